@@ -1,0 +1,104 @@
+"""Where each corpus file is published, pinned to a commit and a checksum."""
+
+from typing import NamedTuple
+
+
+class Source(NamedTuple):
+    """A published file: its folder under the data home, its address and its SHA-256."""
+
+    folder: str
+    url: str
+    sha256: str
+
+
+_HOST = "https://raw.githubusercontent.com"
+_MSRP = (
+    f"{_HOST}/wasiahmad/paraphrase_identification/88b208d0d094ab945d2401d9393531be1fec0076"
+    "/dataset/msr-paraphrase-corpus"
+)
+_NLTK = f"{_HOST}/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora"
+_SICK = f"{_HOST}/brmson/dataset-sts/e1d3375f5b3bc24f21aa4e46f96eb379e9fc1081/data/sts/sick2014"
+_WORDS = f"{_HOST}/benathi/word2gm/56bda7d964b2eede9b0280e7b9a3b9cdbb06fa38/evaluation_data"
+
+SOURCES = {
+    "rte.zip": Source(
+        "rte",
+        f"{_NLTK}/rte.zip",
+        "2f806ead4d53171601254747c3b7c97d758e63a6ef54e3c010a6d62885ab214a",
+    ),
+    "msr_paraphrase_train.txt": Source(
+        "msrp",
+        f"{_MSRP}/msr_paraphrase_train.txt",
+        "61a88818ec384d8465297dda1883b469f1b22d442ab90183d13e06233b180591",
+    ),
+    "msr_paraphrase_test.txt": Source(
+        "msrp",
+        f"{_MSRP}/msr_paraphrase_test.txt",
+        "0360d0d3427a0ae14882e2b3a799df0fab6cb5203d5e8ee481949283da62acb6",
+    ),
+    "SICK_train.txt": Source(
+        "sick",
+        f"{_SICK}/SICK_train.txt",
+        "266cf8047149bd1d68138dd30439f3122bff30069740ac6705bb6197d9f1b48e",
+    ),
+    "SICK_trial.txt": Source(
+        "sick",
+        f"{_SICK}/SICK_trial.txt",
+        "5a88cfb62f8c6bd2a3cce0f2421ba2cb8c2be5ab4a800f6f01e2c64aafb7db56",
+    ),
+    "EN-RG-65.txt": Source(
+        "words",
+        f"{_WORDS}/multiple_datasets/EN-RG-65.txt",
+        "24b6856dbd54357ac7a14ab00c86073dcdf88be2a0914bcf30500845f9e4c147",
+    ),
+    "EN-YP-130.txt": Source(
+        "words",
+        f"{_WORDS}/multiple_datasets/EN-YP-130.txt",
+        "4b963f0771ba8cf1d378de8cd43387c31eae34a5e57e2de3685c53fc2cdd9a73",
+    ),
+    "EN-MTurk-287.txt": Source(
+        "words",
+        f"{_WORDS}/multiple_datasets/EN-MTurk-287.txt",
+        "a9ae3a9decb75a9700fe0cf18b048c1344774d9f40e0196baf8e34d4cd9d1ce5",
+    ),
+    "combined.csv": Source(
+        "words",
+        f"{_WORDS}/wordsim353/combined.csv",
+        "49ff6433ae68abe716fb66433fd870483e289a7a8c74531f59eca847d103fff3",
+    ),
+    "SimLex-999.txt": Source(
+        "words",
+        f"{_WORDS}/SimLex-999/SimLex-999.txt",
+        "ca00ff8515a36cde32d13c2b83def23f5a167b67db93ebfcfb7dae039ba22c0b",
+    ),
+    "MEN_dataset_lemma_form_full": Source(
+        "words",
+        f"{_WORDS}/MEN/MEN_dataset_lemma_form_full",
+        "d13c9c666691944c29aa4bdee7128fa69eb5f9734603f8c6048d1bc2ca08465a",
+    ),
+    "MEN_dataset_lemma_form.dev": Source(
+        "words",
+        f"{_WORDS}/MEN/MEN_dataset_lemma_form.dev",
+        "d7b1b92001d901dc152fa6ab019f061e6494115141f96215ed0bc88dd98f65c1",
+    ),
+    "MEN_dataset_lemma_form.test": Source(
+        "words",
+        f"{_WORDS}/MEN/MEN_dataset_lemma_form.test",
+        "8ed8355642271c67f6f4be26ada5192faff54093651d486f0620bbd9ccfeeeda",
+    ),
+    "SimVerb-3500.txt": Source(
+        "words",
+        f"{_WORDS}/simverb/data/SimVerb-3500.txt",
+        "b58f68454cf9354b94ecd8bfd778ff2cc784a25fc7dca02bc695319ad2b4157e",
+    ),
+    "SimVerb-500-dev.txt": Source(
+        "words",
+        f"{_WORDS}/simverb/data/SimVerb-500-dev.txt",
+        "33f8998ac40478ab1e271cf10d2097c2e5de4d9780c6644ff054a601d892d791",
+    ),
+    "SimVerb-3000-test.txt": Source(
+        "words",
+        f"{_WORDS}/simverb/data/SimVerb-3000-test.txt",
+        "4e689048a940833239733e91a313715a49e9ecb958cd6c98069bbd103f1a066f",
+    ),
+}

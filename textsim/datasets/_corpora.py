@@ -1,0 +1,151 @@
+"""The public corpora of sentence pairs."""
+
+from collections.abc import Sequence
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textsim._files import StrPath
+from textsim.datasets._locate import open_corpus_file
+from textsim.tables import collect_pairs, open_pairs
+
+LabelledPairs = tuple[list[tuple[str, str]], NDArray[Any]]
+
+
+def load_msrp(
+    split: str = "train", *, data_home: StrPath | None = None, download: bool = True
+) -> LabelledPairs:
+    """Load the Microsoft Research Paraphrase Corpus (Dolan, Quirk and Brockett 2004).
+
+    Its licence allows non-commercial use only.
+
+    Parameters
+    ----------
+    split : {"train", "test"}
+        They have 4,076 and 1,725 pairs.
+    data_home : str or path, optional
+        A folder that holds the published file. It is searched before the folder in the environment
+        variable ``TEXTSIM_DATA``, and the cache.
+    download : bool
+        Whether to download the file into the cache if it is not found.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of int
+        1 for a paraphrase, else 0.
+
+    Raises
+    ------
+    FileNotFoundError
+        If the file can be neither found nor downloaded. The message says where to put it.
+
+    Examples
+    --------
+    >>> X, y = load_msrp("test")  # doctest: +SKIP
+    >>> len(X), int(y.sum())  # doctest: +SKIP
+    (1725, 1147)
+    """
+    _check_choice("split", split, ("train", "test"))
+    name = f"msr_paraphrase_{split}.txt"
+    with open_corpus_file(name, data_home=data_home, download=download) as stream:
+        return _read(stream)
+
+
+def load_rte(
+    challenge: int, split: str = "dev", *, data_home: StrPath | None = None, download: bool = True
+) -> LabelledPairs:
+    """Load a PASCAL Recognising Textual Entailment challenge, as NLTK distributes it.
+
+    NLTK's data folders are searched too, for ``corpora/rte`` or ``corpora/rte.zip``.
+
+    Parameters
+    ----------
+    challenge : {1, 2, 3}
+        Which challenge.
+    split : {"dev", "test"}
+        The development sets have 567, 400 and 800 pairs; each test set has 800.
+    data_home : str or path, optional
+        A folder that holds the published file. It is searched before the folder in the environment
+        variable ``TEXTSIM_DATA``, and the cache.
+    download : bool
+        Whether to download the file into the cache if it is not found.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of int
+        1 where the first text entails the second, else 0.
+
+    Raises
+    ------
+    FileNotFoundError
+        If the file can be neither found nor downloaded. The message says where to put it.
+
+    Examples
+    --------
+    >>> X, y = load_rte(1, "dev")  # doctest: +SKIP
+    >>> len(X), int(y.sum())  # doctest: +SKIP
+    (567, 283)
+    """
+    _check_choice("challenge", challenge, (1, 2, 3))
+    _check_choice("split", split, ("dev", "test"))
+    name = f"rte{int(challenge)}_{split}.xml"
+    with open_corpus_file(
+        name, data_home=data_home, download=download, nltk_archive="rte.zip"
+    ) as stream:
+        return _read(stream)
+
+
+def load_sick(
+    split: str = "train", *, data_home: StrPath | None = None, download: bool = True
+) -> LabelledPairs:
+    """Load SICK (Marelli et al. 2014), which is under CC BY-NC-SA 3.0.
+
+    Parameters
+    ----------
+    split : {"train", "trial"}
+        They have 4,500 and 500 pairs.
+    data_home : str or path, optional
+        A folder that holds the published file. It is searched before the folder in the environment
+        variable ``TEXTSIM_DATA``, and the cache.
+    download : bool
+        Whether to download the file into the cache if it is not found.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of str
+        ``"entailment"``, ``"neutral"`` or ``"contradiction"``.
+
+    Raises
+    ------
+    FileNotFoundError
+        If the file can be neither found nor downloaded. The message says where to put it.
+
+    Examples
+    --------
+    >>> X, y = load_sick("trial")  # doctest: +SKIP
+    >>> len(X), sorted(set(y.tolist()))  # doctest: +SKIP
+    (500, ['contradiction', 'entailment', 'neutral'])
+    """
+    _check_choice("split", split, ("train", "trial"))
+    with open_corpus_file(f"SICK_{split}.txt", data_home=data_home, download=download) as stream:
+        X, y = _read(stream)
+    return X, np.char.lower(y)
+
+
+def _check_choice(name: str, value: object, choices: Sequence[object]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def _read(stream: IO[bytes]) -> LabelledPairs:
+    with open_pairs(stream, labels="required", quoting=False) as pairs:
+        X, y = collect_pairs(pairs)
+    assert y is not None
+    return X, y

@@ -1,0 +1,38 @@
+"""The one reader and writer of tables, behind the data sets and the command line. Internal."""
+
+from textsim.tables._pairs import (
+    Missing,
+    Pair,
+    PairTable,
+    Text,
+    TextTable,
+    collect_pairs,
+    open_pairs,
+    open_texts,
+)
+from textsim.tables._ratings import Rating, read_ratings
+from textsim.tables._reader import open_table
+from textsim.tables._table import Column, ReadOptions, Row, Source, Table
+from textsim.tables._writer import OUTPUT_FORMATS, TableWriter, open_writer
+
+__all__ = [
+    "OUTPUT_FORMATS",
+    "Column",
+    "Missing",
+    "Pair",
+    "PairTable",
+    "Rating",
+    "ReadOptions",
+    "Row",
+    "Source",
+    "Table",
+    "TableWriter",
+    "Text",
+    "TextTable",
+    "collect_pairs",
+    "open_pairs",
+    "open_table",
+    "open_texts",
+    "open_writer",
+    "read_ratings",
+]

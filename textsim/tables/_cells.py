@@ -1,0 +1,83 @@
+"""What one cell holds: nothing, text, a number, a label, or something that looks like a formula."""
+
+import datetime
+import json
+import math
+import re
+from typing import Any
+
+from textsim._labels import label_key
+
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
+_FORMULA_START = re.compile(r"'*\s*[-=+@]")
+_USUAL_LABELS = frozenset(
+    {"0", "1", "entailment", "neutral", "contradiction", "paraphrase", "duplicate"}
+    | {
+        f"{negation}{joint}{label}"
+        for negation in ("no", "non", "not")
+        for joint in "_- "
+        for label in ("entailment", "paraphrase", "duplicate")
+    }
+)
+SPREADSHEET_ERRORS = frozenset({"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"})
+_NO_LABEL = frozenset(
+    {"", "-", "?", "na", "n/a", "nan", "<na>", "null"} | {e.lower() for e in SPREADSHEET_ERRORS}
+)
+
+
+def as_text(cell: Any) -> str:
+    """Return a cell as a text file would hold it; an absent value is the empty string."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return ""
+    if isinstance(cell, list | dict):
+        return json.dumps(cell, ensure_ascii=False, default=as_text)
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    if isinstance(cell, bytes):
+        return cell.decode("utf-8", "backslashreplace")
+    return str(cell)
+
+
+def stripped(cell: Any) -> str:
+    """Return a cell's text without surrounding space."""
+    return as_text(cell).strip()
+
+
+def as_number(text: str) -> float | None:
+    """Return the finite number that ``text`` spells with a decimal point or comma, or None."""
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def is_usual_label(text: str) -> bool:
+    """Tell whether ``text`` is one of the labels that pair corpora commonly use."""
+    return label_key(text) in _USUAL_LABELS
+
+
+def is_value(text: str) -> bool:
+    """Tell whether ``text`` is a number or a label, and so neither a text nor a column's name."""
+    return as_number(text) is not None or is_usual_label(text)
+
+
+def is_no_label(text: str) -> bool:
+    """Tell whether ``text`` stands for a label or rating that is absent."""
+    return text.lower() in _NO_LABEL
+
+
+def guard_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    return f"'{text}" if _needs_guard(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    """Undo `guard_formula`."""
+    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
+
+
+def _needs_guard(text: str) -> bool:
+    # Text that already looks guarded is guarded again, so that reading it back is exact.
+    return bool(_FORMULA_START.match(text)) and text != "-" and not _NUMBER.fullmatch(text.strip())

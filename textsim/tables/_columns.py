@@ -1,0 +1,202 @@
+"""Choosing columns: as the user says, else by their usual names, else by what they hold."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from textsim.tables._cells import as_number, is_no_label, is_usual_label, is_value, stripped
+from textsim.tables._names import (
+    ID_NAMES,
+    LABEL_NAMES,
+    PAIR_HALVES,
+    RATING_NAMES,
+    TEXT_NAMES,
+    name_key,
+    named_pairs,
+)
+from textsim.tables._table import Column, Table, listed, option
+
+
+def two_columns(text_columns: Sequence[Column] | None) -> tuple[Column, ...]:
+    """Return the user's choice as two columns, or none; a command line gives ``"a,b"``."""
+    if text_columns is None:
+        return ()
+    is_joined = isinstance(text_columns, str)
+    columns = tuple(str(text_columns).split(",") if is_joined else text_columns)
+    if len(columns) != 2:
+        raise ValueError(f"{option('text_columns')} must name two columns; got {text_columns!r}.")
+    return columns
+
+
+def given_names(*columns: Column | None) -> list[str]:
+    """Return those of ``columns`` that are names rather than numbers."""
+    return [name for name in columns if isinstance(name, str) and not name.strip().isdecimal()]
+
+
+def column_index(table: Table, column: Column, option_name: str) -> int:
+    """Return the position of the column with this name, or this number counted from 1."""
+    if isinstance(column, str):
+        if table.columns.count(column) == 1:
+            return table.columns.index(column)
+        if (index := find_named(table, [name_key(column)], (), option_name)) is not None:
+            return index
+    if str(column).strip().isdecimal() and 1 <= int(column) <= len(table.columns):
+        return int(column) - 1
+    raise table.origin.error(
+        f"there is no column {column!r}. The columns are {listed(table.columns)}; give "
+        f"{option(option_name)} their names, or their numbers counted from 1."
+    )
+
+
+def find_named(
+    table: Table, names: Iterable[str], taken: Sequence[int], option_name: str
+) -> int | None:
+    """Return the position of the first of ``names`` that a column not yet taken has."""
+    keys = _keys(table)
+    for name in names:
+        found = [index for index, key in enumerate(keys) if key == name and index not in taken]
+        if len(found) > 1:
+            raise table.origin.error(
+                f"columns {found[0] + 1} and {found[1] + 1} are both named "
+                f"{table.columns[found[0]]!r}. Choose by number with {option(option_name)}."
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> tuple[int, int]:
+    """Return the positions of the first and the second text."""
+    keys = _keys(table)
+    if chosen:
+        found = [column_index(table, column, "text_columns") for column in chosen]
+        if len({*found, *taken}) < len(found) + len(taken):
+            raise table.origin.error(f"one column is chosen twice. Check {option('text_columns')}.")
+    elif pairs := named_pairs(keys):
+        found = [index for pair in pairs for name in pair for index in _positions(keys, name)]
+    elif PAIR_HALVES.intersection(keys):
+        found = []  # One text's column is missing, and another must not stand in for it.
+    else:
+        found = _text_like(table, taken, count=2)
+    if len(found) != 2:
+        raise _undecided(table, "which two columns hold the texts", "text_columns")
+    return found[0], found[1]
+
+
+def find_text(table: Table, chosen: Column | None) -> int:
+    """Return the position of the one column of texts."""
+    if chosen is not None:
+        return column_index(table, chosen, "text_column")
+    if len(table.columns) == 1:
+        return 0
+    keys = _keys(table)
+    found = _positions(keys, "text") or [i for i, key in enumerate(keys) if key in TEXT_NAMES]
+    found = found or _text_like(table, (), count=1)
+    if len(found) != 1:
+        raise _undecided(table, "which column holds the texts", "text_column")
+    return found[0]
+
+
+def find_label(table: Table, texts: Sequence[int], *, required: bool) -> int | None:
+    """Return the position of the labels, or None if the table has none."""
+    index = find_named(table, LABEL_NAMES, texts, "label_column")
+    if index is not None:
+        return index
+    others = _others(table, texts)
+    found = [index for index in others if mostly(table, index, is_usual_label)]
+    if table.has_header:
+        # Under an unfamiliar name, 0 and 1 may be any flag, unless nothing else is there.
+        found = found if len(others) == 1 else []
+    elif len(found) > 1:
+        raise _undecided(table, "which column holds the labels", "label_column")
+    elif not found and len(others) == 1:
+        values = _values(table, others[0])
+        found = others if len(set(values)) < len(values) else []
+    if required and not found:
+        raise _undecided(table, "which column holds the labels", "label_column")
+    return found[0] if found else None
+
+
+def find_rating(table: Table, words: Sequence[int]) -> int:
+    """Return the position of the ratings."""
+    index = find_named(table, RATING_NAMES, words, "rating_column")
+    if index is not None:
+        return index
+    unused = [index for index in range(len(table.columns)) if index not in words]
+    found = [
+        index
+        for index in (
+            unused if len(unused) == 1 and not table.has_header else _others(table, words)
+        )
+        if mostly(table, index, lambda text: as_number(text) is not None)
+    ]
+    if len(found) != 1:
+        raise _undecided(table, "which column holds the ratings", "rating_column")
+    return found[0]
+
+
+def mostly(table: Table, index: int, test: Callable[[str], bool]) -> bool:
+    """Tell whether ``test`` holds for at least half of a column's first values."""
+    values = [value for value in _values(table, index) if not is_no_label(value)]
+    return bool(values) and 2 * sum(map(test, values)) >= len(values)
+
+
+def _keys(table: Table) -> list[str]:
+    return [name_key(name) for name in table.columns]
+
+
+def _positions(keys: list[str], name: str) -> list[int]:
+    return [index for index, key in enumerate(keys) if key == name]
+
+
+def _values(table: Table, index: int) -> list[str]:
+    return [text for row in table.sample if (text := stripped(row.cells[index]))]
+
+
+def _others(table: Table, taken: Sequence[int]) -> list[int]:
+    """Return the remaining columns, less those that are empty or only number the rows."""
+    others = []
+    for index, key in enumerate(_keys(table)):
+        values = _values(table, index)
+        is_counter = len(values) > 2 and any(
+            values == [str(first + step) for step in range(len(values))] for first in (0, 1)
+        )
+        if values and not is_counter and index not in taken and key not in ID_NAMES:
+            others.append(index)
+    return others
+
+
+def _text_like(table: Table, taken: Sequence[int], count: int) -> list[int]:
+    keys = _keys(table)
+    if len(keys) - len(taken) == count and not table.has_header:
+        return [index for index in range(len(keys)) if index not in taken]
+    found = [
+        index
+        for index in _others(table, taken)
+        if keys[index] not in LABEL_NAMES and not mostly(table, index, is_value)
+    ]
+    # Tags such as V or SYNONYMS go first, then one-word cells such as codes and categories.
+    tests: list[Callable[[str], bool]] = [
+        lambda text: " " in text or not text.isupper(),
+        lambda text: " " in text,
+    ]
+    for test in tests:
+        if len(found) > count:
+            found = [index for index in found if mostly(table, index, test)]
+    return found
+
+
+def _undecided(table: Table, question: str, option_name: str) -> ValueError:
+    if table.has_header or not table.sample:
+        seen, line = f"The columns are {listed(table.columns)}", None
+    else:
+        line, cells = table.sample[0]
+        seen = f"There is no header, and the first row is {listed(cells)}"
+    is_unsplit = len(table.columns) == 1 and table.separator is not None
+    return table.origin.error(
+        f"cannot tell {question}. {seen}. "
+        + (
+            f"If that should be several, give the {option('separator')}."
+            if is_unsplit
+            else f"Choose by name, or by number from 1, with {option(option_name)}."
+        ),
+        line,
+    )

@@ -1,0 +1,280 @@
+"""Reading a table's rows as pairs of texts with their labels, or as single texts."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Unpack, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textsim._labels import label_key
+from textsim._limits import MAX_TEXT_CHARACTERS
+from textsim.tables._cells import SPREADSHEET_ERRORS, as_number, is_no_label, stripped
+from textsim.tables._columns import (
+    column_index,
+    find_label,
+    find_pair,
+    find_text,
+    given_names,
+    two_columns,
+)
+from textsim.tables._names import name_key
+from textsim.tables._reader import open_table
+from textsim.tables._table import Column, ReadOptions, Row, Source, Table, listed, option
+
+Missing = Literal["error", "skip", "keep"]
+_LINES_SHOWN = 5
+_LONGEST_LABEL = 200
+
+
+class Pair(NamedTuple):
+    """A row, its two texts, and its label as the file has it (None if the table has none)."""
+
+    line: int
+    cells: list[Any]
+    first: str
+    second: str
+    label: Any
+
+
+class Text(NamedTuple):
+    """A row and its text."""
+
+    line: int
+    cells: list[Any]
+    text: str
+
+
+class Gaps:
+    """Refuses, or counts and then reports, the rows that lack a value."""
+
+    def __init__(self, table: Table, missing: Missing) -> None:
+        if missing not in get_args(Missing):
+            raise ValueError(
+                f"missing must be one of {listed(get_args(Missing))}; got {missing!r}."
+            )
+        self._table = table
+        self._missing = missing
+        self._count = 0
+        self._first_lines: list[int] = []
+
+    def skips(self, row: Row, index: int, kind: str) -> bool:
+        """Tell whether to leave out ``row``, which lacks a text, label or rating; or raise."""
+        if self._missing == "skip":
+            self.count(row)
+            return True
+        if self._missing == "keep" and kind == "text":
+            return False
+        found = stripped(row.cells[index])
+        keeping = f", or {option('missing', 'keep')} to read it as empty" if kind == "text" else ""
+        raise self._table.origin.error(
+            f"there is no {kind} in the column {self._table.columns[index]!r}"
+            + (f", only {listed([found])}" if found else "")
+            + f". Fill it in, or pass {option('missing', 'skip')} to leave such rows out{keeping}.",
+            row.line,
+        )
+
+    def count(self, row: Row) -> None:
+        """Note that ``row`` is left out."""
+        self._count += 1
+        if self._count <= _LINES_SHOWN + 1:
+            self._first_lines.append(row.line)
+
+    def report(self) -> None:
+        """Warn of the rows that were left out."""
+        if self._count:
+            origin, plural = self._table.origin, "s" * (self._count > 1)
+            warnings.warn(
+                f"{origin.name}: left out {self._count:,} row{plural} with a missing value "
+                f"({origin.unit}{plural} {listed(self._first_lines, _LINES_SHOWN)}).",
+                stacklevel=2,
+            )
+
+
+def text_in(table: Table, row: Row, index: int) -> str:
+    """Return the text in a cell without surrounding space; empty if the cell holds none."""
+    cell = row.cells[index]
+    if isinstance(cell, str):
+        text = cell.strip()
+    elif isinstance(cell, list | dict):
+        raise table.origin.error(
+            f"expected text in the column {table.columns[index]!r}; got {listed([cell])}.", row.line
+        )
+    else:
+        text = stripped(cell)
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise table.origin.error(
+            f"the text in the column {table.columns[index]!r} has {len(text):,} characters; the "
+            f"limit is {MAX_TEXT_CHARACTERS:,}. Shorten or split it.",
+            row.line,
+        )
+    return "" if text in SPREADSHEET_ERRORS else text
+
+
+@dataclass(frozen=True)
+class PairTable:
+    """A table, the positions of its texts and labels, and one pass over its pairs."""
+
+    table: Table
+    text_indices: tuple[int, int]
+    label_index: int | None
+    missing: Missing
+
+    def __iter__(self) -> Iterator[Pair]:
+        table, label_index = self.table, self.label_index
+        first_index, second_index = self.text_indices
+        gaps = Gaps(table, self.missing)
+        # SNLI and MultiNLI put "-" where there was no agreement, and ask that the pair be left out.
+        is_gold = label_index is not None and name_key(table.columns[label_index]) == "goldlabel"
+        label = None
+        for row in table:
+            first, second = text_in(table, row, first_index), text_in(table, row, second_index)
+            is_whole = first and second
+            if not is_whole and gaps.skips(row, second_index if first else first_index, "text"):
+                continue
+            if label_index is not None:
+                label = row.cells[label_index]
+                spelling = stripped(label)
+                if is_gold and spelling == "-":
+                    gaps.count(row)
+                    continue
+                if is_no_label(spelling) and gaps.skips(row, label_index, "label"):
+                    continue
+            yield Pair(row.line, row.cells, first, second, label)
+        gaps.report()
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """A table, the position of its texts, and one pass over them."""
+
+    table: Table
+    text_index: int
+    missing: Missing
+
+    def __iter__(self) -> Iterator[Text]:
+        gaps = Gaps(self.table, self.missing)
+        for row in self.table:
+            text = text_in(self.table, row, self.text_index)
+            if text or not gaps.skips(row, self.text_index, "text"):
+                yield Text(row.line, row.cells, text)
+        gaps.report()
+
+
+@contextmanager
+def open_pairs(
+    source: Source,
+    *,
+    text_columns: Sequence[Column] | None = None,
+    label_column: Column | None = None,
+    labels: Literal["optional", "required", "ignored"] = "optional",
+    missing: Missing = "error",
+    **options: Unpack[ReadOptions],
+) -> Iterator[PairTable]:
+    """Open a table of pairs; `textsim.datasets.read_pairs` describes the options.
+
+    Examples
+    --------
+    >>> import io
+    >>> with open_pairs(io.BytesIO(b"Label,Hypothesis,Premise\\nyes,It is wet,It rains")) as pairs:
+    ...     [(pair.line, pair.first, pair.second, pair.label) for pair in pairs]
+    [(2, 'It rains', 'It is wet', 'yes')]
+    """
+    chosen = two_columns(text_columns)
+    with open_table(source, wanted=given_names(*chosen, label_column), **options) as table:
+        taken = [] if label_column is None else [column_index(table, label_column, "label_column")]
+        texts = find_pair(table, chosen, taken)
+        if labels == "ignored":
+            label_index = None
+        elif taken:
+            label_index = taken[0]
+        else:
+            label_index = find_label(table, texts, required=labels == "required")
+            if labels == "optional" and label_index is not None:
+                table, label_index = _without_blank_labels(table, label_index)
+        yield PairTable(table, texts, label_index, missing)
+
+
+def _without_blank_labels(table: Table, index: int) -> tuple[Table, int | None]:
+    """Take a label column that nobody has filled in as absent, provided that it stays blank."""
+    if not table.sample or any(stripped(row.cells[index]) for row in table.sample):
+        return table, index
+
+    def rows() -> Iterator[Row]:
+        for row in table:
+            if stripped(row.cells[index]):
+                raise table.origin.error(
+                    "this row has a label, but those before it have none. To read only labelled "
+                    f"rows, give {option('label_column')} and {option('missing', 'skip')}.",
+                    row.line,
+                )
+            yield row
+
+    return replace(table, rows=rows()), None
+
+
+@contextmanager
+def open_texts(
+    source: Source,
+    *,
+    text_column: Column | None = None,
+    missing: Missing = "error",
+    **options: Unpack[ReadOptions],
+) -> Iterator[TextTable]:
+    """Open a table with one column of texts, or a plain file with a text on each line.
+
+    Examples
+    --------
+    >>> import io
+    >>> with open_texts(io.BytesIO(b"Yes, it rains.\\n\\nNo, it snows.\\n")) as texts:
+    ...     [(text.line, text.text) for text in texts]
+    [(1, 'Yes, it rains.'), (3, 'No, it snows.')]
+    """
+    with open_table(source, content="texts", wanted=given_names(text_column), **options) as table:
+        yield TextTable(table, find_text(table, text_column), missing)
+
+
+def collect_pairs(pairs: PairTable) -> tuple[list[tuple[str, str]], NDArray[Any] | None]:
+    """Read all the pairs as ``(X, y)``, with one spelling for each label."""
+    texts, spellings = [], []
+    first_lines: dict[str, int] = {}
+    for pair in pairs:
+        texts.append((pair.first, pair.second))
+        if pairs.label_index is not None:
+            spellings.append(spelling := stripped(pair.label))
+            first_lines.setdefault(spelling, pair.line)
+    if not texts:
+        raise pairs.table.origin.error("there are no pairs below the header.")
+    if pairs.label_index is None:
+        return texts, None
+    unified = _unified_labels(first_lines, pairs.table)
+    return texts, np.array([unified[spelling] for spelling in spellings])
+
+
+def _unified_labels(first_lines: dict[str, int], table: Table) -> dict[str, Any]:
+    """Map each spelling to 0 or 1 if all can be, else to the first spelling of the same label."""
+    for spelling, line in first_lines.items():
+        if len(spelling) > _LONGEST_LABEL:
+            raise table.origin.error(
+                f"{listed([spelling])} is too long for a label. Check {option('label_column')}.",
+                line,
+            )
+    keys = {spelling: label_key(spelling) for spelling in first_lines}
+    if set(keys.values()) <= {"0", "1"}:
+        return {spelling: int(key) for spelling, key in keys.items()}
+    numbers = [spelling for spelling in keys if as_number(spelling) is not None]
+    words = [spelling for spelling, key in keys.items() if as_number(key) is None]
+    if numbers and words:
+        odd, usual = (numbers, words) if len(numbers) < len(words) else (words, numbers)
+        raise table.origin.error(
+            f"the label {listed(odd[:1])} does not go with the labels {listed(usual)}. Use numbers "
+            f"or words throughout, or check {option('label_column')}.",
+            first_lines[odd[0]],
+        )
+    chosen: dict[str, str] = {}
+    return {
+        spelling: chosen.setdefault(key, key if numbers else spelling)
+        for spelling, key in keys.items()
+    }

@@ -1,0 +1,189 @@
+"""Writing a table row by row, to standard output or to a file that appears only when complete."""
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from textsim._files import StrPath, atomic_write
+from textsim.tables._cells import as_text, guard_formula
+from textsim.tables._delimited import checked_separator
+from textsim.tables._excel import write_xlsx
+from textsim.tables._parquet import write_parquet
+from textsim.tables._table import Origin, listed, option
+
+OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
+_OTHER_SUFFIXES = {"ndjson": "jsonl", "tab": "tsv", "txt": "tsv", "pq": "parquet"}
+
+_Write = Callable[[Sequence[Any]], object]
+
+
+class TableWriter:
+    """Takes a table's rows, each with one cell for each column."""
+
+    def __init__(self, write: _Write, width: int, origin: Origin) -> None:
+        self._write = write
+        self._width = width
+        self._origin = origin
+        self.row_count = 0
+
+    def write(self, cells: Sequence[Any]) -> None:
+        """Add one row."""
+        self.row_count += 1
+        if len(cells) != self._width:
+            message = f"expected {self._width} cells; got {len(cells)}."
+            raise self._origin.error(message, self.row_count)
+        try:
+            self._write([cell.item() if isinstance(cell, np.generic) else cell for cell in cells])
+        except UnicodeEncodeError:
+            message = "a cell holds half of a Unicode surrogate pair, which cannot be written."
+            raise self._origin.error(message, self.row_count) from None
+
+    def write_all(self, rows: Iterable[Sequence[Any]]) -> None:
+        """Add several rows."""
+        for cells in rows:
+            self.write(cells)
+
+
+@contextmanager
+def open_writer(
+    target: StrPath,
+    columns: Sequence[str],
+    *,
+    format: str | None = None,
+    separator: str | None = None,
+    header: bool = True,
+) -> Iterator[TableWriter]:
+    """Open a table for writing. If the block raises, a file at ``target`` stays as it was.
+
+    Parameters
+    ----------
+    target : path or "-"
+        Where to write; ``"-"`` is standard output.
+    columns : sequence of str
+        The column names. JSON Lines and Parquet number those that are repeated or empty.
+    format : {"csv", "tsv", "jsonl", "xlsx", "parquet"}, optional
+        By default that of the file's extension, and CSV on standard output.
+    separator : str, optional
+        Replaces the comma in CSV; other formats ignore it.
+    header : bool
+        Whether CSV, TSV and xlsx start with the column names.
+
+    Examples
+    --------
+    >>> with open_writer("scores.tsv", ["text", "score"]) as writer:
+    ...     writer.write(["=1+1", -0.5])
+    >>> Path("scores.tsv").read_text(encoding="utf-8")
+    "text\\tscore\\n'=1+1\\t-0.5\\n"
+    """
+    is_file = target != "-"
+    origin = Origin(str(target) if is_file else "standard output", "row")
+    format = _checked_format(format or (Path(target).suffix[1:] if is_file else "csv"), origin)
+    with ExitStack() as stack:
+        if is_file:
+            stream: IO[bytes] = stack.enter_context(atomic_write(Path(target).expanduser()))
+        else:
+            stream = stack.enter_context(_standard_output(format))
+        write: _Write
+        if format == "jsonl":
+            write = _json_writer(stream, _distinct(columns))
+        elif format == "parquet":
+            write = stack.enter_context(write_parquet(stream, origin, _distinct(columns)))
+        elif format == "xlsx":
+            write = stack.enter_context(write_xlsx(stream, origin))
+        elif format == "tsv":
+            write = _delimited_writer(stream, "\t")
+        else:
+            write = _delimited_writer(stream, checked_separator(separator or ","))
+            if is_file:
+                # Without this mark Excel takes CSV to be in the computer's legacy encoding.
+                stream.write("\ufeff".encode())
+        if header and format in ("csv", "tsv", "xlsx"):
+            write(columns)
+        yield TableWriter(write, len(columns), origin)
+
+
+def _checked_format(name: str, origin: Origin) -> str:
+    format = _OTHER_SUFFIXES.get(name.lower(), name.lower())
+    if format not in OUTPUT_FORMATS:
+        raise origin.error(
+            f"cannot write the format {name!r}. End the file's name with one of "
+            f"{listed(f'.{known}' for known in OUTPUT_FORMATS)}, or give the {option('format')}."
+        )
+    return format
+
+
+@contextmanager
+def _standard_output(format: str) -> Iterator[IO[bytes]]:
+    if format in ("xlsx", "parquet") and sys.stdout.isatty():
+        raise ValueError(f"A terminal cannot show {format}. Name a file to write.")
+    sys.stdout.flush()
+    yield sys.stdout.buffer
+    sys.stdout.buffer.flush()
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, name in enumerate(columns, 1):
+        unused = name or f"column{number}"
+        while unused in names or (unused != name and unused in columns):
+            unused += f"_{number}"
+        names[unused] = None
+    return list(names)
+
+
+class _Utf8:
+    """Encodes for the csv module; unlike TextIOWrapper, it never closes the stream under it."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> None:
+        self._stream.write(text.encode())
+
+
+def _delimited_writer(stream: IO[bytes], separator: str) -> _Write:
+    sink = _Utf8(stream)
+    plain = csv.writer(sink, delimiter=separator, lineterminator="\n")
+    quoted = csv.writer(sink, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
+
+    def write(cells: Sequence[Any]) -> None:
+        texts = [guard_formula(as_text(cell)) for cell in cells]
+        joined = "".join(texts)
+        # Quoting every cell shows a reader that a line break is meant, not left by a stray quote,
+        # and that the commas in a lone column separate nothing.
+        is_doubtful = "\n" in joined or "\r" in joined
+        is_doubtful |= len(texts) == 1 and any(mark in joined for mark in ",;|\t")
+        (quoted if is_doubtful else plain).writerow(texts)
+
+    return write
+
+
+def _json_writer(stream: IO[bytes], columns: list[str]) -> _Write:
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_text).encode
+
+    def write(cells: Sequence[Any]) -> None:
+        record = dict(zip(columns, cells, strict=True))
+        try:
+            line = encode(record)
+        except ValueError:
+            line = encode(_finite(record))
+        # A lone surrogate comes out as \udXXX, which is also JSON's spelling of it.
+        stream.write(f"{line}\n".encode(errors="backslashreplace"))
+
+    return write
+
+
+def _finite(value: Any) -> Any:
+    """Replace NaN and infinity, which JSON cannot hold, with null."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
