@@ -3,9 +3,9 @@
 import os
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from textsim._files import StrPath, cache_folder
 from textsim._progress import progress_bar
@@ -84,9 +84,16 @@ def _has_checksum(path: Path, sha256: str) -> bool:
 def _download(url: str, sha256: str, target: Path) -> None:
     import pooch
 
-    # A total keeps the bar truthy, which pooch requires; pooch then sets the real one.
-    with closing(progress_bar(f"Downloading {target.name}", total=1, unit="B")) as bar:
-        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_TIMEOUT_SECONDS)
+    with ExitStack() as stack:
+
+        def close_afterwards(response: Any, **_: object) -> None:
+            stack.callback(response.close)  # After an HTTP error, pooch leaves the socket open.
+
+        # A total keeps the bar truthy, which pooch requires; pooch then sets the real one.
+        bar = stack.enter_context(progress_bar(f"Downloading {target.name}", total=1, unit="B"))
+        downloader = pooch.HTTPDownloader(
+            progressbar=bar, timeout=_TIMEOUT_SECONDS, hooks={"response": close_afterwards}
+        )
         pooch.retrieve(
             url, f"sha256:{sha256}", fname=target.name, path=target.parent, downloader=downloader
         )

@@ -4,6 +4,7 @@ import datetime
 import json
 import math
 import re
+import unicodedata
 from typing import Any
 
 from textsim._labels import label_key
@@ -47,6 +48,7 @@ def stripped(cell: Any) -> str:
 
 def as_number(text: str) -> float | None:
     """Return the finite number that ``text`` spells with a decimal point or comma, or None."""
+    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     if not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", "."))
@@ -61,6 +63,11 @@ def is_usual_label(text: str) -> bool:
 def is_value(text: str) -> bool:
     """Tell whether ``text`` is a number or a label, and so neither a text nor a column's name."""
     return as_number(text) is not None or is_usual_label(text)
+
+
+def is_sentence(text: str) -> bool:
+    """Tell whether ``text`` reads more like a sentence than like a column's name."""
+    return text.endswith((".", "!")) or len(text.split(maxsplit=4)) > 4
 
 
 def is_no_label(text: str) -> bool:

@@ -36,7 +36,7 @@ class Fit(NamedTuple):
     def rules_out_prose(self) -> bool:
         """Whether the lines are a table's, not plain texts that happen to hold the separator."""
         if self.has_header:
-            return self.regular_share > 0.9 or (self.regular_share > 0.5 and self.tight_share > 0.5)
+            return self.regular_share > 0.5 and self.tight_share > 0.5
         return self.is_tab and self.regular_share > 0.9
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from textsim.tables._cells import is_no_label, is_value, stripped
+from textsim.tables._cells import is_no_label, is_sentence, is_value, stripped
 from textsim.tables._names import TEXT_NAMES, USUAL_NAMES, name_key, named_pairs
 from textsim.tables._table import Content, Origin, Row, Table, listed, option, peek
 
@@ -18,11 +18,15 @@ def names_columns(cells: list[Any], content: Content, wanted: Sequence[str]) -> 
     keys = [name_key(cell) for cell in cells]
     if wanted:
         return all(name_key(name) in keys for name in wanted)
-    if not named_pairs(keys) and not (content == "texts" and set(keys) & set(TEXT_NAMES)):
-        return False
-    # "source, target, 7.5" is a pair of rated words, not a header.
-    values = [cell for cell, key in zip(cells, keys, strict=True) if key not in USUAL_NAMES]
-    return not any(is_value(stripped(cell)) for cell in values) or len(cells) - len(values) > 2
+    others = [
+        stripped(cell) for cell, key in zip(cells, keys, strict=True) if key not in USUAL_NAMES
+    ]
+    if not named_pairs(keys):
+        names_text = content == "texts" and not set(keys).isdisjoint(TEXT_NAMES)
+        # "How do I pay?, question" is a text and its category.
+        return names_text and not any(is_value(c) or is_sentence(c) or "?" in c for c in others)
+    # "source, target, 7.5" is a pair of rated words.
+    return len(cells) - len(others) > 2 or not any(map(is_value, others))
 
 
 def grid_table(
@@ -70,11 +74,7 @@ def _find_header(
     for position, cells in enumerate(grid[:TITLE_ROWS]):
         if not names_columns(cells, content, wanted):
             continue
-        has_data_above = any(
-            filled[above] >= filled[position]
-            and (filled[position] == 1 or any(map(is_value, grid[above])))
-            for above in range(position)
-        )
+        has_data_above = any(_may_be_data(above, filled[position]) for above in grid[:position])
         if not has_data_above:
             return position
         if filled[position] > 1 and header is None:
@@ -99,6 +99,13 @@ def _find_header(
     return position if verdict else None
 
 
+def _may_be_data(cells: list[str], width: int) -> bool:
+    """Tell a row of data from the titles and export details that can stand above a header."""
+    if sum(map(bool, cells)) < width:
+        return False
+    return width == 1 or any(map(is_value, cells)) or sum(map(is_sentence, cells)) > 1
+
+
 def _looks_like_header(first: list[str], below: list[list[str]]) -> bool | None:
     """Judge unfamiliar names by how they differ from the cells below; None if that is unclear."""
     if below and first == [str(number) for number in range(len(first))]:
@@ -106,8 +113,7 @@ def _looks_like_header(first: list[str], below: list[list[str]]) -> bool | None:
     names = [cell for cell in first if cell]
     is_usual = [name_key(name) in USUAL_NAMES for name in names]
     for name, usual in zip(names, is_usual, strict=True):
-        is_sentence = len(name.split()) > 4 or name.endswith((".", "!"))
-        if not usual and (is_value(name) or is_sentence):
+        if not usual and (is_value(name) or is_sentence(name)):
             return False
     columns = [
         (name, cells)

@@ -130,6 +130,8 @@ class PairTable:
         is_gold = label_index is not None and name_key(table.columns[label_index]) == "goldlabel"
         label = None
         for row in table:
+            if row.cells == table.columns:
+                raise table.origin.error("the header is repeated here. Delete it.", row.line)
             first, second = text_in(table, row, first_index), text_in(table, row, second_index)
             is_whole = first and second
             if not is_whole and gaps.skips(row, second_index if first else first_index, "text"):

@@ -1,0 +1,287 @@
+"""Files as people save them: each is read correctly, or refused with its line and the remedy."""
+
+import io
+import json
+import sys
+import tracemalloc
+import zipfile
+
+import openpyxl
+import pytest
+
+from textsim._limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
+from textsim.datasets import read_pairs
+from textsim.tables import _decode, _excel, open_pairs, open_table, open_texts
+
+X = [("The café is open.", "It is open."), ("Dogs bark.", "Cats purr.")]
+CSV = "text1,text2,label\nThe café is open.,It is open.,1\nDogs bark.,Cats purr.,0\n"
+HEADER, BODY = CSV.split("\n", 1)
+GRID = [["text1", "text2", "label"], [*X[0], 1], [*X[1], 0]]
+RECORDS = [dict(zip(GRID[0], cells, strict=True)) for cells in GRID[1:]]
+XML = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE entailment-corpus SYSTEM "rte.dtd">
+<entailment-corpus>
+<pair id="1" value="TRUE"><t>The caf&#233; is open.</t><h>It is open.</h></pair>
+<pair id="2" value="FALSE">
+  <h>Cats purr.</h> <t>Dogs <b>bark</b>.</t>
+</pair>
+</entailment-corpus>
+"""
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        page = book.create_sheet(title)
+        for cells in rows:
+            page.append(cells)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(content, name="pairs.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
+
+
+SAME_PAIRS = {
+    "utf-8 with a mark": CSV.encode("utf-8-sig"),
+    "utf-16": CSV.encode("utf-16"),
+    "utf-16 without a mark": CSV.encode("utf-16-be"),
+    "utf-32": CSV.encode("utf-32"),
+    "windows-1252": CSV.encode("cp1252"),
+    "mixed line ends": CSV.replace("\n", "\r", 1).replace("\n", "\r\n", 1).rstrip(),
+    "semicolons and decimal commas": CSV.replace(",", ";").replace(";1", ";1,0"),
+    "declared separator": "sep=:\n" + CSV.replace(",", ":"),
+    "padded": CSV.replace(",", ", ").replace("It is open.", '"It is open."'),
+    "title": "Pairs, checked\nExported;today\n\n" + CSV,
+    "title above unfamiliar names": "My pairs,,\nasked,found,verdict\n" + BODY,
+    "default names": "0,1,2\n" + BODY,
+    "no header": BODY,
+    "empty rows": CSV.replace("1\n", "1\n,,\n  \n\n"),
+    "trailing separators": CSV.replace("\n", ",,\n"),
+    "omitted notes": f"{HEADER},notes\n{BODY}",
+    "names in another order": "LABEL|Sentence B|Sentence A\n"
+    "yes|It is open.|The café is open.\nFALSE|Cats purr.|Dogs bark.\n",
+    "quora": "id,qid1,qid2,question1,question2,is_duplicate\n"
+    "0,1,2,The café is open.,It is open.,1.0\n1,3,4,Dogs bark.,Cats purr.,0.0\n",
+    "json lines": "\n\n".join(map(json.dumps, RECORDS)),
+    "json array": json.dumps(RECORDS, indent=2),
+    "xml": "\n" + XML,
+    "xml in latin-1": XML.replace("UTF-8", "ISO-8859-1").replace("&#233;", "é").encode("latin-1"),
+    "xlsx": workbook(Notes=[["Read me"]], Data=[["Title"], [], *([None, *row] for row in GRID)]),
+}
+
+
+@pytest.mark.parametrize("form", SAME_PAIRS)
+def test_every_form_gives_the_same_pairs(save, form):
+    pairs, labels = read_pairs(save(SAME_PAIRS[form]))
+    assert (pairs, labels.tolist(), labels.dtype.kind) == (X, [1, 0], "i")
+
+
+FAULTS = {
+    "empty": ("\n", "is empty"),
+    "only a header": (HEADER, "no pairs"),
+    "unquoted separator": (CSV + "Yes, sir.,No.,1\n", "line 4: expected 3 cells but found 4"),
+    "broken line": (CSV + "One\nline.,Two.,1\n", "line 4: expected 3 cells but found 1"),
+    "unclosed quote": (CSV + '"One.,Two.,1\nA.,B.,0\n', "line 4: .*quoting=False"),
+    "stray quotes": (CSV + '"One.,Two.,1\nA.",B.,0\n', "line 4: .*joins lines 4 to 5"),
+    "no text": (CSV + "Total,,1\n", "line 4: there is no text .*'text2'.*--missing skip"),
+    "spreadsheet error": (CSV + "#NAME?,B.,1\n", "line 4: there is no text"),
+    "no label": (CSV + "A.,B.,n/a\n", "line 4: there is no label"),
+    "mistyped label": (CSV + "A.,B.,about 1\n", "line 4: the label 'about 1'"),
+    "first label missing": ("Hi,Hello,n/a\n" + BODY, "line 1: there is no label"),
+    "repeated header": (CSV + CSV, "line 4: the header is repeated"),
+    "data above the header": (BODY + CSV, "line 3: .*data above.*--no-header"),
+    "header or data": ("Hi,Hello\nIt is very late.,Go to bed now.\n", "line 1: .*header=True"),
+    "either separator": ("a b.,c d.;e f.\n", "line 1: .*--separator"),
+    "one text column": ("text1,comment,label\n" + BODY, "--text-columns"),
+    "a name twice": ("text1,text2,label,Label\nA.,B.,1,0\n", "3 and 4 .*--label-column"),
+    "two label columns": ("A b.,C d.,1,0\n", "line 1: .*--label-column"),
+    "cyrillic": ((HEADER + "\nA.,Привет,1").encode("cp1251"), "line 2: .*--encoding"),
+    "mac roman": (CSV.encode("mac_roman"), "line 2: .*--encoding"),
+    "two encodings": (CSV.encode() + BODY.encode("cp1252"), "line 4: .*--encoding"),
+    "binary": (bytes(range(1, 256)), "not text|--encoding"),
+    "old workbook": (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as plain xlsx"),
+    "cut workbook": (workbook(Data=GRID)[:-50], "not a readable xlsx"),
+    "two sheets": (workbook(Train=GRID, Test=GRID), "'Train', 'Test'.*--sheet"),
+    "bad json": (json.dumps(RECORDS[0]) + "\n{", "line 2: invalid JSON"),
+    "cut json array": (json.dumps(RECORDS)[:-1], "invalid JSON"),
+    "deep json": ('{"text1": ' + "[" * 100_000, "line 1: invalid JSON"),
+    "json null": ('{"text1": null, "text2": "B."}', "line 1: there is no text"),
+    "json list": ('{"text1": ["A"], "text2": "B."}', "line 1: expected text"),
+    "cut xml": (XML[:-30], "invalid XML"),
+    "declared entity": ('<!DOCTYPE c [<!ENTITY e "x">]><c/>', "line 1: .*entity 'e'"),
+    "unknown entity": (XML.replace("&#233;", "&eacute;"), "line 4: .*entity 'eacute'"),
+    "long text": (CSV + f'A.,"{"b" * MAX_TEXT_CHARACTERS}.",1', "line 4: .*limit is 200,000"),
+    "long line": (CSV + "a" * (MAX_LINE_BYTES + 1), "line 4: .*limit of 16 MiB"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_fault_is_refused_with_its_place_and_remedy(save, fault):
+    content, message = FAULTS[fault]
+    with pytest.raises(ValueError, match=rf"pairs\.csv.*({message})"):
+        read_pairs(save(content))
+
+
+@pytest.mark.parametrize(
+    ("fault", "options", "last_pair"),
+    [
+        ("stray quotes", {"quoting": False}, ('A."', "B.")),
+        ("stray quotes", {"quoting": True}, ("One.,Two.,1\nA.", "B.")),
+        ("no text", {"missing": "keep"}, ("Total", "")),
+        ("header or data", {"header": False}, ("It is very late.", "Go to bed now.")),
+        ("either separator", {"separator": "semicolon"}, ("a b.,c d.", "e f.")),
+        ("one text column", {"text_columns": ["Comment", 1]}, X[1][::-1]),
+        ("one text column", {"text_columns": "1,2"}, X[1]),
+        ("two label columns", {"label_column": 4}, ("A b.", "C d.")),
+        ("cyrillic", {"encoding": "cp1251"}, ("A.", "Привет")),
+        ("two sheets", {"sheet": "test"}, X[1]),
+        ("two sheets", {"sheet": 2}, X[1]),
+    ],
+)
+def test_the_named_option_settles_it(save, fault, options, last_pair):
+    assert read_pairs(save(FAULTS[fault][0]), **options)[0][-1] == last_pair
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"text_columns": ["text1"]}, "must name two columns"),
+        ({"text_columns": [0, 1]}, "no column 0.*counted from 1"),
+        ({"text_columns": [1, 1]}, "chosen twice"),
+        ({"label_column": "verdict"}, "no column 'verdict'.*'text1', 'text2', 'label'"),
+        ({"separator": "::"}, "one character"),
+        ({"encoding": "zlib"}, "'zlib' is unknown"),
+        ({"missing": "drop"}, "missing must be one of"),
+    ],
+)
+def test_wrong_option_is_explained(save, options, message):
+    with pytest.raises(ValueError, match=message):
+        read_pairs(save(CSV), **options)
+
+
+@pytest.mark.parametrize("plain_rows", [0, 1500])
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ('"Go.\tStay.\nHe left."\tNo.\n', [('"Go.', "Stay."), ('He left."', "No.")]),
+        ('A.\t"Go.\nB.\tHe left."\n', [("A.", '"Go.'), ("B.", 'He left."')]),
+        ('"Go."\tHe said "go".\n', [('"Go."', 'He said "go".')]),
+        ('"Go," I said.\tNo.\n', [('"Go," I said.', "No.")]),
+        ('"Go.\nNow."\t"A ""b"""\n', [("Go.\nNow.", 'A "b"')]),
+    ],
+)
+def test_tab_files_may_have_bare_quotes_or_quoted_cells(save, plain_rows, lines, expected):
+    path = save("text1\ttext2\n" + "A.\tB.\n" * plain_rows + lines)
+    assert read_pairs(path)[0][plain_rows:] == expected
+
+
+def test_na_and_null_stay_text(save):
+    assert read_pairs(save("text1,text2\nNA,null\nNone,007\n")) == (
+        [("NA", "null"), ("None", "007")],
+        None,
+    )
+
+
+def test_label_column_left_blank_means_no_labels(save):
+    blank = HEADER + "\n" + "A.,B.,\n" * 300
+    assert read_pairs(save(blank))[1] is None
+    with pytest.raises(ValueError, match="line 302: this row has a label"):
+        read_pairs(save(blank + "A.,B.,1"))
+
+
+def test_each_label_gets_one_spelling(save):
+    content = HEADER + "\nA.,B.,Same\nA.,B.,other\nA.,B., SAME\n"
+    assert read_pairs(save(content))[1].tolist() == ["Same", "other", "Same"]
+
+
+def test_rows_left_out_are_counted_aloud(save):
+    with pytest.warns(UserWarning, match=r"left out 2 rows .*lines 4, 5"):
+        assert read_pairs(save(CSV + "A.,,1\nA.,B.,\n"), missing="skip")[0] == X
+    snli = save("gold_label\tsentence1\tsentence2\tlabel1\n-\tA.\tB.\tx\nneutral\tC.\tD.\tx\n")
+    with pytest.warns(UserWarning, match=r"left out 1 row .*line 2"):
+        assert read_pairs(snli)[1].tolist() == ["neutral"]
+    with open_pairs(snli, labels="ignored") as pairs:
+        assert [pair.first for pair in pairs] == ["A.", "C."]
+
+
+def test_late_json_key_is_reported(save):
+    lines = [RECORDS[0]] * 1000 + [RECORDS[0] | {"note": 1}]
+    with pytest.warns(UserWarning, match="line 1001: leaving out 'note'"):
+        assert len(read_pairs(save("\n".join(map(json.dumps, lines))))[0]) == 1001
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("chunk_bytes", [1, 2, 3, 7])
+def test_characters_and_line_ends_may_straddle_chunks(monkeypatch, encoding, chunk_bytes):
+    monkeypatch.setattr(_decode, "CHUNK_BYTES", chunk_bytes)
+    content = "a,b\r\ncafé,x\rdé,y\r\n\r\nlast,é"
+    stream = io.BytesIO(content.encode(encoding))
+    lines = _decode.decoded_lines(stream.read(4), stream, _decode.Origin("file"), None)
+    assert list(lines) == content.splitlines(keepends=True)
+
+
+def test_workbook_is_checked_before_it_is_unpacked(save, monkeypatch):
+    path = save(workbook(Data=GRID))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/extra.xml", '<!DOCTYPE c [<!ENTITY e "x">]><c>&e;</c>')
+    with pytest.raises(ValueError, match="entity 'e' is not expanded"):
+        read_pairs(path)
+    monkeypatch.setattr(_excel, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(ValueError, match="unpacked, it is over the limit"):
+        read_pairs(path)
+
+
+@pytest.mark.parametrize("form", ["utf-16", "json lines", "xlsx"])
+def test_standard_input_need_not_be_seekable(monkeypatch, form):
+    class Pipe(io.BytesIO):
+        def seekable(self):
+            return False
+
+    content = SAME_PAIRS[form]
+    pipe = Pipe(content.encode() if isinstance(content, str) else content)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(pipe))
+    assert read_pairs("-")[0] == X
+
+
+def test_memory_does_not_grow_with_the_file(save):
+    path = save(HEADER + "\n" + f'"{"a" * 500}",{"b" * 500},1\n' * 20_000)
+    tracemalloc.start()
+    try:
+        with open_table(path) as table:
+            assert sum(1 for _ in table) == 20_000
+        assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 3
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.txt", 'Yes, sir.\n\n"No, sir."\n', ["Yes, sir.", '"No, sir."']),
+        ("a.txt", "[music] Hello\nQuestion\n", ["[music] Hello", "Question"]),
+        ("a.txt", "Next, question\nYes, sir\n", ["Next, question", "Yes, sir"]),
+        ("a.txt", "id,text\n1,Hello\n", ["Hello"]),
+        ("a.txt", "7\tHello there\n9\tGood day\n", ["Hello there", "Good day"]),
+        ("a.csv", 'Text\n"Yes, sir."\nNo.\n', ["Yes, sir.", "No."]),
+        ("a.csv", "How do I pay?,question\nIt broke.,fault\n", ["How do I pay?", "It broke."]),
+        ("a.csv", "ticket,team,problem\n17,web,It is down\n", ["It is down"]),
+    ],
+)
+def test_single_texts(save, name, content, expected):
+    with open_texts(save(content, name)) as texts:
+        assert [row.text for row in texts] == expected
+
+
+def test_two_columns_of_texts_need_a_choice(save):
+    with pytest.raises(ValueError, match="--text-column"), open_texts(save(CSV)):
+        pass
+    with open_texts(save(CSV), text_column="text2") as texts:
+        assert [(row.line, row.text) for row in texts] == [(2, X[0][1]), (3, X[1][1])]
