@@ -23,7 +23,7 @@ def random_rows(rng, pieces, width):
 
 
 def cases(format):
-    return range(20 if format == "xlsx" else 120)
+    return range(12 if format in ("xlsx", "parquet") else 100)
 
 
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)

@@ -91,6 +91,7 @@ FAULTS = {
     "broken line": (CSV + "One\nline.,Two.,1\n", "line 4: expected 3 cells but found 1"),
     "unclosed quote": (CSV + '"One.,Two.,1\nA.,B.,0\n', "line 4: .*quoting=False"),
     "stray quotes": (CSV + '"One.,Two.,1\nA.",B.,0\n', "line 4: .*joins lines 4 to 5"),
+    "stray quotes and tabs": ('t\th\nA.\t"Go.\nB.\tLeft."\n', "line 2: .*joins lines 2 to 3"),
     "no text": (CSV + "Total,,1\n", "line 4: there is no text .*'text2'.*--missing skip"),
     "spreadsheet error": (CSV + "#NAME?,B.,1\n", "line 4: there is no text"),
     "no label": (CSV + "A.,B.,n/a\n", "line 4: there is no label"),
@@ -171,8 +172,8 @@ def test_wrong_option_is_explained(save, options, message):
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
-        ('"Go.\tStay.\nHe left."\tNo.\n', [('"Go.', "Stay."), ('He left."', "No.")]),
-        ('A.\t"Go.\nB.\tHe left."\n', [("A.", '"Go.'), ("B.", 'He left."')]),
+        ('A "b".\t"Go.\nB.\tHe left."\n', [('A "b".', '"Go.'), ("B.", 'He left."')]),
+        ('A.\t"Go.\nB.\tStay.\n', [("A.", '"Go.'), ("B.", "Stay.")]),
         ('"Go."\tHe said "go".\n', [('"Go."', 'He said "go".')]),
         ('"Go," I said.\tNo.\n', [('"Go," I said.', "No.")]),
         ('"Go.\nNow."\t"A ""b"""\n', [("Go.\nNow.", 'A "b"')]),

@@ -16,6 +16,7 @@ _SAMPLE_LINES = 1000
 _SAMPLE_CHARACTERS = 2**20
 _SPOKEN = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+_LONE_INNER_QUOTE = re.compile(r'[^"]"[^"]')
 _GUARDED = re.compile(r"'\s*[-=+@]")
 _ABOUT_QUOTES = (
     f"If quotation marks are ordinary text in this file, pass {option('quoting', False)}."
@@ -124,11 +125,9 @@ def _trial(sample: list[str], separator: str, quoting: bool) -> list[list[str]]:
     for line in lines:
         if '"' in line:
             try:
-                cells, physical = _quoted_record(line, lines, separator, padded)
+                records.append(_quoted_record(line, lines, separator, padded)[0])
             except csv.Error:
                 records.append([])
-            else:
-                records.append([] if _may_be_merged(cells, physical, separator) else cells)
         elif line.strip():
             records.append(_split(line, separator))
     return records
@@ -243,7 +242,5 @@ def _tabs_are_quoted(sample: list[str], width: int) -> bool:
     bare_faults = sum(len(record) != width for record in bare)
     if quoted_faults != bare_faults:
         return quoted_faults < bare_faults
-    # A program that quotes cells would have quoted every one that holds a quotation mark.
-    return len(quoted) != len(bare) or not any(
-        '"' in cell and not cell.lstrip().startswith('"') for record in bare for cell in record
-    )
+    # A program that quotes cells doubles the quotation marks inside them.
+    return not any(_LONE_INNER_QUOTE.search(cell.strip()) for record in bare for cell in record)
