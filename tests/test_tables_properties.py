@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from textsim._tables import OUTPUT_FORMATS, open_table, open_texts, open_writer, read_ratings
 from textsim.datasets import read_pairs
-from textsim.tables import OUTPUT_FORMATS, open_table, open_texts, open_writer, read_ratings
 
 WESTERN = [*"ab ,;|\t\n\r\"'=+-@#\\1", "\r\n", '""', "NA", "null", "café ", "_x000D_", "text1"]
 ANY_SCRIPT = [*WESTERN, "猫", "🙂", "\u2028", "\x85", "\x0c", "\x1b"]

@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 from textsim._limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
+from textsim._tables import decode, excel, open_pairs, open_table, open_texts
 from textsim.datasets import read_pairs
-from textsim.tables import _decode, _excel, open_pairs, open_table, open_texts
 
 X = [("The café is open.", "It is open."), ("Dogs bark.", "Cats purr.")]
 CSV = "text1,text2,label\nThe café is open.,It is open.,1\nDogs bark.,Cats purr.,0\n"
@@ -222,10 +222,10 @@ def test_late_json_key_is_reported(save):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize("chunk_bytes", [1, 2, 3, 7])
 def test_characters_and_line_ends_may_straddle_chunks(monkeypatch, encoding, chunk_bytes):
-    monkeypatch.setattr(_decode, "CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(decode, "CHUNK_BYTES", chunk_bytes)
     content = "a,b\r\ncafé,x\rdé,y\r\n\r\nlast,é"
     stream = io.BytesIO(content.encode(encoding))
-    lines = _decode.decoded_lines(stream.read(4), stream, _decode.Origin("file"), None)
+    lines = decode.decoded_lines(stream.read(4), stream, decode.Origin("file"), None)
     assert list(lines) == content.splitlines(keepends=True)
 
 
@@ -235,7 +235,7 @@ def test_workbook_is_checked_before_it_is_unpacked(save, monkeypatch):
         archive.writestr("xl/extra.xml", '<!DOCTYPE c [<!ENTITY e "x">]><c>&e;</c>')
     with pytest.raises(ValueError, match="entity 'e' is not expanded"):
         read_pairs(path)
-    monkeypatch.setattr(_excel, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(excel, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ValueError, match="unpacked, it is over the limit"):
         read_pairs(path)
 

@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from textsim.tables import OUTPUT_FORMATS, _parquet, open_table, open_writer
+from textsim._tables import OUTPUT_FORMATS, open_table, open_writer, parquet
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@A1", "\t=1", "'=1"]
 
@@ -49,7 +49,7 @@ def test_values_keep_their_types(tmp_path, format):
 
 
 def test_parquet_column_takes_a_type_that_fits_every_batch(tmp_path, monkeypatch):
-    monkeypatch.setattr(_parquet, "_ROWS_WRITTEN_AT_ONCE", 1)
+    monkeypatch.setattr(parquet, "_ROWS_WRITTEN_AT_ONCE", 1)
     day = datetime.date(2020, 1, 2)
     path = written(tmp_path / "out.parquet", list("abc"), [[None, 1, 1], [day, 1.5, "x"]])
     assert cells_of(path) == [[None, 1.0, "1"], [day, 1.5, "x"]]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textsim._files import StrPath
+from textsim._tables import collect_pairs, open_pairs
 from textsim.datasets._locate import open_corpus_file
-from textsim.tables import collect_pairs, open_pairs
 
 LabelledPairs = tuple[list[tuple[str, str]], NDArray[Any]]
 

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from textsim._files import StrPath
-from textsim.tables import Missing, collect_pairs, open_pairs
+from textsim._tables import Missing, collect_pairs, open_pairs
 
 
 def read_pairs(

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textsim._files import StrPath
+from textsim._tables import Source, read_ratings
 from textsim.datasets._locate import open_corpus_file
-from textsim.tables import Source, read_ratings
 
 # Each benchmark's file, and the word class of all its words where the file does not say.
 BENCHMARKS: dict[str, tuple[str, str | None]] = {

@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from textsim._extras import import_extra
 from textsim._limits import MAX_UNPACKED_BYTES
-from textsim.tables._cells import as_text
-from textsim.tables._table import Origin, Row, Table, peek
+from textsim._tables.cells import as_text
+from textsim._tables.table import Origin, Row, Table, peek
 
 _ROWS_READ_AT_ONCE = 1024
 _ROWS_WRITTEN_AT_ONCE = 16_384

@@ -14,10 +14,10 @@ from xml.parsers import expat
 
 from textsim._extras import import_extra
 from textsim._limits import MAX_UNPACKED_BYTES
-from textsim.tables._cells import as_text, stripped
-from textsim.tables._header import TITLE_ROWS, names_columns
-from textsim.tables._records import entity_refusing_parser
-from textsim.tables._table import Content, Origin, Row, listed, option
+from textsim._tables.cells import as_text, stripped
+from textsim._tables.header import TITLE_ROWS, names_columns
+from textsim._tables.records import entity_refusing_parser
+from textsim._tables.table import Content, Origin, Row, listed, option
 
 _MOST_ROWS = 2**20
 _LONGEST_CELL = 2**15 - 1

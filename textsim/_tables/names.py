@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from textsim.tables._cells import as_text
+from textsim._tables.cells import as_text
 
 _STEMS = (
     *("sentence", "sent", "s", "text", "t", "question", "q", "string", "phrase"),

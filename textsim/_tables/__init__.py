@@ -1,6 +1,6 @@
 """The one reader and writer of tables, behind the data sets and the command line. Internal."""
 
-from textsim.tables._pairs import (
+from textsim._tables.pairs import (
     Missing,
     Pair,
     PairTable,
@@ -10,10 +10,10 @@ from textsim.tables._pairs import (
     open_pairs,
     open_texts,
 )
-from textsim.tables._ratings import Rating, read_ratings
-from textsim.tables._reader import open_table
-from textsim.tables._table import Column, ReadOptions, Row, Source, Table
-from textsim.tables._writer import OUTPUT_FORMATS, TableWriter, open_writer
+from textsim._tables.ratings import Rating, read_ratings
+from textsim._tables.reader import open_table
+from textsim._tables.table import Column, ReadOptions, Row, Source, Table
+from textsim._tables.writer import OUTPUT_FORMATS, TableWriter, open_writer
 
 __all__ = [
     "OUTPUT_FORMATS",

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from textsim.tables._cells import as_number, is_no_label, is_usual_label, is_value, stripped
-from textsim.tables._names import (
+from textsim._tables.cells import as_number, is_no_label, is_usual_label, is_value, stripped
+from textsim._tables.names import (
     ID_NAMES,
     LABEL_NAMES,
     PAIR_HALVES,
@@ -12,7 +12,7 @@ from textsim.tables._names import (
     name_key,
     named_pairs,
 )
-from textsim.tables._table import Column, Table, listed, option
+from textsim._tables.table import Column, Table, listed, option
 
 
 def two_columns(text_columns: Sequence[Column] | None) -> tuple[Column, ...]:

@@ -8,9 +8,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from textsim._limits import MAX_LINE_BYTES
-from textsim.tables._cells import unguard_formula
-from textsim.tables._header import TITLE_ROWS, names_columns
-from textsim.tables._table import Content, Origin, Row, option
+from textsim._tables.cells import unguard_formula
+from textsim._tables.header import TITLE_ROWS, names_columns
+from textsim._tables.table import Content, Origin, Row, option
 
 _SAMPLE_LINES = 1000
 _SAMPLE_CHARACTERS = 2**20

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import IO
 
 from textsim._limits import MAX_LINE_BYTES
-from textsim.tables._table import Origin, option
+from textsim._tables.table import Origin, option
 
 CHUNK_BYTES = 2**18
 

@@ -8,7 +8,7 @@ from typing import Any
 from xml.parsers import expat
 
 from textsim._limits import MAX_LINE_BYTES
-from textsim.tables._table import Origin, Row, Table, listed, peek
+from textsim._tables.table import Origin, Row, Table, listed, peek
 
 Record = tuple[int, dict[str, Any]]
 

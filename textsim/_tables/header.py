@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from textsim.tables._cells import is_no_label, is_sentence, is_value, stripped
-from textsim.tables._names import TEXT_NAMES, USUAL_NAMES, name_key, named_pairs
-from textsim.tables._table import Content, Origin, Row, Table, listed, option, peek
+from textsim._tables.cells import is_no_label, is_sentence, is_value, stripped
+from textsim._tables.names import TEXT_NAMES, USUAL_NAMES, name_key, named_pairs
+from textsim._tables.table import Content, Origin, Row, Table, listed, option, peek
 
 TITLE_ROWS = 30
 _IDENTIFIER = re.compile(r"\w*(?:_\w+|[^\W\d]\d)")

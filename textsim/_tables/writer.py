@@ -12,11 +12,11 @@ from typing import IO, Any
 import numpy as np
 
 from textsim._files import StrPath, atomic_write
-from textsim.tables._cells import as_text, guard_formula
-from textsim.tables._delimited import checked_separator
-from textsim.tables._excel import write_xlsx
-from textsim.tables._parquet import write_parquet
-from textsim.tables._table import Origin, listed, option
+from textsim._tables.cells import as_text, guard_formula
+from textsim._tables.delimited import checked_separator
+from textsim._tables.excel import write_xlsx
+from textsim._tables.parquet import write_parquet
+from textsim._tables.table import Origin, listed, option
 
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
 _OTHER_SUFFIXES = {"ndjson": "jsonl", "tab": "tsv", "txt": "tsv", "pq": "parquet"}

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from textsim._labels import label_key
 from textsim._limits import MAX_TEXT_CHARACTERS
-from textsim.tables._cells import SPREADSHEET_ERRORS, as_number, is_no_label, stripped
-from textsim.tables._columns import (
+from textsim._tables.cells import SPREADSHEET_ERRORS, as_number, is_no_label, stripped
+from textsim._tables.columns import (
     column_index,
     find_label,
     find_pair,
@@ -20,9 +20,9 @@ from textsim.tables._columns import (
     given_names,
     two_columns,
 )
-from textsim.tables._names import name_key
-from textsim.tables._reader import open_table
-from textsim.tables._table import Column, ReadOptions, Row, Source, Table, listed, option
+from textsim._tables.names import name_key
+from textsim._tables.reader import open_table
+from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
 
 Missing = Literal["error", "skip", "keep"]
 _LINES_SHOWN = 5

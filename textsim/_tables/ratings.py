@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
-from textsim.tables._cells import as_number, is_no_label, stripped
-from textsim.tables._columns import column_index, find_pair, find_rating, given_names, two_columns
-from textsim.tables._names import WORD_CLASS_NAMES, name_key
-from textsim.tables._pairs import Gaps, Missing, text_in
-from textsim.tables._reader import open_table
-from textsim.tables._table import Column, ReadOptions, Row, Source, Table, listed, option
+from textsim._tables.cells import as_number, is_no_label, stripped
+from textsim._tables.columns import column_index, find_pair, find_rating, given_names, two_columns
+from textsim._tables.names import WORD_CLASS_NAMES, name_key
+from textsim._tables.pairs import Gaps, Missing, text_in
+from textsim._tables.reader import open_table
+from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
 
 _WORD_CLASSES = {
     spelling: word_class

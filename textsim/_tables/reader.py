@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from typing import IO, Unpack
 
 from textsim._limits import MAX_UNPACKED_BYTES
-from textsim.tables._decode import CHUNK_BYTES, decoded_lines
-from textsim.tables._delimited import (
+from textsim._tables.decode import CHUNK_BYTES, decoded_lines
+from textsim._tables.delimited import (
     best_separator,
     checked_separator,
     declared_separator,
@@ -19,11 +19,11 @@ from textsim.tables._delimited import (
     peek_lines,
     separator_fits,
 )
-from textsim.tables._excel import sheet_rows
-from textsim.tables._header import grid_table
-from textsim.tables._parquet import parquet_table
-from textsim.tables._records import json_array_records, json_line_records, record_table, xml_records
-from textsim.tables._table import Content, Origin, ReadOptions, Row, Source, Table, peek
+from textsim._tables.excel import sheet_rows
+from textsim._tables.header import grid_table
+from textsim._tables.parquet import parquet_table
+from textsim._tables.records import json_array_records, json_line_records, record_table, xml_records
+from textsim._tables.table import Content, Origin, ReadOptions, Row, Source, Table, peek
 
 _UNSUPPORTED = {
     (b"\xd0\xcf\x11\xe0",): "an old or password-protected workbook. Save it as plain xlsx or CSV",
