@@ -91,6 +91,11 @@ def positive_label(labels: Iterable[Any], pos_label: Any = None) -> Any:
     return matches[0]
 
 
+def declared_positive(model: Any) -> Any:
+    """Return the ``pos_label`` that a model, or a Pipeline's last step, was given, if any."""
+    return getattr(model[-1] if hasattr(model, "steps") else model, "pos_label", None)
+
+
 def _listed(labels: list[Any]) -> str:
     # Going through str() keeps NumPy's "np.str_(...)" out of the message.
     shown = [

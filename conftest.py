@@ -1,0 +1,16 @@
+"""Fixtures for the tests and the doctests alike."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """Keep every test's files, and its cache, out of the checkout and the home folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TEXTSIM_CACHE", str(tmp_path / ".cache"))
+
+
+def pytest_configure():
+    os.environ.setdefault("MPLBACKEND", "Agg")

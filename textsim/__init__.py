@@ -1,0 +1,100 @@
+"""Paraphrase and entailment detection for scikit-learn: fast, offline and explainable.
+
+The public interface is this module's names, :mod:`textsim.datasets` and :mod:`textsim.evaluation`.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from textsim._version import __version__
+
+if TYPE_CHECKING:
+    from textsim import datasets, evaluation
+    from textsim._classifiers.pair import PairClassifier
+    from textsim._classifiers.perceptron import VotedPerceptron
+    from textsim._classifiers.threshold import ThresholdClassifier
+    from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
+    from textsim._features.neural import CrossEncoderScores, EncoderCosine
+    from textsim._features.semantic import LexicalMatch, SemanticSimilarity
+    from textsim._features.tfidf import TfidfCosine
+    from textsim._lexicon.compiler import compile_lexicon
+    from textsim._lexicon.handle import Lexicon
+    from textsim._metrics.words import word_similarity
+    from textsim._saving.models import load, load_pretrained, save
+    from textsim._scores.explain import explain
+    from textsim._scores.explanation import Explanation
+    from textsim._scores.functions import similarity, similarity_matrix
+    from textsim._search.duplicates import DuplicateIndex, find_duplicates
+    from textsim._search.groups import group_duplicates
+    from textsim._vectors.handle import WordVectors
+
+# Names are imported on first use, so that `textsim --help` does not wait for scikit-learn.
+_HOMES = {
+    "AlignmentFeatures": "_features.engineered",
+    "CrossEncoderScores": "_features.neural",
+    "DuplicateIndex": "_search.duplicates",
+    "EncoderCosine": "_features.neural",
+    "Explanation": "_scores.explanation",
+    "LexicalMatch": "_features.semantic",
+    "Lexicon": "_lexicon.handle",
+    "PairClassifier": "_classifiers.pair",
+    "SemanticSimilarity": "_features.semantic",
+    "SurfaceFeatures": "_features.engineered",
+    "TfidfCosine": "_features.tfidf",
+    "ThresholdClassifier": "_classifiers.threshold",
+    "VotedPerceptron": "_classifiers.perceptron",
+    "WordVectors": "_vectors.handle",
+    "compile_lexicon": "_lexicon.compiler",
+    "explain": "_scores.explain",
+    "find_duplicates": "_search.duplicates",
+    "group_duplicates": "_search.groups",
+    "load": "_saving.models",
+    "load_pretrained": "_saving.models",
+    "save": "_saving.models",
+    "similarity": "_scores.functions",
+    "similarity_matrix": "_scores.functions",
+    "word_similarity": "_metrics.words",
+}
+__all__ = [
+    "AlignmentFeatures",
+    "CrossEncoderScores",
+    "DuplicateIndex",
+    "EncoderCosine",
+    "Explanation",
+    "LexicalMatch",
+    "Lexicon",
+    "PairClassifier",
+    "SemanticSimilarity",
+    "SurfaceFeatures",
+    "TfidfCosine",
+    "ThresholdClassifier",
+    "VotedPerceptron",
+    "WordVectors",
+    "__version__",
+    "compile_lexicon",
+    "datasets",
+    "evaluation",
+    "explain",
+    "find_duplicates",
+    "group_duplicates",
+    "load",
+    "load_pretrained",
+    "save",
+    "similarity",
+    "similarity_matrix",
+    "word_similarity",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in ("datasets", "evaluation"):
+            return importlib.import_module(f"textsim.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'textsim' has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module(f"textsim.{_HOMES[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,154 @@
+"""Array types, and the operations on rows of unequal length that replace Python loops."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
+    """Concatenate ranges. Return, for each element, the number of its range and its value."""
+    owners = np.arange(len(lengths)).repeat(lengths)
+    shifts = starts - (lengths.cumsum() - lengths)
+    return owners, np.arange(len(owners)) + shifts[owners]
+
+
+def products(
+    left_starts: Array, left_lengths: Array, right_starts: Array, right_lengths: Array
+) -> tuple[Array, Array, Array]:
+    """Pair each element of every left range with each element of the matching right range."""
+    owners, left = spans(left_starts, left_lengths)
+    rows, right = spans(right_starts[owners], right_lengths[owners])
+    return owners[rows], left[rows], right
+
+
+def run_starts(values: Array) -> Array:
+    """Return the position at which each run of equal values begins."""
+    changed = np.empty(len(values), dtype=bool)
+    changed[:1] = True
+    np.not_equal(values[1:], values[:-1], out=changed[1:])
+    return changed.nonzero()[0]
+
+
+def run_lengths(starts: Array, total: int) -> Array:
+    lengths: Array = np.concatenate([starts[1:], [total]]) - starts
+    return lengths
+
+
+def sort_into_runs(keys: Array) -> tuple[Array, Array]:
+    """Return the stable order of non-negative keys, and where each key's run begins in it."""
+    shift = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + shift > 63:
+        order = np.argsort(keys, kind="stable")
+        return order, run_starts(keys[order])
+    # With its position packed into each key, a plain sort does an argsort's work, much faster.
+    packed = np.sort(keys << shift | np.arange(len(keys)))
+    return packed & ((1 << shift) - 1), run_starts(packed >> shift)
+
+
+def distinct(values: Array) -> Array:
+    """Return the sorted distinct values, faster than ``np.unique`` does for large integers."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def find(ordered: Array, wanted: Array) -> Array:
+    """Return where each wanted value first stands in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)
+
+
+def renumber(values: Array, size: int) -> tuple[Array, Array]:
+    """Do ``np.unique(values, return_inverse=True)`` for values below ``size``, without sorting."""
+    seen = np.zeros(size, dtype=bool)
+    seen[values] = True
+    present = seen.nonzero()[0]
+    numbers = np.empty(size, dtype=np.intp)
+    numbers[present] = np.arange(len(present))
+    return present, numbers[values]
+
+
+def group_max(groups: Array, values: Array, size: int) -> Array:
+    """Return the largest value of each group, and 0 for a group with no positive value."""
+    best = np.zeros(size)
+    np.maximum.at(best, groups, values.astype(np.float64, copy=False))
+    return best
+
+
+def ratio(top: Array, bottom: Array, empty: float = 0.0) -> Array:
+    """Divide, giving ``empty`` where the divisor is 0."""
+    if bottom.all():
+        return np.asarray(np.divide(top, bottom, dtype=np.float64))
+    result = np.full(np.broadcast(top, bottom).shape, empty)
+    np.divide(top, bottom, out=result, where=bottom != 0, dtype=np.float64)
+    return result
+
+
+def row_cosines(first: Any, second: Any) -> Array:
+    """Return the cosine of each row of a dense or sparse array with the same row of another."""
+    squares = (first * first).sum(axis=1) * (second * second).sum(axis=1)
+    return ratio((first * second).sum(axis=1), np.sqrt(squares))
+
+
+def slices_within(costs: Array, budget: int) -> Iterator[slice]:
+    """Cut a sequence into consecutive slices that cost at most ``budget``, or hold one item."""
+    totals = np.cumsum(costs)
+    start = 0
+    while start < len(costs):
+        spent = totals[start - 1] if start else 0
+        stop = max(start + 1, int(np.searchsorted(totals, spent + budget, side="right")))
+        yield slice(start, stop)
+        start = stop
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Rows of unequal length, laid end to end."""
+
+    values: Array
+    lengths: Array
+    starts: Array
+
+    @classmethod
+    def from_lengths(cls, values: Array, lengths: Array) -> Self:
+        lengths = lengths.astype(np.intp)
+        return cls(values, lengths, lengths.cumsum() - lengths)
+
+    @classmethod
+    def from_owners(cls, values: Array, owners: Array, n_rows: int) -> Self:
+        """Build from values that are already in the order of their rows."""
+        return cls.from_lengths(values, np.bincount(owners, minlength=n_rows))
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[int]]) -> Self:
+        rows = list(rows)
+        lengths = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows))
+        return cls.from_lengths(np.fromiter(chain.from_iterable(rows), dtype=np.intp), lengths)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, row: int) -> Array:
+        return self.values[self.starts[row] : self.starts[row] + self.lengths[row]]
+
+    def tolist(self) -> list[list[Any]]:
+        flat = self.values.tolist()
+        return [flat[start:stop] for start, stop in pairwise([*self.starts.tolist(), len(flat)])]
+
+    def owners(self) -> Array:
+        """Return the row of each value."""
+        return np.arange(len(self)).repeat(self.lengths)
+
+    def locate(self, rows: Array) -> tuple[Array, Array]:
+        """Return, for each value in ``rows``, its index into ``rows`` and into ``values``."""
+        return spans(self.starts[rows], self.lengths[rows])
+
+    def take(self, rows: Array) -> "Ragged":
+        return Ragged.from_lengths(self.values[self.locate(rows)[1]], self.lengths[rows])
