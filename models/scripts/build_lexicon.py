@@ -1,0 +1,13 @@
+"""Compile the built-in lexicon. Needs NLTK's wordnet and wordnet_ic data."""
+
+from nltk.corpus import wordnet, wordnet_ic
+
+from textsim._artefacts import LEXICON, shipped_path
+from textsim._lexicon.compiler import compile_lexicon
+
+# The first is the default, as chosen by benchmarks/paper_settings.py.
+TABLES = ("brown", "bnc", "semcor")
+
+if __name__ == "__main__":
+    tables = {name: wordnet_ic.ic(f"ic-{name}.dat") for name in TABLES}
+    compile_lexicon(wordnet, shipped_path(LEXICON), ic=tables)

@@ -1,0 +1,128 @@
+"""A compiled WordNet in memory.
+
+Senses (synsets) and lemmas are numbered. An *entry* is a lemma in one word class, numbered
+``4 * lemma + class``. The last sense is the simulated root of the verbs.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from textsim._arrays import Array, Ragged, find
+from textsim._artefacts import checksum_arrays, unpack_words
+from textsim._cache import lazy
+from textsim._lexicon.morphology import OPEN_CLASSES, base_forms
+
+LAYOUT_VERSION = 1
+NO_ENTRY = -1
+# Beside a common reading, an inflected one this many times rarer is a misreading: was, as wa + s.
+_MISREADING_ODDS = 50
+
+
+class WordNet:
+    """The arrays of one lexicon, and look-ups of single words in them."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        if int(arrays["layout_version"][0]) != LAYOUT_VERSION:
+            raise ValueError("its layout is newer than this textsim; upgrade textsim")
+        self.arrays = arrays
+        self.lemmas = unpack_words(arrays["lemmas"])
+        self.lemma_ids = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
+        self.senses = self._ragged("senses")
+        self.sense_counts = arrays["sense_counts"]
+        self.ancestors = self._ragged("ancestors")
+        self.ancestor_edges = arrays["ancestor_edges"]
+        self.depths = arrays["depths"].astype(np.float64)
+        self.sense_classes = arrays["sense_classes"]
+        self.n_senses = len(self.sense_classes)
+        self.ic_names = unpack_words(arrays["ic_names"])
+        # Memory views index to plain integers, several times faster than arrays do.
+        self._n_senses_of = arrays["senses_lengths"].data
+        self.entry_counts = arrays["entry_counts"].data
+        self._irregular = [
+            {form: bases for form, *bases in map(str.split, unpack_words(arrays[f"irregular_{c}"]))}
+            for c in OPEN_CLASSES
+        ]
+
+    def _ragged(self, name: str) -> Ragged:
+        return Ragged.from_lengths(self.arrays[name], self.arrays[f"{name}_lengths"])
+
+    @lazy
+    def checksum(self) -> str:
+        return checksum_arrays(self.arrays)
+
+    @lazy
+    def gloss_words(self) -> Ragged:
+        """The lemmas of each sense's definition and names, as a sorted set."""
+        return self._ragged("gloss_words")
+
+    @lazy
+    def gloss_sources(self) -> Ragged:
+        """Each sense, then the related senses whose glosses extend its own."""
+        return self._ragged("gloss_sources")
+
+    @lazy
+    def links(self) -> Ragged:
+        """Each sense's neighbours outside the taxonomy: clusters, groups and derived forms."""
+        return self._ragged("links")
+
+    @lazy
+    def idf(self) -> Array:
+        """Each lemma's idf over the glosses, then that of a word that is in none."""
+        frequencies = np.append(self.arrays["gloss_frequencies"], 0)
+        return inverse_frequency(frequencies, self.n_senses)
+
+    def entry(self, lemma: str, word_class: int) -> int:
+        number = self.lemma_ids.get(lemma)
+        if number is None or not self._n_senses_of[4 * number + word_class]:
+            return NO_ENTRY
+        return 4 * number + word_class
+
+    def entries(self, form: str, word_class: int) -> list[int]:
+        """Return the entries that ``form`` can be in one class: itself first, then its bases."""
+        forms = (form, *base_forms(form, word_class, self._irregular[word_class]))
+        found = dict.fromkeys([self.entry(base, word_class) for base in forms])
+        return [entry for entry in found if entry != NO_ENTRY]
+
+    def readings(self, form: str) -> list[int]:
+        """Return the plausible entries of ``form`` in any class, the most frequent first."""
+        found = [entry for word_class in range(4) for entry in self.entries(form, word_class)]
+        if len(found) < 2:
+            return found
+        found.sort(key=self.entry_counts.__getitem__, reverse=True)
+        floor = self.entry_counts[found[0]] // _MISREADING_ODDS
+        return [e for e in found if self.entry_counts[e] >= floor or self.lemma_of(e) == form]
+
+    def lemma_of(self, entry: int) -> str:
+        return self.lemmas[entry // 4]
+
+    def sense_name(self, sense: int) -> str:
+        """Return a sense's name as NLTK spells it, such as ``dog.n.01``."""
+        if sense == self.n_senses - 1:
+            return "*ROOT*"
+        lemma, letter, number = self.arrays["sense_names"][:, sense]
+        return f"{self.lemmas[lemma]}.{chr(letter)}.{number:02d}"
+
+    def antonymy(self, left_lemmas: Array, right_lemmas: Array) -> Array:
+        """Return 1 for direct antonyms, 0.5 for indirect ones and 0 for other pairs of lemmas."""
+        keys, grades = self.arrays["antonym_keys"], self.arrays["antonym_grades"]
+        # Few lemmas have an antonym, and sieving is cheaper than searching.
+        chosen = np.flatnonzero(self._has_antonym[left_lemmas] & self._has_antonym[right_lemmas])
+        left, right = left_lemmas[chosen], right_lemmas[chosen]
+        wanted = np.minimum(left, right) * len(self.lemmas) + np.maximum(left, right)
+        found = find(keys, wanted)
+        antonymy = np.zeros(len(left_lemmas))
+        antonymy[chosen[found >= 0]] = grades[found[found >= 0]] / 2
+        return antonymy
+
+    @lazy
+    def _has_antonym(self) -> Array:
+        marks = np.zeros(len(self.lemmas) + 1, dtype=bool)
+        marks[np.concatenate(np.divmod(self.arrays["antonym_keys"], len(self.lemmas)))] = True
+        return marks
+
+
+def inverse_frequency(frequencies: Array, n_texts: int) -> Array:
+    """Return ln(N / df), smoothed to be finite for unseen words and positive for all."""
+    idf: Array = np.log((n_texts + 1) / (frequencies + 0.5))
+    return idf

@@ -1,0 +1,1 @@
+"""From a string to tagged, lemmatised and weighted words."""

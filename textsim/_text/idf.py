@@ -1,0 +1,126 @@
+"""Word weights: learned from texts, built in, uniform, or the user's own."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from textsim._arrays import Array
+from textsim._artefacts import checksum_arrays, pack_words
+from textsim._cache import Cache, lazy
+from textsim._lexicon.wordnet import inverse_frequency
+from textsim._text.corpus import WordTable
+from textsim._validation import Pair
+
+
+class IdfTable(Mapping[str, float]):
+    """A read-only weight for each known word, and ``unseen`` for all others."""
+
+    def __init__(self, weights: Mapping[str, float], unseen: float) -> None:
+        self._weights = dict(weights)
+        self.unseen = unseen
+
+    @classmethod
+    def fit(cls, texts: Iterable[Iterable[str]]) -> Self:
+        # Every text has the term None, which so counts the texts.
+        counts: Counter[Any] = Counter(chain.from_iterable({None, *terms} for terms in texts))
+        n_texts = counts.pop(None)
+        words = sorted(counts)
+        frequencies = np.array([*map(counts.__getitem__, words), 0])
+        *weights, unseen = inverse_frequency(frequencies, n_texts).tolist()
+        return cls(dict(zip(words, weights, strict=True)), unseen)
+
+    @classmethod
+    def from_user(cls, weights: Mapping[Any, Any]) -> Self:
+        for word, weight in weights.items():
+            valid = isinstance(weight, Real) and math.isfinite(weight) and float(weight) >= 0
+            if not (valid and isinstance(word, str)):
+                raise ValueError(
+                    f"idf maps {word!r} to {weight!r}; expected a lower-case lemma and a finite "
+                    "weight of 0 or more."
+                )
+        table = {word: float(weight) for word, weight in weights.items()}
+        return cls(table, max(table.values(), default=1.0))
+
+    def of(self, words: Iterable[str]) -> Array:
+        return np.array([self._weights.get(word, self.unseen) for word in words], dtype=np.float64)
+
+    @lazy
+    def positions(self) -> dict[str, int]:
+        return {word: position for position, word in enumerate(self._weights)}
+
+    @lazy
+    def digest(self) -> str:
+        weights = np.array([*self._weights.values(), self.unseen])
+        return checksum_arrays({"words": pack_words(self._weights), "weights": weights})
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._weights
+
+    def __getitem__(self, word: str) -> float:
+        return self._weights[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._weights)
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return IdfTable, (self._weights, self.unseen)
+
+    def __repr__(self) -> str:
+        return f"<idf of {len(self):,} words>"
+
+
+Idf = IdfTable | str | None
+
+_fitted: Cache[tuple[Pair, ...], IdfTable] = Cache(
+    64 * 2**20, lambda pairs, idf: 100 * (len(pairs) + len(idf))
+)
+
+
+def fit_idf(
+    pairs: Sequence[Pair],
+    terms: Callable[[list[str]], Iterable[Iterable[str]]],
+    key: Hashable | None,
+) -> IdfTable:
+    """Learn idf from the distinct texts of ``pairs``, once for all the candidates of a search."""
+
+    def fit(_: object) -> list[IdfTable]:
+        return [IdfTable.fit(terms(list(dict.fromkeys(chain.from_iterable(pairs)))))]
+
+    return _fitted.get_many(key, [tuple(pairs)], fit)[0]
+
+
+def check_idf(idf: object) -> Idf:
+    if idf is None or isinstance(idf, IdfTable):
+        return idf
+    if isinstance(idf, Mapping):
+        return IdfTable.from_user(idf)
+    if isinstance(idf, str) and idf == "builtin":
+        return idf
+    raise ValueError(
+        f"Unknown idf {idf!r:.80}; use 'builtin', None for equal weights, or a mapping from lemma "
+        "to weight. 'fit' is for transformers, whose idf_ attribute is such a mapping."
+    )
+
+
+def idf_key(idf: Idf) -> Hashable:
+    return idf.digest if isinstance(idf, IdfTable) else idf
+
+
+def word_weights(idf: Idf, table: WordTable) -> Array:
+    if isinstance(idf, IdfTable):
+        return idf.of(word.lemma if word.lemma in idf else word.form for word in table.words)
+    if idf is None:
+        return np.ones(len(table))
+    builtin: Array = table.lexicon._wordnet.idf[table.lemma_ids]
+    return builtin
