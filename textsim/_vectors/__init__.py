@@ -1,0 +1,1 @@
+"""Word vectors: the built-in ones, and the files and objects that users bring."""

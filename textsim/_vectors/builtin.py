@@ -1,0 +1,139 @@
+"""The built-in vectors, and the vectors that they lend to words outside their vocabulary."""
+
+import functools
+import re
+from collections.abc import Sequence
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import numpy as np
+
+from textsim._arrays import Array
+from textsim._artefacts import VECTORS, read_arrays, shipped_path, unpack_words
+from textsim._cache import load_once
+from textsim._lexicon.handle import builtin_wordnet
+from textsim._lexicon.morphology import NOUN, VERB, base_forms
+from textsim._text.words import FUNCTION_WORDS, Word
+
+NO_VECTOR = "no vector"
+
+_SEPARATORS = re.compile(r"[-_ ']+")
+_MAX_GUESSED_LENGTH = 40
+_MIN_MISSPELT_LENGTH = 5
+# Only common words are offered as corrections and parts: rare ones match by accident.
+_COMMON_WORDS = 20_000
+_PREFIXES = ("re", "pre", "co", "sub", "mis", "out", "bio", "eco", "e", "cyber", "multi", "micro")
+_SUFFIXES = ("ly", "ness", "ish", "ful", "able", "er", "ers", "ism", "ist", "ize", "ise", "y")
+
+
+class Recipe(NamedTuple):
+    """The vocabulary rows whose mean stands for a word, and how they were found."""
+
+    rows: tuple[int, ...]
+    how: str
+
+
+class BuiltinVectors:
+    """Two tables of small integers over one vocabulary, most frequent word first.
+
+    ``plain`` is the distilled encoder; ``fitted`` has been moved to agree with WordNet.
+    """
+
+    def __init__(self, words: list[str], plain: Array, fitted: Array) -> None:
+        self.words = words
+        self.rows = dict(zip(words, range(len(words)), strict=True))
+        self.tables = {"plain": plain, "fitted": fitted}
+        self.recipe = functools.lru_cache(maxsize=2**16)(self._recipe)
+
+    def vectors_of(self, words: Sequence[Word], table: str) -> Array:
+        """Return a row of whole numbers for each word, of zeros where nothing is known."""
+        matrix = self.tables[table]
+        rows = np.array([self.rows.get(word.lemma, -1) for word in words], dtype=np.intp)
+        vectors: Array = matrix[rows].astype(np.float32)
+        for position in np.flatnonzero(rows < 0).tolist():
+            parts = self.recipe(words[position].lemma).rows
+            total = matrix[list(parts)].sum(axis=0, dtype=np.int64) if parts else 0
+            vectors[position] = np.rint(total / max(len(parts), 1))
+        return vectors
+
+    def describe(self, word: Word) -> str:
+        """Say where a word's vector comes from, or nothing if it is the word's own."""
+        rows, how = self.recipe(word.lemma)
+        if not how and word.form not in self.rows:
+            how = "lemma"
+        return f"{how}: {', '.join(self.words[row] for row in rows[:4])}" if rows and how else how
+
+    def _recipe(self, word: str) -> Recipe:
+        if word in self.rows:
+            return Recipe((self.rows[word],), "")
+        if len(word) <= _MAX_GUESSED_LENGTH and not any(map(str.isdigit, word)):
+            for how, find in (
+                ("lemma", self._lemma),
+                ("definition", self._definition),
+                ("parts", self._separated),
+                ("spelling", self._corrected),
+                ("parts", self._compound),
+            ):
+                if rows := find(word):
+                    return Recipe(tuple(rows), how)
+        return Recipe((), NO_VECTOR)
+
+    def _known(self, forms: Sequence[str]) -> list[int]:
+        return [self.rows[form] for form in forms if form in self.rows]
+
+    def _lemma(self, word: str) -> list[int]:
+        wordnet = builtin_wordnet()
+        forms = [word, _SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
+        forms += map(wordnet.lemma_of, wordnet.readings(word))
+        if len(word) > 4 and word not in wordnet.lemma_ids:
+            forms += [*base_forms(word, NOUN, {}), *base_forms(word, VERB, {})]
+        return self._known(forms)[:1]
+
+    def _definition(self, word: str) -> list[int]:
+        wordnet = builtin_wordnet()
+        if not (readings := wordnet.readings(word)):
+            return []
+        lemmas = wordnet.gloss_words[wordnet.senses[readings[0]][0]]
+        names = [wordnet.lemmas[lemma] for lemma in lemmas]
+        return self._known([name for name in names if name not in FUNCTION_WORDS])
+
+    def _separated(self, word: str) -> list[int]:
+        parts = _SEPARATORS.split(word)
+        content = [part for part in parts if len(part) > 2 and part not in FUNCTION_WORDS]
+        return [r for part in content for r in self.recipe(part).rows] if len(parts) > 1 else []
+
+    def _common(self, word: str) -> list[int]:
+        return [row for row in self._lemma(word) if row < _COMMON_WORDS]
+
+    def _corrected(self, word: str) -> list[int]:
+        """Return the most frequent word that is one slip away and starts with the same letter."""
+        if len(word) < _MIN_MISSPELT_LENGTH or not word.isascii():
+            return []
+        cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
+        likely = [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1]
+        likely += [head + head[-1] + tail for head, tail in cuts]
+        inserted = (head + c + tail for head, tail in cuts for c in ascii_lowercase)
+        deleted = (head + tail[1:] for head, tail in cuts)
+        replaced = (head + c + tail[1:] for head, tail in cuts for c in ascii_lowercase)
+        for edits in (likely, inserted, deleted, replaced):
+            rows = [row for row in map(self.rows.get, edits) if row and row < _COMMON_WORDS]
+            if rows:
+                return [min(rows)]
+        return []
+
+    def _compound(self, word: str) -> list[int]:
+        for cut in sorted(range(3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word))):
+            head = self.rows.get(word[:cut], _COMMON_WORDS)
+            if len(word) > 6 and head < _COMMON_WORDS and (tail := self._common(word[cut:])):
+                return [head, *tail]
+        stems = [word.removeprefix(p) for p in _PREFIXES] + [
+            word.removesuffix(s) for s in _SUFFIXES
+        ]
+        stems = [stem for stem in stems if 3 < len(stem) < len(word)]
+        return next(filter(None, map(self._common, stems)), [])
+
+
+@load_once
+def builtin_vectors() -> BuiltinVectors:
+    arrays = read_arrays(shipped_path(VECTORS))
+    return BuiltinVectors(unpack_words(arrays["words"]), arrays["plain"], arrays["fitted"])

@@ -1,0 +1,219 @@
+"""Reading GloVe, word2vec and fastText vector files, plain or compressed."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import math
+import re
+import zipfile
+import zlib
+from array import array
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, count, takewhile
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from textsim._arrays import Array
+from textsim._limits import MAX_LINE_BYTES, MAX_VECTOR_FILE_BYTES
+from textsim._progress import progress_bar
+
+_DECOMPRESSORS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_OTHER_FORMATS = {
+    b"\xba\x16\x4f\x2f": "it is a fastText .bin model; use the .vec file that goes with it",
+    b"\x80": "it is a pickle; load it with gensim and pass the result to WordVectors()",
+    codecs.BOM_UTF16_LE: "it is UTF-16; save it as UTF-8",
+    codecs.BOM_UTF16_BE: "it is UTF-16; save it as UTF-8",
+}
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,6})\s*")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_BUFFER = 2**20
+
+# Where a vector stands in the file, its word and its numbers.
+_Record = tuple[str, bytes, "array[float]"]
+
+
+class _Broken(Exception):
+    """A fault in the file, in words that follow its name."""
+
+
+def read_vectors(
+    path: Path, *, limit: int | None, skip_broken_words: bool
+) -> tuple[list[str], Array, list[str]]:
+    """Return the words, their float32 matrix, and the places of the words that were skipped."""
+    words: dict[str, None] = {}
+    # A growing buffer needs no count of rows, and becomes the matrix without a copy.
+    numbers = array("f")
+    skipped = []
+    with ExitStack() as stack:
+        raw = stack.enter_context(path.open("rb"))
+        bar = stack.enter_context(progress_bar(path.name, total=path.stat().st_size, unit="B"))
+        try:
+            for number, (place, word, vector) in enumerate(_records(_unpacked(raw, stack))):
+                if not math.isfinite(sum(vector)):
+                    raise _Broken(f"{place} has NaN or infinity; mend or remove it")
+                try:
+                    text = word.decode("utf-8")
+                except UnicodeDecodeError:
+                    if not skip_broken_words:
+                        raise _Broken(
+                            f"the word on {place} is not UTF-8 ({word!r:.40}); mend it, or pass "
+                            "skip_broken_words=True"
+                        ) from None
+                    skipped.append(place)
+                    continue
+                if text not in words:
+                    words[text] = None
+                    numbers += vector
+                if len(words) == limit:
+                    break
+                if number % 2048 == 0:
+                    bar.update(raw.tell() - bar.n)
+            if not words:
+                raise _Broken("it holds no vector; expected lines of a word and its numbers")
+        except _Broken as error:
+            raise ValueError(f"Cannot read the vectors in {path}: {error}.") from None
+        except (
+            EOFError,
+            OSError,
+            RuntimeError,
+            ValueError,
+            lzma.LZMAError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
+            raise ValueError(
+                f"Cannot read the vectors in {path}: it is cut or damaged ({error}). Copy it again."
+            ) from error
+    return list(words), np.frombuffer(numbers, dtype=np.float32).reshape(len(words), -1), skipped
+
+
+def _unpacked(raw: IO[bytes], stack: ExitStack) -> "io.BufferedReader[Any]":
+    start = raw.read(8)
+    raw.seek(0)
+    stream: Any = raw
+    if start.startswith(b"PK\x03\x04"):
+        archive = stack.enter_context(zipfile.ZipFile(raw))
+        names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX"))]
+        if len(names) != 1:
+            raise _Broken(f"it holds {len(names)} files ({', '.join(names[:6])}); unzip one")
+        stream = archive.open(names[0])
+    for magic, decompress in _DECOMPRESSORS.items():
+        if start.startswith(magic):
+            stream = decompress(raw)
+    return stack.enter_context(io.BufferedReader(stream, _BUFFER))
+
+
+def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
+    for magic, cause in _OTHER_FORMATS.items():
+        if stream.peek(4).startswith(magic):
+            raise _Broken(cause)
+    lines = _lines(stream)
+    if (first := next(lines, None)) is None:
+        return
+    if not (header := _HEADER.fullmatch(first[1])):
+        fields = first[1].split()
+        dimension = len(list(takewhile(_is_number, reversed(fields[1:]))))
+        if not dimension:
+            raise _Broken(f"line {first[0]} is not a word and its numbers, with spaces between")
+        yield from _text_records(chain([first], lines), dimension)
+        return
+    promised, dimension = map(int, header.groups())
+    if not dimension:
+        raise _Broken(f"line {first[0]} gives the vectors no dimension; mend it")
+    is_binary = _is_binary(stream.peek(_BUFFER)[: 4 * dimension + 4096], dimension)
+    found = 0
+    for record in (
+        _binary_records(stream, dimension) if is_binary else _text_records(lines, dimension)
+    ):
+        found += 1
+        yield record
+    if found != promised:
+        raise _Broken(
+            f"line {first[0]} promises {promised:,} vectors but {found:,} follow. If the file was "
+            "cut by accident, copy it again; otherwise correct that line"
+        )
+
+
+def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    total = 0
+    for number in count(1):
+        if not (line := stream.readline(MAX_LINE_BYTES + 1)):
+            return
+        if len(line) > MAX_LINE_BYTES:
+            raise _Broken(f"line {number} is over {MAX_LINE_BYTES:,} bytes; is it a vector file?")
+        total = _check_size(total + len(line))
+        if number == 1:
+            line = line.removeprefix(codecs.BOM_UTF8)
+        if b"\r" in line.rstrip():
+            raise _Broken(f"line {number} holds a bare carriage return; end lines with LF or CRLF")
+        if line.strip():
+            yield number, line
+
+
+def _check_size(total: int) -> int:
+    if total > MAX_VECTOR_FILE_BYTES:
+        raise _Broken(f"it unpacks to over {MAX_VECTOR_FILE_BYTES:,} bytes; pass limit=")
+    return total
+
+
+def _is_number(field: bytes) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return False
+    return True
+
+
+def _is_binary(sample: bytes, dimension: int) -> bool:
+    fields = sample.lstrip().partition(b"\n")[0].split()
+    if len(fields) > 1 and all(map(_is_number, fields[1:][-min(dimension, 8) :])):
+        return False
+    numbers = sample.partition(b" ")[2][: 4 * dimension]
+    return bool(_CONTROL_BYTE.search(sample)) or not numbers.isascii()
+
+
+def _text_records(lines: Iterator[tuple[int, bytes]], dimension: int) -> Iterator[_Record]:
+    for number, line in lines:
+        # From the right, because a word may contain spaces.
+        word, *fields = line.rsplit(None, dimension)
+        parts = word.split()
+        if len(fields) < dimension or (len(parts) > 1 and _is_number(parts[-1])):
+            raise _Broken(
+                f"line {number} has {len(fields) + len(parts) - 1} numbers, not {dimension}; "
+                "mend or remove it"
+            )
+        try:
+            vector = array("f", list(map(float, fields)))
+        except ValueError:
+            stray = next(field for field in fields if not _is_number(field))
+            raise _Broken(
+                f"line {number} has {stray!r:.40} among what should be {dimension} numbers; "
+                "mend or remove it"
+            ) from None
+        yield f"line {number}", word.strip(), vector
+
+
+def _binary_records(stream: IO[bytes], dimension: int) -> Iterator[_Record]:
+    size = 4 * dimension
+    buffer, start, total = b"", 0, 0
+    for number in count(1):
+        while (space := buffer.find(b" ", start)) < 0 or space + 1 + size > len(buffer):
+            if len(buffer) - start > MAX_LINE_BYTES:
+                raise _Broken(f"entry {number} is over {MAX_LINE_BYTES:,} bytes; it is damaged")
+            if not (more := stream.read(_BUFFER)):
+                if buffer[start:].strip():
+                    raise _Broken(f"it ends within entry {number}; copy it again")
+                return
+            total = _check_size(total + len(more))
+            buffer, start = buffer[start:] + more, 0
+        word, start = buffer[start:space].lstrip(b"\n"), space + 1 + size
+        yield f"entry {number}", word, array("f", buffer[space + 1 : start])
