@@ -1,0 +1,1 @@
+"""Scores between two words, computed for many pairs at once."""

@@ -1,0 +1,101 @@
+"""The metrics that follow WordNet's is-a hierarchy of nouns and verbs.
+
+Each is a formula over one common ancestor; a word pair scores the maximum over all of them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from textsim._arrays import Array, group_max, ratio
+from textsim._cache import lazy, load_once
+from textsim._lexicon.handle import Lexicon
+from textsim._lexicon.morphology import NOUN, VERB
+from textsim._metrics.pairs import WordPairs
+from textsim._metrics.profiles import Profiles
+from textsim._text.corpus import WordTable
+
+
+class _Ancestry:
+    """For each ancestor of each word: the fewest edges to it, and the lowest IC below it."""
+
+    def __init__(self, table: WordTable) -> None:
+        wordnet = table.lexicon._wordnet
+        senses, _ = table.senses
+        items, positions = wordnet.ancestors.locate(senses.values)
+        ancestors = wordnet.ancestors.values[positions]
+        self.profiles = Profiles(senses.owners()[items], ancestors, len(table), wordnet.n_senses)
+        self.edges = self.profiles.lowest(wordnet.ancestor_edges[positions]).astype(np.float64)
+        self.information = self.profiles.lowest(table.lexicon._information[senses.values][items])
+
+
+@dataclass(frozen=True)
+class _Extent:
+    """The depth and the largest IC of each class's taxonomy."""
+
+    depth: Array
+    information: Array
+
+
+@load_once
+def _extent(lexicon: Lexicon) -> _Extent:
+    wordnet = lexicon._wordnet
+    members = [wordnet.sense_classes == word_class for word_class in (NOUN, VERB)]
+    return _Extent(
+        np.array([wordnet.depths[m].max(initial=2) - 1 for m in members]),
+        np.array([lexicon._information[m].max(initial=0) for m in members]),
+    )
+
+
+class CommonAncestors:
+    """One row for each ancestor that the two words of a pair share."""
+
+    def __init__(self, pairs: WordPairs) -> None:
+        self._lexicon = pairs.table.lexicon
+        self._ancestry = pairs.table.once(_Ancestry)
+        self._shared = self._ancestry.profiles.shared(pairs.left, pairs.right)
+        self.pairs = self._shared.pairs
+        self.senses = self._ancestry.profiles.keys[self._shared.left]
+        self.left_edges = self._ancestry.edges[self._shared.left]
+        self.right_edges = self._ancestry.edges[self._shared.right]
+        self.edges = self.left_edges + self.right_edges
+
+    @lazy
+    def depth(self) -> Array:
+        """Nodes on the ancestor's longest path from the root."""
+        return self._lexicon._wordnet.depths[self.senses]
+
+    @lazy
+    def ic(self) -> Array:
+        return self._lexicon._information[self.senses]
+
+    @lazy
+    def ic_below(self) -> Array:
+        """The IC of the two senses, added."""
+        information = self._ancestry.information
+        total: Array = information[self._shared.left] + information[self._shared.right]
+        return total
+
+    @lazy
+    def taxonomy_depth(self) -> Array:
+        return _extent(self._lexicon).depth[self._lexicon._wordnet.sense_classes[self.senses]]
+
+    @lazy
+    def largest_ic(self) -> Array:
+        return _extent(self._lexicon).information[self._lexicon._wordnet.sense_classes[self.senses]]
+
+
+FORMULAS: dict[str, Callable[[CommonAncestors], Array]] = {
+    "path": lambda at: 1 / (at.edges + 1),
+    "lch": lambda at: 1 - np.log(at.edges + 1) / np.log(2 * at.taxonomy_depth),
+    "wup": lambda at: 2 * at.depth / (at.edges + 2 * at.depth),
+    "res": lambda at: ratio(at.ic, at.largest_ic),
+    "lin": lambda at: ratio(2 * at.ic, at.ic_below, empty=1.0),
+    "jcn": lambda at: 1 / (1 + np.maximum(at.ic_below - 2 * at.ic, 0)),
+}
+
+
+def best_ancestor_score(pairs: WordPairs, formula: str) -> Array:
+    common = pairs.once(CommonAncestors)
+    return group_max(common.pairs, FORMULAS[formula](common), len(pairs))

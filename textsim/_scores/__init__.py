@@ -1,0 +1,1 @@
+"""Scores between two texts, from the best match of each word."""

@@ -1,0 +1,144 @@
+"""Matching the words of many text pairs at once, in bounded memory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Self
+
+import numpy as np
+
+from textsim._arrays import Array, Ragged, ratio, run_lengths, slices_within, sort_into_runs, spans
+from textsim._cache import Memo, lazy
+from textsim._metrics.pairs import WordPairs
+from textsim._metrics.registry import Metric
+from textsim._metrics.words import comparable
+from textsim._text.analysis import Analyser
+from textsim._text.corpus import Corpus
+from textsim._text.idf import Idf, word_weights
+from textsim._validation import Pair
+
+_CELLS_AT_ONCE = 400_000
+
+
+class PairBatch(Memo):
+    """Pairs of texts of one corpus.
+
+    Pair ``p`` has the *sides* ``2p`` and ``2p + 1``. A *node* is one kept word of one side.
+    """
+
+    def __init__(self, corpus: Corpus, texts: Array) -> None:
+        super().__init__()
+        self.corpus = corpus
+        self.table = corpus.table
+        self.texts = texts.reshape(-1)
+        self.n_pairs = len(self.texts) // 2
+        self.sides, places = corpus.kept.locate(self.texts)
+        self.words = corpus.kept.values[places]
+        self.counts = corpus.kept_counts[places]
+        self.positions = corpus.kept_positions[places]
+        self.nodes = Ragged.from_lengths(self.words, corpus.kept.lengths[self.texts])
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], analyser: Analyser) -> Self:
+        texts = list(chain.from_iterable(pairs))
+        numbers = dict(zip(dict.fromkeys(texts), count()))
+        return cls(Corpus(list(numbers), analyser), np.array([numbers[t] for t in texts], np.intp))
+
+    def weights(self, idf: Idf) -> Array:
+        """Return each node's weight. A text whose words all weigh 0 weighs them equally."""
+        weights = word_weights(idf, self.table)[self.words]
+        weightless = self.total(weights).reshape(-1) == 0
+        result: Array = np.where(weightless[self.sides], 1.0, weights) * self.counts
+        return result
+
+    def total(self, values: Array) -> Array:
+        """Add node values up, into one row a pair and one column a side."""
+        return np.bincount(self.sides, values, minlength=2 * self.n_pairs).reshape(-1, 2)
+
+    def mean(self, values: Array, weights: Array) -> Array:
+        """Return the weighted mean of each side: 0 for an empty text, but 1 if both are empty."""
+        totals = self.total(weights)
+        means = ratio(self.total(values * weights), totals)
+        means[~totals.any(axis=1)] = 1.0
+        return means
+
+    def cells(self) -> Iterator["Cells"]:
+        """Yield every meeting of a first text's node with a second text's, a block at a time."""
+        firsts = np.flatnonzero(self.sides % 2 == 0)
+        others = self.sides[firsts] + 1
+        starts, lengths = self.nodes.starts[others], self.nodes.lengths[others]
+        for block in slices_within(lengths, _CELLS_AT_ONCE):
+            rows, seconds = spans(starts[block], lengths[block])
+            yield Cells(self, firsts[block][rows], seconds)
+
+    def best_scores(self, metrics: Sequence[Metric]) -> Array:
+        """Return each node's best score against the other text, one row a metric."""
+        best = np.zeros((len(metrics), len(self.words)))
+        for cells in self.cells():
+            for row, metric in zip(best, metrics, strict=True):
+                cells.matches(metric).improve(row)
+        return best
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Cells and their scores. A cell that is left out scores 0."""
+
+    first: Array
+    second: Array
+    scores: Array
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        none = np.empty(0, dtype=np.intp)
+        return cls(
+            np.concatenate([none, *(part.first for part in parts)]),
+            np.concatenate([none, *(part.second for part in parts)]),
+            np.concatenate([np.empty(0), *(part.scores for part in parts)]),
+        )
+
+    def improve(self, best: Array) -> None:
+        np.maximum.at(best, self.first, self.scores)
+        np.maximum.at(best, self.second, self.scores)
+
+    def where(self, chosen: Array) -> "Matches":
+        return Matches(self.first[chosen], self.second[chosen], self.scores[chosen])
+
+
+class Cells(Memo):
+    """A block of node pairs. Each distinct word pair among them is scored once."""
+
+    def __init__(self, batch: PairBatch, first: Array, second: Array) -> None:
+        super().__init__()
+        self.table = batch.table
+        self.first, self.second = first, second
+        self.left, self.right = batch.words[first], batch.words[second]
+        self.same = self.table.same(self.left, self.right)
+
+    @lazy
+    def equal(self) -> Matches:
+        chosen = np.flatnonzero(self.same)
+        return Matches(self.first[chosen], self.second[chosen], np.ones(len(chosen)))
+
+    def scored(self, score: Callable[[WordPairs], Array], reach: int) -> Matches:
+        """Score the unequal cells within ``reach``."""
+        compared = self.once(_Compared, reach)
+        return Matches(
+            compared.first, compared.second, score(compared.pairs)[compared.pair_of_cell]
+        )
+
+    def matches(self, metric: Metric) -> Matches:
+        return Matches.joined([self.equal, self.scored(metric, metric.reach)])
+
+
+class _Compared:
+    """The unequal cells that metrics of one reach score, and their distinct word pairs."""
+
+    def __init__(self, cells: Cells, reach: int) -> None:
+        table = cells.table
+        chosen = np.flatnonzero(comparable(table, cells.left, cells.right, reach) & ~cells.same)
+        order, firsts = sort_into_runs(cells.left[chosen] * len(table) + cells.right[chosen])
+        chosen = chosen[order]
+        self.first, self.second = cells.first[chosen], cells.second[chosen]
+        self.pair_of_cell = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(chosen)))
+        self.pairs = WordPairs(table, cells.left[chosen[firsts]], cells.right[chosen[firsts]])

@@ -1,0 +1,111 @@
+"""Taking a text score apart, word by word."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from textsim._arrays import Array
+from textsim._lexicon.handle import Lexicon
+from textsim._lexicon.morphology import CLASS_NAMES
+from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, MetricLike
+from textsim._metrics.senses import winning_senses
+from textsim._scores.alignment import PairBatch
+from textsim._scores.explanation import Explanation, WordMatch
+from textsim._scores.functions import IdfLike
+from textsim._scores.scorer import TextScorer
+from textsim._text.analysis import Tagger
+from textsim._validation import check_text
+from textsim._vectors.builtin import builtin_vectors
+
+_SHARES = {"mean": (0.5, 0.5), "first": (1.0, 0.0), "second": (0.0, 1.0)}
+_GRID_WORDS = 60
+
+
+def explain(
+    first: str,
+    second: str,
+    *,
+    metric: MetricLike = "hybrid",
+    direction: str = "mean",
+    idf: IdfLike = "builtin",
+    lexicon: Lexicon | None = None,
+    tagger: Tagger | None = None,
+) -> Explanation:
+    """List each word's best match, score and weight. The rows add up to :func:`similarity`.
+
+    Parameters
+    ----------
+    first, second, metric, direction, idf, lexicon, tagger
+        As in :func:`similarity`.
+
+    Returns
+    -------
+    Explanation
+
+    Examples
+    --------
+    >>> row = explain("a poodle", "a terrier", metric="wup").rows[0]
+    >>> row.word, row.match, row.sense, row.ancestor
+    ('poodle', 'terrier', 'poodle.n.01', 'dog.n.01')
+    """
+    scorer = TextScorer.single(metric, direction, idf, lexicon, tagger)
+    pair = (check_text(first, "The first text"), check_text(second, "The second text"))
+    batch, (chosen,) = PairBatch.of([pair], scorer.analyser), scorer.metrics
+    best, partners, grid = _align(batch, chosen)
+    weights, shares = batch.weights(scorer.idf), np.array(_SHARES[direction])[batch.sides]
+    contributions = shares * best * weights / batch.total(weights)[0, batch.sides]
+    words = [batch.table.words[word] for word in batch.words]
+    nodes = np.flatnonzero(shares).tolist()
+    matched = [node for node in nodes if partners[node] >= 0]
+    senses = winning_senses(
+        [(words[n], words[partners[n]]) for n in matched], chosen, scorer.analyser.lexicon
+    )
+    senses_of = dict(zip(matched, senses, strict=True))
+    uses_vectors = chosen.reach == ACROSS_CLASSES and chosen in METRICS.values()
+    rows = [
+        WordMatch(
+            ("first", "second")[batch.sides[node]],
+            words[node].text,
+            words[node].lemma,
+            CLASS_NAMES[words[node].word_class],
+            words[partners[node]].text if partners[node] >= 0 else None,
+            float(best[node]),
+            float(weights[node]),
+            float(contributions[node]),
+            *senses_of.get(node, (None, None, None)),
+            note=builtin_vectors().describe(words[node]) if uses_vectors and best[node] < 1 else "",
+        )
+        for node in nodes
+    ]
+    n_first = int(batch.nodes.lengths[0])
+    labels = [word.text for word in words]
+    return Explanation(
+        *pair,
+        metric=chosen.name,
+        direction=direction,
+        score=float(scorer.weigh(batch, best[None])[0, 0]),
+        rows=tuple(rows),
+        _grid=(labels[:n_first][:_GRID_WORDS], labels[n_first:][:_GRID_WORDS], grid),
+    )
+
+
+def _align(batch: PairBatch, metric: Metric) -> tuple[Array, Array, Array]:
+    """Return each node's best score and best partner, and the scores among the first few words."""
+    size, n_first = len(batch.words), batch.nodes.lengths[0]
+    best, ranks, partners = np.zeros(size), np.zeros(size), np.full(size, -1)
+    grid = np.zeros(np.minimum(batch.nodes.lengths, _GRID_WORDS))
+    for cells in batch.cells():
+        found = cells.matches(metric)
+        found = found.where(found.scores > 0)
+        found.improve(best)
+        # Of two perfect matches, the word itself explains more than its synonym.
+        merits = found.scores + batch.table.same(
+            batch.words[found.first], batch.words[found.second]
+        )
+        replace(found, scores=merits).improve(ranks)
+        for nodes, others in ((found.first, found.second), (found.second, found.first)):
+            winners = np.flatnonzero(merits == ranks[nodes])[::-1]
+            partners[nodes[winners]] = others[winners]
+        shown = found.where((found.first < _GRID_WORDS) & (found.second - n_first < _GRID_WORDS))
+        grid[shown.first, shown.second - n_first] = shown.scores
+    return best, partners, grid

@@ -1,0 +1,71 @@
+"""Computing one row of float64 for each pair: once, in chunks, and in parallel if asked."""
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from textsim._arrays import Array, Ragged, slices_within
+from textsim._cache import Cache
+from textsim._progress import progress_bar
+from textsim._validation import Pair
+
+RowFunction = Callable[[Sequence[Pair]], Collection[Array]]
+
+_CHARACTERS_AT_ONCE = 500_000
+
+
+def weigh_row(pair: Pair, row: bytes) -> int:
+    return len(pair[0]) + len(pair[1]) + len(row)
+
+
+_rows: Cache[Pair, bytes] = Cache(96 * 2**20, weigh_row)
+
+
+def chunks_of(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
+    """Cut pairs into runs that are long enough to be fast and short enough to be light."""
+    sizes = np.array([len(first) + len(second) + 100 for first, second in pairs])
+    return [pairs[chunk] for chunk in slices_within(sizes, _CHARACTERS_AT_ONCE)]
+
+
+def cache_key(*parts: Hashable | None) -> Hashable | None:
+    """Join the keys of all that a result depends on. If any part has none, neither has it."""
+    return None if any(part is None for part in parts) else parts
+
+
+def compute_rows(
+    function: RowFunction,
+    pairs: Sequence[Pair],
+    *,
+    key: Hashable | None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> Ragged:
+    """Apply ``function`` to the pairs that have not been seen under ``key``."""
+
+    def compute(missing: list[Pair]) -> list[bytes]:
+        chunks = chunks_of(missing)
+        results: Iterator[Collection[Array]] = map(function, chunks)
+        if n_jobs not in (None, 1) and len(chunks) > 1:
+            from joblib import Parallel, delayed, effective_n_jobs
+
+            # Not every backend can hand results back one by one, so go in waves.
+            wave = 4 * effective_n_jobs(n_jobs)
+            waves = (chunks[start : start + wave] for start in range(0, len(chunks), wave))
+            results = chain.from_iterable(
+                Parallel(n_jobs)(map(delayed(function), w)) for w in waves
+            )
+        if progress:
+            results = _counted(results, len(missing))
+        return [row.tobytes() for result in results for row in result]
+
+    rows = _rows.get_many(key, pairs, compute)
+    lengths = np.fromiter(map(len, rows), np.intp, len(rows)) // 8
+    return Ragged.from_lengths(np.frombuffer(bytearray().join(rows), dtype=np.float64), lengths)
+
+
+def _counted(results: Iterator[Collection[Array]], total: int) -> Iterator[Collection[Array]]:
+    with progress_bar("Scoring", total=total, unit="pair") as bar:
+        for result in results:
+            bar.update(len(result))
+            yield result
