@@ -1,0 +1,170 @@
+import csv
+import json
+import random
+
+import numpy as np
+import pytest
+from helpers import DATA, labelled_pairs, random_pairs, random_texts
+from scipy.special import logit
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+import textsim
+from textsim import PairClassifier
+from textsim._cache import clear_caches
+from textsim._features.default import DefaultFeatures
+from textsim.datasets import load_msrp, load_rte
+from textsim.evaluation import evaluate_pairs
+
+PAIRS = random_pairs(30)
+with (DATA / "behaviour.tsv").open(encoding="utf-8", newline="") as stream:
+    BEHAVIOUR = list(csv.DictReader(stream, delimiter="\t"))
+
+
+def test_outputs_agree(model):
+    chances = model.predict_proba(PAIRS)
+    np.testing.assert_allclose(chances.sum(axis=1), 1)
+    np.testing.assert_allclose(model.decision_function(PAIRS), logit(chances[:, 1]), atol=1e-6)
+    assert model.predict(PAIRS).tolist() == model.classes_[chances.argmax(axis=1)].tolist()
+    assert model.predict([]).shape == (0,)
+
+
+@pytest.mark.parametrize("features", [None, textsim.SemanticSimilarity(direction="first")])
+def test_paraphrase_is_exactly_symmetric_in_any_batch(data, features):
+    model = PairClassifier(features=features, random_state=0).fit(*data)
+    expected = model.decision_function(PAIRS).tolist()
+    clear_caches()
+    assert [model.decision_function([(b, a)])[0] for a, b in PAIRS] == expected
+
+
+def test_thirty_pairs_are_enough(data):
+    X, y = data
+    model = PairClassifier(random_state=0).fit(X[:30], y[:30])
+    assert roc_auc_score(y[30:], model.decision_function(X[30:])) > 0.7
+
+
+def test_fit_is_reproducible_and_leaves_parameters_alone(model, data):
+    clear_caches()
+    again = clone(model).fit(*data)
+    assert again.get_params() == PairClassifier(random_state=0).get_params()
+    np.testing.assert_array_equal(again.predict_proba(PAIRS), model.predict_proba(PAIRS))
+
+
+@pytest.mark.parametrize("classifier", [LogisticRegression(), RandomForestClassifier(20), None])
+def test_three_way_entailment(classifier):
+    things = ["door", "shop", "window", "gate", "box", "road", "bank", "park"]
+    edits = {
+        "entailment": "The {} is open",
+        "contradiction": "The {} is not open",
+        "neutral": "The {} is blue",
+    }
+    X = [
+        (f"The old {thing} is open", edit.format(thing))
+        for thing in things
+        for edit in edits.values()
+    ]
+    model = PairClassifier("entailment", classifier=classifier, random_state=0).fit(
+        X[3:], [*edits] * 7
+    )
+    assert model.predict(X[:3]).tolist() == list(edits)
+    assert model.decision_function(X).shape == (24, 3)
+    with pytest.raises(ValueError, match="needs two classes"):
+        clone(model).set_params(threshold="f1").fit(X, [*edits] * 8)
+
+
+@pytest.mark.parametrize("threshold", [0.9, "f1", "accuracy"])
+def test_threshold_applies_to_the_positive_label(data, threshold):
+    X, y = data
+    labels = np.where(y == "duplicate", "duplicate", "not_duplicate")
+    model = PairClassifier(threshold=threshold, random_state=0).fit(X, labels)
+    assert model.threshold_ != 0.5
+    expected = model.predict_proba(X)[:, 0] > model.threshold_
+    np.testing.assert_array_equal(model.predict(X) == "duplicate", expected)
+    assert "duplicate" not in model.set_params(threshold=1.0).predict(X)
+
+
+def test_class_weights_move_the_probabilities(model, data):
+    heavy = clone(model).set_params(class_weight={"duplicate": 5}).fit(*data)
+    assert (
+        heavy.predict_proba(data[0])[:, 1].mean() > model.predict_proba(data[0])[:, 1].mean() + 0.05
+    )
+
+
+def test_term_weights_do_not_leak_their_labels():
+    texts = random_texts(2000)
+    X = [(f"{text} id{n}", f"id{n // 2} id{n}") for n, text in enumerate(texts)]
+    y = random.Random(0).choices([0, 1], k=len(X))
+    features = DefaultFeatures()
+    assert roc_auc_score(y, features.fit_transform(X, y)[:, -1]) < 0.55
+    assert roc_auc_score(y, features.transform(X)[:, -1]) > 0.62
+
+
+def test_explanation_adds_up_to_the_decision(model):
+    pair = ("The link is broken", "The link is not broken")
+    decision = model.explain(*pair).decision
+    assert decision.label == model.predict([pair])[0]
+    total = decision.baseline + sum(feature.effect for feature in decision.features)
+    assert total == pytest.approx(logit(decision.probability))
+    assert (
+        json.loads(json.dumps(model.explain(*pair).to_dict()))["decision"]["label"]
+        == decision.label
+    )
+    strongest = textsim.load_pretrained().explain(*pair).decision.features[0]
+    assert strongest.name == "only_negated_max"
+
+
+@pytest.mark.parametrize(
+    ("options", "y", "message"),
+    [
+        ({}, [1, 1, 1, 1], "only one class"),
+        ({}, [1, 1, 1, 0], "only one pair"),
+        ({}, [1, 0], "4 rows but y has 2"),
+        ({"task": "nli"}, [1, 1, 0, 0], "Unknown task"),
+        ({"threshold": 2}, [1, 1, 0, 0], "from 0 to 1"),
+        ({"threshold": 0.7}, list("aabb"), "pos_label"),
+        ({"features": "all"}, [1, 1, 0, 0], "transformer"),
+        ({"classifier": "svm"}, [1, 1, 0, 0], "decision_function"),
+    ],
+)
+def test_bad_input(options, y, message):
+    with pytest.raises(ValueError, match=message):
+        PairClassifier(**options).fit(PAIRS[:4], y)
+
+
+def test_unfitted():
+    with pytest.raises(NotFittedError, match="load_pretrained"):
+        PairClassifier().predict(PAIRS)
+
+
+@pytest.mark.parametrize("task", ["paraphrase", "entailment"])
+@pytest.mark.parametrize("part", ["development", "held-out"])
+def test_shipped_models_get_plain_cases_right(task, part):
+    cases = [case for case in BEHAVIOUR if case[task] and case["part"] == part]
+    predictions = textsim.load_pretrained(task).predict([(c["first"], c["second"]) for c in cases])
+    wrong = [
+        (c["first"], c["second"])
+        for c, p in zip(cases, predictions, strict=True)
+        if p != int(c[task])
+    ]
+    print(f"{len(cases) - len(wrong)} of {len(cases)} right; wrong: {wrong}")
+    assert len(wrong) <= 0.1 * len(cases)
+
+
+def test_behaviour_suite_is_apart_from_the_example_pairs():
+    trained_on = {text for pair in labelled_pairs()[0] for text in pair}
+    assert not trained_on & {case[side] for case in BEHAVIOUR for side in ("first", "second")}
+
+
+def test_accuracy_on_the_corpora(data_home):
+    test = load_msrp("test")
+    report = evaluate_pairs(PairClassifier(random_state=0).fit(*load_msrp("train")), *test)
+    assert report.accuracy >= 0.775
+    assert report.calibration_error < 0.05
+    assert textsim.load_pretrained().score(*test) >= 0.75
+    assert (
+        PairClassifier("entailment", random_state=0).fit(*load_rte(3)).score(*load_rte(3, "test"))
+        >= 0.67
+    )

@@ -1,0 +1,1 @@
+"""Learners, and the estimator that joins them to the features."""

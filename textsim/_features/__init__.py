@@ -1,0 +1,1 @@
+"""scikit-learn transformers from pairs of texts to columns of numbers."""

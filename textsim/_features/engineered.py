@@ -1,0 +1,155 @@
+"""Transformers over the groups of features that earned their time in the ablation."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from textsim._arrays import Array
+from textsim._features import aligned, surface
+from textsim._features.base import PairTransformer
+from textsim._features.roles import roles
+from textsim._lexicon.handle import Lexicon
+from textsim._scores.alignment import PairBatch
+from textsim._scores.rows import cache_key
+from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
+from textsim._text.analysis import Analyser, Tagger
+from textsim._validation import Pair, check_choice
+
+Group = Callable[[PairBatch], surface.Features]
+
+SURFACE_GROUPS: tuple[Group, ...] = (
+    surface.word_ngrams,
+    surface.character_ngrams,
+    surface.sequence,
+    surface.lengths,
+    surface.numbers,
+    surface.names,
+    surface.negation,
+    surface.small_words,
+    roles,
+)
+ALIGNMENT_GROUPS: tuple[Group, ...] = (
+    aligned.best_match,
+    aligned.linked,
+    aligned.unmatched,
+    aligned.unmatched_by_class,
+    aligned.antonyms,
+    aligned.hypernyms,
+    aligned.order,
+    aligned.centroids,
+)
+
+
+@functools.cache
+def _layout(groups: tuple[Group, ...]) -> dict[str, bool]:
+    """Return each feature's name, and whether it has a value for each side."""
+    batch = PairBatch.of([], Analyser.of())
+    return {name: values.ndim == 2 for group in groups for name, values in group(batch).items()}
+
+
+@dataclass(frozen=True)
+class GroupColumns:
+    """Checked options, and the columns that they define."""
+
+    groups: tuple[Group, ...]
+    direction: str
+    analyser: Analyser
+
+    def names(self) -> list[str]:
+        suffixes = COLUMN_SUFFIXES[self.direction]
+        return [
+            name + suffix
+            for name, is_sided in _layout(self.groups).items()
+            for suffix in (suffixes if is_sided else [""])
+        ]
+
+    def of_batch(self, batch: PairBatch) -> Array:
+        return np.hstack(
+            [
+                combine_sides(values, self.direction) if values.ndim == 2 else values[:, None]
+                for group in self.groups
+                for values in group(batch).values()
+            ],
+            dtype=np.float64,
+        )
+
+    def __call__(self, pairs: Sequence[Pair]) -> Array:
+        return self.of_batch(PairBatch.of(pairs, self.analyser))
+
+
+class GroupTransformer(PairTransformer):
+    _groups: tuple[Group, ...]
+
+    def __init__(
+        self,
+        *,
+        direction: str = "minmax",
+        lexicon: Lexicon | None = None,
+        tagger: Tagger | None = None,
+        n_jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.direction = direction
+        self.lexicon = lexicon
+        self.tagger = tagger
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def _columns(self) -> GroupColumns:
+        check_choice("direction", self.direction, COLUMN_SUFFIXES)
+        return GroupColumns(self._groups, self.direction, Analyser.of(self.lexicon, self.tagger))
+
+    def _names(self) -> list[str]:
+        return self._columns().names()
+
+    def _rows(self, pairs: Sequence[Pair]) -> Array:
+        columns = self._columns()
+        return self._compute(columns, pairs, cache_key(columns.analyser.key, columns))
+
+
+class SurfaceFeatures(GroupTransformer):
+    """Features of the wording: n-grams, edits, lengths, numbers, names, negation and roles.
+
+    It learns nothing, so it needs no fitting.
+
+    Parameters
+    ----------
+    direction : {"minmax", "separate", "mean", "first", "second"}, default "minmax"
+        How a feature that has a value for each text becomes columns, as in
+        :class:`SemanticSimilarity`. Use "separate" for entailment.
+    lexicon, tagger, n_jobs, progress
+        As in :class:`SemanticSimilarity`.
+
+    Examples
+    --------
+    >>> surface = SurfaceFeatures(direction="separate")
+    >>> row = surface.transform([("It is open", "It isn't open")])[0]
+    >>> float(dict(zip(surface.get_feature_names_out(), row))["only_negated_second"])
+    1.0
+    """
+
+    _groups = SURFACE_GROUPS
+
+
+class AlignmentFeatures(GroupTransformer):
+    """How two texts' words line up under the hybrid metric, and what is left over.
+
+    The columns cover best and one-to-one matches, the weight of unmatched words, antonyms, wider
+    terms and word order. It uses the built-in idf, so it needs no fitting.
+
+    Parameters
+    ----------
+    direction, lexicon, tagger, n_jobs, progress
+        As in :class:`SurfaceFeatures`.
+
+    Examples
+    --------
+    >>> alignment = AlignmentFeatures()
+    >>> row = alignment.transform([("The tea is hot", "The tea is cold")])[0]
+    >>> float(dict(zip(alignment.get_feature_names_out(), row))["antonyms"])
+    1.0
+    """
+
+    _groups = ALIGNMENT_GROUPS

@@ -1,0 +1,244 @@
+"""Pretrained transformer models as features. They need the ``neural`` extra."""
+
+import os
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from textsim._arrays import Array, row_cosines
+from textsim._cache import Cache, load_once
+from textsim._extras import import_extra
+from textsim._features.base import PairTransformer
+from textsim._files import StrPath
+from textsim._progress import progress_bar
+from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
+from textsim._validation import Pair, check_choice, check_count
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+CROSS_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
+
+_BATCHES_AT_ONCE = 16
+# An output, and whether its input was cut.
+_outputs: Cache[Any, tuple[Array, bool]] = Cache(
+    1024 * 2**20, lambda _, output: output[0].nbytes + 300
+)
+# A fast tokenizer cannot be used by two threads at once.
+_running = threading.Lock()
+
+
+@load_once
+def _load(kind: str, name: str, revision: str | None, device: str | None) -> Any:
+    library = import_extra("sentence_transformers", extra="neural", purpose=f"The model {name}")
+    try:
+        return getattr(library, kind)(
+            name, revision=revision, device=device, trust_remote_code=False
+        )
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise OSError(
+            f"Cannot load the model {name!r} ({cause}). Check its name and the network. To work "
+            f"offline, download it elsewhere with `hf download {name} --local-dir FOLDER` and "
+            "pass model=FOLDER."
+        ) from error
+
+
+class _Pretrained(PairTransformer):
+    _kind: str
+    model: StrPath
+    revision: str | None
+    device: str | None
+    batch_size: int
+
+    def _identity(self) -> tuple[str, str, str | None, str | None]:
+        if not isinstance(self.model, str | os.PathLike):
+            raise ValueError(
+                f"model must be a Hugging Face name or a folder, got {self.model!r:.80}."
+            )
+        check_count("batch_size", self.batch_size)
+        name = os.fspath(self.model)
+        name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        return self._kind, name, getattr(self, "revision_", self.revision), self.device
+
+    def _network(self) -> Any:
+        return _load(*self._identity())
+
+    def _learn(self, pairs: Sequence[Pair]) -> None:
+        self.__dict__.pop("revision_", None)
+        self.revision_ = _commit(self._identity()[1], self.revision, self._network)
+
+    def _run(self, inputs: Sequence[Any], forward: Callable[[Any, list[Any]], Array]) -> Array:
+        """Return each input's output, running the model on new ones only, in order of length."""
+
+        def compute(missing: list[Any]) -> list[tuple[Array, bool]]:
+            network = self._network()
+            outputs: dict[int, Array] = {}
+            with (
+                _running,
+                progress_bar(
+                    "Encoding", total=len(missing), unit="input", show=self.progress
+                ) as bar,
+            ):
+                lengths = list(map(len, network.tokenizer(missing, verbose=False)["input_ids"]))
+                limit = (
+                    getattr(network, "max_seq_length", None) or network.tokenizer.model_max_length
+                )
+                order, step = np.argsort(lengths, kind="stable"), self.batch_size * _BATCHES_AT_ONCE
+                for start in range(0, len(order), step):
+                    rows = order[start : start + step].tolist()
+                    results = forward(network, [missing[row] for row in rows])
+                    outputs.update(zip(rows, results, strict=True))
+                    bar.update(len(rows))
+            return [(np.array(outputs[row]), n > limit) for row, n in enumerate(lengths)]
+
+        outputs, cut = zip(*_outputs.get_many(self._identity(), inputs, compute), strict=True)
+        if any(cut):
+            warnings.warn(
+                f"{sum(cut):,} of {len(cut):,} inputs are longer than {self.model} can read and "
+                f"were cut, first {inputs[cut.index(True)]!r:.60}. Split them into passages.",
+                stacklevel=2,
+            )
+        return np.array(outputs, dtype=np.float64)
+
+
+def _commit(name: str, revision: str | None, load: Callable[[], Any]) -> str | None:
+    """Return the commit that a revision stands for today, so that a saved model keeps to it."""
+    load()
+    if Path(name).is_dir():
+        return revision
+    hub = import_extra("huggingface_hub", extra="neural", purpose=f"The model {name}")
+    cached = hub.try_to_load_from_cache(name, "config.json", revision=revision)
+    return Path(cached).parent.name if isinstance(cached, str) else revision
+
+
+class EncoderCosine(_Pretrained):
+    """The cosine between two texts' sentence embeddings; a negative one counts as 0.
+
+    The model loads on first use and is never part of the estimator. Remote code is never run.
+
+    Parameters
+    ----------
+    model : str or path, default "sentence-transformers/all-MiniLM-L6-v2"
+        A Hugging Face name, or a folder.
+    revision : str, optional
+        A branch, tag or commit of the model.
+    device : str, optional
+        Such as "cpu" or "cuda". The default is a GPU if there is one.
+    batch_size : int, default 32
+    progress : bool, default False
+        Show a progress bar, on a terminal or in a notebook.
+
+    Attributes
+    ----------
+    revision_ : str or None
+        The commit that ``fit`` found. Pickles and saved models keep to it.
+
+    Examples
+    --------
+    >>> EncoderCosine().transform([("A dog runs", "A dog runs")]).round(2)  # doctest: +SKIP
+    array([[1.]])
+    """
+
+    _kind = "SentenceTransformer"
+
+    def __init__(
+        self,
+        model: StrPath = ENCODER,
+        *,
+        revision: str | None = None,
+        device: str | None = None,
+        batch_size: int = 32,
+        progress: bool = False,
+    ) -> None:
+        self.model = model
+        self.revision = revision
+        self.device = device
+        self.batch_size = batch_size
+        self.progress = progress
+
+    def _names(self) -> list[str]:
+        return ["encoder_cosine"]
+
+    def _rows(self, pairs: Sequence[Pair]) -> Array:
+        if not pairs:
+            return np.empty((0, 1))
+        vectors = self._run(
+            list(chain.from_iterable(pairs)),
+            lambda network, texts: network.encode(
+                texts, batch_size=self.batch_size, show_progress_bar=False
+            ),
+        )
+        cosines: Array = np.clip(row_cosines(vectors[::2], vectors[1::2]), 0, 1)
+        return cosines[:, None]
+
+
+class CrossEncoderScores(_Pretrained):
+    """A cross-encoder's logits, one column for each of its labels, in its own order.
+
+    Parameters
+    ----------
+    model : str or path, default "cross-encoder/nli-deberta-v3-xsmall"
+        A Hugging Face name, or a folder.
+    direction : {"second", "first", "mean", "separate", "minmax"}, default "second"
+        Which text is the hypothesis. The last three run the model both ways, for paraphrase.
+    revision, device, batch_size, progress
+        As in :class:`EncoderCosine`.
+
+    Attributes
+    ----------
+    revision_ : str or None
+        The commit that ``fit`` found. Pickles and saved models keep to it.
+
+    Examples
+    --------
+    >>> list(CrossEncoderScores().get_feature_names_out())  # doctest: +SKIP
+    ['contradiction', 'entailment', 'neutral']
+    """
+
+    _kind = "CrossEncoder"
+
+    def __init__(
+        self,
+        model: StrPath = CROSS_ENCODER,
+        *,
+        direction: str = "second",
+        revision: str | None = None,
+        device: str | None = None,
+        batch_size: int = 32,
+        progress: bool = False,
+    ) -> None:
+        self.model = model
+        self.direction = direction
+        self.revision = revision
+        self.device = device
+        self.batch_size = batch_size
+        self.progress = progress
+
+    def _names(self) -> list[str]:
+        suffixes = COLUMN_SUFFIXES[check_choice("direction", self.direction, COLUMN_SUFFIXES)]
+        labels = sorted(self._network().config.id2label.items())
+        return [f"{label.lower()}{suffix}" for _, label in labels for suffix in suffixes]
+
+    def _rows(self, pairs: Sequence[Pair]) -> Array:
+        width = len(self._names())
+        if not pairs:
+            return np.empty((0, width))
+
+        def logits(network: Any, inputs: list[Pair]) -> Array:
+            scores: Array = network.predict(
+                inputs,
+                batch_size=self.batch_size,
+                activation_fn=lambda x: x,
+                show_progress_bar=False,
+            )
+            return scores.reshape(len(inputs), -1)
+
+        turned = [(second, first) for first, second in pairs]
+        if self.direction in ("first", "second"):
+            return self._run(turned if self.direction == "first" else pairs, logits)
+        sides = np.stack(np.split(self._run([*turned, *pairs], logits), 2), axis=-1)
+        return combine_sides(sides, self.direction).reshape(len(pairs), width)

@@ -1,0 +1,141 @@
+"""Features of the wording alone.
+
+Each group maps a batch to named arrays: one value a pair, or one for each of its two sides.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cpdist
+
+from textsim._arrays import Array, Ragged, ratio, run_lengths, run_starts
+from textsim._features.tokens import Tokens
+from textsim._lexicon.morphology import CARDINAL, OTHER
+from textsim._scores.alignment import PairBatch
+from textsim._text.words import word_set
+
+Features = dict[str, Array]
+
+_NEGATIONS = word_set("not no never none nobody nothing nowhere neither nor without hardly")
+# Small words that change what is said or asked, though they carry no weight in a text score.
+_OPERATORS = word_set(
+    "who when where why how what before after above below over under inside outside up down off "
+    "against all every some few may might must if unless"
+)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_HASH_BITS = 40
+
+
+def _ngram_hashes(values: Array, longest: int) -> Iterator[Array]:
+    """Yield the hash of the n-gram that starts at each position, for n = 1, 2, and so on."""
+    values = values.astype(np.uint64) + np.uint64(1)
+    hashes = values * _MIX
+    for n in range(1, longest + 1):
+        yield (hashes >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+        hashes = ((hashes ^ hashes >> np.uint64(29))[:-1] + values[n:]) * _MIX
+
+
+def _count_shared(keys: Array, n_pairs: int) -> Array:
+    """Count what both sides of each pair have. A key is a pair, a hash and then a side."""
+    keys.sort()
+    starts = run_starts(keys)
+    counts, keys = run_lengths(starts, len(keys)), keys[starts]
+    both = (keys[:-1] ^ keys[1:] == 1).nonzero()[0]
+    clipped = np.minimum(counts[both], counts[both + 1])
+    return np.bincount(keys[both] >> (_HASH_BITS + 1), clipped, minlength=n_pairs)
+
+
+def _overlaps(name: str, rows: Ragged, orders: Collection[int]) -> Features:
+    """Return the share of each side's n-grams that the other has too, repeats counted."""
+    sides, sizes, features = rows.owners(), rows.lengths.reshape(-1, 2), {}
+    frames = sides >> 1 << (_HASH_BITS + 1) | sides & 1
+    # A text too short to have an n-gram keeps its overlap at the order below.
+    overlap = np.where(sizes.any(axis=1, keepdims=True), 0.0, [1.0, 1.0])
+    for n, hashes in enumerate(_ngram_hashes(rows.values, max(orders)), start=1):
+        if n in orders:
+            keys = (frames[: len(hashes)] | hashes << 1)[sides[: len(hashes)] == sides[n - 1 :]]
+            shared = _count_shared(keys, len(sizes))[:, None]
+            overlap = np.where(sizes >= n, shared / np.maximum(sizes - n + 1, 1), overlap)
+            features[f"{name}_{n}grams"] = overlap
+    return features
+
+
+def _spellings(batch: PairBatch) -> list[str]:
+    """Return each side's words without case or marks, with a space around each."""
+    forms = np.array(["" if w.is_mark else f"{w.form} " for w in batch.table.words], dtype=object)
+    tokens = batch.once(Tokens).all
+    return [" " + "".join(row) for row in replace(tokens, values=forms[tokens.values]).tolist()]
+
+
+def word_ngrams(batch: PairBatch) -> Features:
+    return _overlaps("word", batch.once(Tokens).words, (1, 2, 3, 4))
+
+
+def character_ngrams(batch: PairBatch) -> Features:
+    texts = batch.once(_spellings)
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    return _overlaps(
+        "character", Ragged.from_lengths(codes, np.array([*map(len, texts)])), (1, 2, 4)
+    )
+
+
+def sequence(batch: PairBatch) -> Features:
+    words = batch.once(Tokens).words
+    rows = words.tolist()
+    lengths = words.lengths.reshape(-1, 2)
+    common = cpdist(rows[::2], rows[1::2], scorer=LCSseq.similarity)
+    edits = cpdist(rows[::2], rows[1::2], scorer=Levenshtein.distance)
+    return {
+        "common_subsequence": ratio(common[:, None], lengths, empty=1.0),
+        "edit_distance": ratio(edits, lengths.max(axis=1)),
+    }
+
+
+def lengths(batch: PairBatch) -> Features:
+    words = batch.once(Tokens).words.lengths.reshape(-1, 2)
+    letters = np.array([*map(len, batch.once(_spellings))]).reshape(-1, 2)
+    return {
+        "length": np.log1p(np.minimum(words, 100)),
+        "length_ratio": ratio(words.min(axis=1), words.max(axis=1), empty=1.0),
+        "letter_ratio": ratio(letters.min(axis=1), letters.max(axis=1), empty=1.0),
+    }
+
+
+def _damped(counts: Array) -> Array:
+    """Let the first few of anything count most, and a great many no more than nine."""
+    damped: Array = np.sqrt(np.minimum(counts, 9))
+    return damped
+
+
+def _matching(name: str, tokens: Tokens, chosen: Array) -> Features:
+    return {
+        f"unmatched_{name}": _damped(tokens.count(chosen & tokens.is_unmatched)),
+        f"shared_{name}": _damped(tokens.count(chosen & ~tokens.is_unmatched).min(axis=1)),
+    }
+
+
+def numbers(batch: PairBatch) -> Features:
+    tokens = batch.once(Tokens)
+    return _matching("numbers", tokens, tokens.classes == CARDINAL)
+
+
+def names(batch: PairBatch) -> Features:
+    tokens = batch.once(Tokens)
+    return _matching("names", tokens, tokens.tagged({"NNP", "NNPS", "PROPN"}))
+
+
+def negation(batch: PairBatch) -> Features:
+    tokens = batch.once(Tokens)
+    negated = tokens.count(tokens.among(_NEGATIONS)) > 0
+    return {"only_negated": (negated & ~negated[:, ::-1]).astype(np.float64)}
+
+
+def small_words(batch: PairBatch) -> Features:
+    tokens = batch.once(Tokens)
+    unmatched = tokens.is_unmatched & tokens.is_word
+    return {
+        "unmatched_operators": _damped(tokens.count(unmatched & tokens.among(_OPERATORS))),
+        "unmatched_function_words": _damped(tokens.count(unmatched & (tokens.classes == OTHER))),
+    }
