@@ -1,0 +1,227 @@
+import csv
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from helpers import EXAMPLE, python_environment, python_output, run_python
+
+import textsim
+from textsim._cli import commands, main
+
+TABLE = 'id;Text1;note;Text2\n1;The shop is shut;=1+1;The store is closed\n2;NA;"a\nb";Dogs bark\n'
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        output, errors = capsys.readouterr()
+        assert stop.value.code == status, errors
+        return errors if status else output
+
+    Path("pairs.csv").write_text(TABLE, encoding="utf-8")
+    return run
+
+
+def test_compare(cli):
+    assert cli("compare", "The shop is shut", "The store is closed").startswith("paraphrase (")
+    result = json.loads(
+        cli(
+            "compare",
+            "I own a dog",
+            "I own a poodle",
+            "--task",
+            "entailment",
+            "--metric",
+            "wup",
+            "--json",
+        )
+    )
+    assert (result["verdict"], result["explanation"]["metric"]) == ("not entailment", "wup")
+    assert result["probability"] == result["explanation"]["decision"]["probability"] > 0.5
+
+
+def test_train_evaluate_and_compare(cli):
+    output = cli("train", "example", "-o", "model", "--threshold", "f1", "--folds", "3")
+    accuracies = [float(line.split()[-7]) for line in output.splitlines()[3:6]]
+    assert accuracies[2] > max(accuracies[:2])
+    assert "predicted duplicate" in cli("evaluate", "model", EXAMPLE, "--plot", "plot.png")
+    assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
+    assert cli("compare", "I forgot my key", "I forgot my key", "--model", "model").startswith(
+        "duplicate"
+    )
+    report = json.loads(cli("evaluate", "paraphrase", EXAMPLE, "--json", "--mistakes", "200"))
+    assert len(report["mistakes"]) == round(160 * (1 - report["accuracy"])) > 0
+
+
+def test_train_on_a_corpus(cli, data_home):
+    assert "task entailment" in cli("train", "rte3", "-o", "model", "--folds", "0")
+    assert "800 pairs" in cli("evaluate", "model", "rte3")
+
+
+def test_predict_keeps_every_column_and_row(cli):
+    cli("predict", "paraphrase", "pairs.csv", "-o", "out.csv")
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as stream:
+        header, *rows = csv.reader(stream, delimiter=";")
+    assert header == ["id", "Text1", "note", "Text2", "label", "probability"]
+    assert [row[:5] for row in rows] == [
+        ["1", "The shop is shut", "'=1+1", "The store is closed", "1"],
+        ["2", "NA", "a\nb", "Dogs bark", "0"],
+    ]
+    expected = textsim.load_pretrained().predict_proba([(row[1], row[3]) for row in rows])[:, 1]
+    assert [float(row[5]) for row in rows] == pytest.approx(expected, abs=1e-6)
+    assert cli("predict", "paraphrase", EXAMPLE).startswith(
+        "text1,text2,label,predicted_label,predicted_probability"
+    )
+
+
+def test_predict_with_a_pipeline_that_has_no_probability(cli, data):
+    from sklearn.pipeline import make_pipeline
+
+    textsim.save(
+        make_pipeline(textsim.SemanticSimilarity("hybrid"), textsim.ThresholdClassifier()).fit(
+            *data
+        ),
+        "m",
+    )
+    rows = list(map(json.loads, cli("predict", "m", "pairs.csv", "--format", "jsonl").splitlines()))
+    assert [(row["label"], row["score"] > 0) for row in rows] == [
+        ("duplicate", True),
+        ("different", False),
+    ]
+
+
+def test_pipes_work_in_any_locale():
+    environment = python_environment(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    result = run_python(
+        "-m",
+        "textsim",
+        "predict",
+        "paraphrase",
+        "-",
+        input="text1\ttext2\ncafé\tcafé\n".encode(),
+        env=environment,
+    )
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert result.stdout.decode().splitlines()[1].startswith("café\tcafé\t1\t0.9")
+
+
+def test_duplicates(cli):
+    Path("texts.txt").write_text("The car stopped\nGreen tea\n\nAn automobile stopped\n")
+    assert cli("duplicates", "texts.txt").splitlines()[1].startswith("1,4,0.9")
+    assert cli("duplicates", "texts.txt", "--groups", "--model", "paraphrase").splitlines()[1:] == [
+        "1,1,The car stopped",
+        "1,4,An automobile stopped",
+    ]
+
+
+def test_words(cli):
+    Path("mine.csv").write_text("car;auto;9,5\ncar;bus;6\ncar;egg;0,5\ncar;zzz;1\n")
+    Path("vectors.txt").write_text("car 1 0\nauto 0 1\nbus 1 1\negg 1 0\n")
+    output = cli(
+        "words", "mine.csv", "--metric", "hybrid", "--vectors", "vectors.txt", "--plot", "p.svg"
+    )
+    assert output.split()[-6:] == ["hybrid", "1.000", "(75.0%)", "vectors", "-1.000", "(75.0%)"]
+    assert "coverage 75.0%" in Path("p.svg").read_text(encoding="utf-8")
+    (report,) = json.loads(cli("words", "mine.csv", "--metric", "path", "--details", "--json"))
+    assert report["skipped"] == [["car", "zzz"]]
+
+
+def test_reproduce(cli, data_home):
+    from textsim._cli.reproduce import _render
+
+    printed = cli("reproduce", "-o", "results.json")
+    results = json.loads(Path("results.json").read_bytes())
+    combined = [row for row in results if row["system"] == "Combined"]
+    assert [row["paper_accuracy"] for row in combined] == [0.688, 0.715, 0.583, 0.589]
+    assert all(row["accuracy"] >= row["paper_accuracy"] for row in combined[:2])
+    assert printed.count("hybrid (not in the paper)") == 4
+    assert len(list(csv.DictReader(_render(results, "csv").splitlines()))) == len(results)
+    assert _render(results, "markdown").count("| Combined |") == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("predict paraphrase pairs.csv -o pairs.csv", "would overwrite the input"),
+        ("train pairs.csv -o ./pairs.csv", "would overwrite the input"),
+        ("predict paraphrase pairs.csv -o nowhere/out.csv", "create the folder"),
+        ("predict paraphrase absent.csv", "absent.csv"),
+        ("predict pairs.csv pairs.csv", "not a textsim model"),
+        ("train pairs.csv -o model --label-column nope", "nope"),
+        ("compare a b --metric wpu", "Did you mean 'wup'"),
+        ("evaluate paraphrase pairs.csv --plot plot.doc", ".png"),
+    ],
+)
+def test_errors_are_one_message(cli, arguments, message):
+    errors = cli(*arguments.split(), status=1)
+    assert errors.startswith("Error: ")
+    assert errors.count("\n") == 1
+    assert message in errors
+    assert Path("pairs.csv").read_text(encoding="utf-8") == TABLE
+
+
+def test_a_full_disk_leaves_nothing(cli, monkeypatch, tmp_path):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "out.csv: No space" in cli(
+        "predict", "paraphrase", "pairs.csv", "-o", "out.csv", status=1
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["pairs.csv"]
+
+
+def start_predicting(*arguments):
+    Path("many.csv").write_text(
+        "text1,text2\n" + "".join(f"a dog {n},the cat {n}\n" for n in range(300_000))
+    )
+    command = [sys.executable, "-m", "textsim", "predict", "paraphrase", "many.csv", *arguments]
+    # A test runner in the background ignores interrupts, and its children would inherit that.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=python_environment()
+        )
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_leaves_nothing(tmp_path, number):
+    with start_predicting("-o", "out.csv") as process:
+        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".out*")):
+            time.sleep(0.05)
+        process.send_signal(number)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode != 0
+    assert [path.name for path in tmp_path.iterdir()] == ["many.csv"]
+
+
+def test_a_closed_pipe_is_quiet():
+    with start_predicting() as process:
+        assert process.stdout.readline().startswith(b"text1")
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("name", commands.commands)
+def test_help_has_examples(cli, name):
+    assert f"textsim {name}" in cli(name, "--help").partition("Examples:")[2]
+
+
+def test_help_imports_nothing_heavy():
+    assert (
+        python_output(
+            "import sys, textsim._cli; print({'numpy', 'sklearn', 'nltk'} & set(sys.modules))"
+        )
+        == "set()"
+    )

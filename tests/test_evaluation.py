@@ -1,0 +1,162 @@
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest, spearmanr
+from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+
+from textsim import WordVectors
+from textsim.datasets import WordBenchmark
+from textsim.evaluation import compare_pairs, compare_words, evaluate_pairs, evaluate_words
+
+
+class Says:
+    def __init__(self, answers):
+        self.answers, self.classes_ = np.array(answers), np.unique(answers)
+
+    def predict(self, X):
+        return self.answers
+
+
+def noisy(labels, size=300, seed=0, right=0.6):
+    y = np.random.default_rng(0).choice(labels, size)
+    rng = np.random.default_rng(seed + 1)
+    return y, Says(np.where(rng.random(size) < right, y, rng.choice(labels, size)))
+
+
+@pytest.mark.parametrize(
+    ("labels", "options"),
+    [
+        (["entailment", "not_entailment"], {"average": "binary", "pos_label": "entailment"}),
+        ([0, 1], {"average": "binary"}),
+        (list("abc"), {"average": "macro"}),
+    ],
+)
+def test_measures_equal_scikit_learns(labels, options):
+    y, model = noisy(labels)
+    report = evaluate_pairs(model, None, y)
+    expected = [
+        accuracy_score(y, model.answers),
+        *precision_recall_fscore_support(y, model.answers, **options)[:3],
+    ]
+    assert [report.accuracy, report.precision, report.recall, report.f1] == pytest.approx(expected)
+    assert all(low < getattr(report, name) < high for name, (low, high) in report.intervals.items())
+    assert json.loads(json.dumps(report.to_dict()))["n_pairs"] == 300
+
+
+def test_intervals_equal_resampling_the_rows():
+    y, model = noisy([0, 1])
+    rows = np.random.default_rng(5).integers(len(y), size=(4000, len(y)))
+    truth, said = y[rows], model.answers[rows]
+    f1 = 2 * (truth & said).sum(axis=1) / (truth + said).sum(axis=1)
+    expected = np.percentile(f1, [2.5, 97.5])
+    assert evaluate_pairs(model, None, y).intervals["f1"] == pytest.approx(expected, abs=0.008)
+
+
+def test_labels_are_matched_by_meaning_and_never_guessed():
+    model = Says([1, 1, 0])
+    for y in (["yes", "no", "no"], ["entailment", "not_entailment", "not_entailment"]):
+        assert evaluate_pairs(model, None, y).precision == 0.5
+    assert evaluate_pairs(model, None, ["a", "b", "b"], pos_label="a").precision == 0.5
+    with pytest.raises(ValueError, match="Rename"):
+        evaluate_pairs(model, None, ["a", "b", "b"])
+    with pytest.raises(ValueError, match="pos_label"):
+        evaluate_pairs(Says(["a", "b"]), None, ["a", "b"])
+
+
+def test_calibration_error():
+    model = Says([0, 0, 1, 1])
+    model.predict_proba = lambda X: np.array([[0.8, 0.2], [0.8, 0.2], [0.1, 0.9], [0.1, 0.9]])
+    assert evaluate_pairs(model, None, [0, 1, 1, 1]).calibration_error == pytest.approx(
+        (0.3 + 0.1) / 2
+    )
+
+
+def test_paired_test():
+    y, good = noisy([0, 1], right=0.8)
+    _, poor = noisy([0, 1], seed=1, right=0.4)
+    wins, losses = (
+        ((a.answers == y) & (b.answers != y)).sum() for a, b in ((good, poor), (poor, good))
+    )
+    result = compare_pairs(good, poor, None, y)
+    assert result.p_value == pytest.approx(binomtest(wins, wins + losses).pvalue)
+    assert 0 < result.interval[0] < result.difference < result.interval[1]
+
+
+def ratings(text):
+    Path("ratings.txt").write_text(text)
+    return "ratings.txt"
+
+
+def test_unknown_words_are_counted_and_listed():
+    path = ratings("Sun moon 5\ncat dog 7\ncat zzz 1\n")
+    with pytest.warns(UserWarning, match="only 2 pairs"):
+        report = evaluate_words("hybrid", path)
+    assert (report.n_pairs, report.n_scored, report.skipped) == (3, 2, [("cat", "zzz")])
+    assert math.isnan(report.spearman)
+    assert "it takes 3" in str(report)
+    assert "coverage 66.7%" in str(report)
+    zeroed = evaluate_words("hybrid", path, unknown="zero")
+    assert (zeroed.n_scored, zeroed.pairs[2].score, zeroed.coverage) == (3, 0, 2 / 3)
+    with pytest.raises(ValueError, match="zzz"):
+        evaluate_words("hybrid", path, unknown="raise")
+
+
+def test_constant_scores_are_explained():
+    with pytest.warns(UserWarning, match="every score is 0"):
+        evaluate_words("lexical", ratings("sun moon 5\ncat dog 7\ncat pen 1\n"))
+
+
+def test_negative_cosines_keep_their_rank_and_borrowing_is_reported():
+    vectors = WordVectors({"aa": [1, 0], "bb": [-1, 0], "cc": [-1, 1], "dd": [0, 1]})
+    assert evaluate_words(
+        vectors, ratings("aa bb 1\naa cc 2\naa dd 3\n")
+    ).spearman == pytest.approx(1)
+    report = evaluate_words("embedding", ratings("recieve get 9\ncat dog 7\ncat pen 1\n"))
+    assert report.approximated == {"recieve": "spelling: receive"}
+
+
+def test_comparing_metrics():
+    rng = np.random.default_rng(0)
+    truth, pairs = rng.normal(size=80), [(str(n), "w") for n in range(80)]
+    benchmark = WordBenchmark("made up", pairs, truth, [(None, None)] * 80)
+    sharp, blunt = truth + rng.normal(0, 0.3, 80), truth + rng.normal(0, 2, 80)
+    result = compare_words(
+        lambda n, _: sharp[int(n)], lambda n, _: blunt[int(n)] if n != "0" else None, benchmark
+    )
+    assert (result.n_pairs, result.first) == (79, pytest.approx(spearmanr(truth[1:], sharp[1:])[0]))
+    assert result.p_value < 0.001
+    assert 0 < result.interval[0] < result.difference < result.interval[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "rho", "skipped"),
+    [
+        ("rg65", 0.7399, 7.69),
+        ("wordsim353", 0.6871, 12.46),
+        ("simlex999", 0.4431, 0.40),
+        ("men", 0.7764, 16.60),
+        ("simverb3500", 0.3511, 9.49),
+    ],
+)
+def test_same_results_as_gensim(data_home, name, rho, skipped):
+    report = evaluate_words(WordVectors.load(data_home / "vectors" / "word2vec-sample.bin"), name)
+    assert (round(report.spearman, 4), round(100 - 100 * report.coverage, 2)) == (rho, skipped)
+
+
+@pytest.mark.parametrize(
+    ("metric", "name", "least"),
+    [
+        ("hybrid", "rg65", 0.86),
+        ("hybrid", "simlex999", 0.70),
+        ("hybrid", "simverb3500", 0.62),
+        ("relatedness", "wordsim353", 0.76),
+        ("relatedness", "men", 0.80),
+    ],
+)
+def test_built_in_metrics_keep_their_quality(data_home, metric, name, least):
+    report = evaluate_words(metric, name)
+    assert report.spearman >= least
+    assert report.coverage >= 0.99

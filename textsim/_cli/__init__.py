@@ -1,0 +1,74 @@
+"""The command line. Each command imports what it needs when it runs, so that help is instant."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from textsim._cli.compare import compare
+from textsim._cli.duplicates import duplicates
+from textsim._cli.evaluate import evaluate
+from textsim._cli.predict import predict
+from textsim._cli.reproduce import reproduce
+from textsim._cli.train import train
+from textsim._cli.words import words
+from textsim._version import __version__
+
+
+@click.group(
+    commands=[compare, train, predict, evaluate, duplicates, words, reproduce],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="textsim")
+def commands() -> None:
+    """Tell whether two texts mean the same, or one follows from the other.
+
+    \b
+    Examples:
+      textsim compare "The shop is shut" "The store is closed"
+      textsim train pairs.csv -o my.textsim
+      textsim predict my.textsim new.xlsx -o labelled.xlsx
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command, and turn whatever stops it into one message and an exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="backslashreplace")
+    # As an exception, termination lets a half-written file be removed.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
+            warnings.showwarning = _show_warning
+            commands(arguments, prog_name="textsim")
+    except (ValueError, OSError, ImportError, MemoryError) as error:
+        click.echo(f"Error: {_describe(error)}", err=True)
+        _discard_unwritable_output()
+        sys.exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _show_warning(message: Any, *_: Any, **__: Any) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error) or "Out of memory; try a smaller file."
+
+
+def _discard_unwritable_output() -> None:
+    # Otherwise Python would try again at exit, and report a full disk a second time.
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

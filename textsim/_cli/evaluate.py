@@ -1,0 +1,102 @@
+"""textsim evaluate"""
+
+import json
+from typing import Any
+
+import click
+
+import textsim
+from textsim._cli import options
+from textsim._cli.inputs import labelled_pairs, open_model
+from textsim._cli.plots import check_plot, save_plots
+from textsim._display import printable, text_table
+
+
+@click.command()
+@click.argument("model_name", metavar="MODEL")
+@click.argument("file")
+@click.option(
+    "--mistakes",
+    type=click.IntRange(min=0),
+    default=5,
+    metavar="N",
+    help="How many of the worst to show. Default: 5.",
+)
+@click.option(
+    "--plot", metavar="FILE", help="Save precision-recall and calibration plots (extra 'plot')."
+)
+@options.as_json
+@options.pos_label
+@options.jobs
+@options.text_columns
+@options.label_column
+@options.missing
+@options.reading
+def evaluate(
+    model_name: str,
+    file: str,
+    mistakes: int,
+    plot: str | None,
+    as_json: bool,
+    pos_label: str | None,
+    jobs: int | None,
+    **reading: Any,
+) -> None:
+    """Measure a model on labelled pairs that it was not trained on.
+
+    MODEL is a saved model, or paraphrase or entailment for a shipped one. FILE is a table, - for
+    standard input, or the test set of msrp, rte1, rte2 or rte3.
+
+    \b
+    Examples:
+      textsim evaluate my.textsim held-out.csv --plot quality.png
+      textsim evaluate paraphrase msrp
+    """
+    check_plot(plot, file, model_name)
+    model = open_model(model_name, jobs=jobs)
+    X, y = labelled_pairs(file, for_training=False, **reading)
+    report = textsim.evaluation.evaluate_pairs(model, X, y, pos_label=pos_label)
+    worst = _worst_mistakes(report, X)[:mistakes]
+    if plot:
+        save_plots(plot, [[report.plot_precision_recall, report.plot_calibration]])
+    if as_json:
+        click.echo(json.dumps(report.to_dict() | {"mistakes": worst}, indent=2))
+        return
+    counts = [
+        [str(label), *map(str, row)]
+        for label, row in zip(report.labels, report.confusion, strict=True)
+    ]
+    click.echo(f"{report}\n")
+    click.echo(
+        text_table(["true label", *(f"predicted {label}" for label in report.labels)], counts)
+    )
+    if worst:
+        click.echo("\nWorst mistakes")
+    for mistake in worst:
+        chance = (
+            ""
+            if mistake["probability"] is None
+            else f" with probability {mistake['probability']:.2f}"
+        )
+        verdict = f"is {mistake['label']}, predicted {mistake['predicted']}{chance}"
+        click.echo(printable(f"Pair {mistake['pair']}: {verdict}"))
+        click.echo(f"  {printable(mistake['first'])}\n  {printable(mistake['second'])}")
+
+
+def _worst_mistakes(report: Any, X: list[tuple[str, str]]) -> list[dict[str, Any]]:
+    truth, predicted = report.y_true.tolist(), report.y_pred.tolist()
+    mistakes = [
+        {
+            "pair": row + 1,
+            "first": X[row][0],
+            "second": X[row][1],
+            "label": truth[row],
+            "predicted": label,
+            "probability": None
+            if report.probabilities is None
+            else float(report.probabilities[row, report.labels.index(label)]),
+        }
+        for row, label in enumerate(predicted)
+        if label != truth[row]
+    ]
+    return sorted(mistakes, key=lambda mistake: -(mistake["probability"] or 0))

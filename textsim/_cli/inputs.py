@@ -1,0 +1,72 @@
+"""Turning arguments into models and data, and keeping outputs away from inputs."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import textsim
+from textsim._cli.options import TASKS
+from textsim._files import check_writable
+
+CORPORA = {"msrp": "paraphrase", "example": "paraphrase"} | {
+    f"rte{n}": "entailment" for n in (1, 2, 3)
+}
+
+
+def open_model(name: str, *, jobs: int | None = None) -> Any:
+    """Load a saved model or, by its task's name, a shipped one."""
+    is_shipped = name in TASKS and not Path(name).is_file()
+    model = textsim.load_pretrained(name) if is_shipped else textsim.load(name)
+    if not hasattr(model, "predict"):
+        raise ValueError(f"{name} holds no classifier. Make a model with textsim train.")
+    if isinstance(model, textsim.PairClassifier):
+        model.set_params(n_jobs=jobs)
+    return model
+
+
+def is_corpus(name: str) -> bool:
+    return name in CORPORA and not Path(name).is_file()
+
+
+def labelled_pairs(
+    name: str, *, for_training: bool, **options: Any
+) -> tuple[list[tuple[str, str]], Any]:
+    """Read a file of labelled pairs, or the training or test part of a corpus."""
+    from textsim._artefacts import EXAMPLE_PAIRS, shipped_path
+    from textsim._tables import collect_pairs, open_pairs
+
+    if is_corpus(name) and name == "msrp":
+        return textsim.datasets.load_msrp("train" if for_training else "test")
+    if is_corpus(name) and name != "example":
+        return textsim.datasets.load_rte(int(name[-1]), "dev" if for_training else "test")
+    source = shipped_path(EXAMPLE_PAIRS) if is_corpus(name) else name
+    with open_pairs(source, labels="required", **options) as pairs:
+        return collect_pairs(pairs)
+
+
+def check_output(output: str | None, *inputs: str | None) -> None:
+    """Refuse, before any work is done, an output that cannot be written or that is an input."""
+    if output is None:
+        return
+    if output != "-":
+        check_writable(Path(output).expanduser())
+    written = _regular_file(output, sys.stdout)
+    for name in filter(None, inputs):
+        read = _regular_file(name, sys.stdin)
+        if written and read and os.path.samestat(written, read):
+            raise ValueError(
+                f"The output would overwrite the input {'file' if name == '-' else name}. "
+                "Choose another name for it."
+            )
+
+
+def _regular_file(name: str, standard_stream: Any) -> os.stat_result | None:
+    with suppress(OSError, ValueError):
+        status = (
+            os.fstat(standard_stream.fileno()) if name == "-" else Path(name).expanduser().stat()
+        )
+        return status if stat.S_ISREG(status.st_mode) else None
+    return None

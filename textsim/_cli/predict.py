@@ -1,0 +1,111 @@
+"""textsim predict"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import click
+
+import textsim
+from textsim._cli import options
+from textsim._cli.inputs import check_output, open_model
+from textsim._labels import declared_positive
+from textsim._progress import progress_bar
+
+_CHARACTERS_A_JOB = 1_000_000
+
+
+@click.command()
+@click.argument("model_name", metavar="MODEL")
+@click.argument("file")
+@options.table_output
+@options.pos_label
+@options.jobs
+@options.text_columns
+@options.missing
+@options.reading
+def predict(
+    model_name: str,
+    file: str,
+    output: str,
+    output_format: str | None,
+    pos_label: str | None,
+    jobs: int | None,
+    **reading: Any,
+) -> None:
+    """Copy a table of pairs, adding a label and a probability to each row.
+
+    MODEL is a saved model, or paraphrase or entailment for a shipped one. FILE may be - for
+    standard input. With two labels the probability is the positive label's; with more, the
+    predicted label's.
+
+    \b
+    Examples:
+      textsim predict my.textsim new.xlsx -o labelled.xlsx
+      textsim predict paraphrase - < pairs.csv > labelled.csv
+    """
+    from joblib import effective_n_jobs
+
+    from textsim._tables import open_pairs, open_writer
+
+    check_output(output, file, model_name)
+    model = open_model(model_name, jobs=jobs)
+    decide = _decider(model, pos_label)
+    with open_pairs(file, labels="ignored", **reading) as pairs:
+        table = pairs.table
+        added = ["label", "probability" if hasattr(model, "predict_proba") else "score"]
+        while {name.casefold() for name in table.columns}.intersection(added):
+            added = [f"predicted_{name}" for name in added]
+        if output == "-" and table.format in ("tsv", "jsonl"):
+            output_format = output_format or table.format
+        with (
+            open_writer(
+                output,
+                [*table.columns, *added],
+                format=output_format,
+                separator=table.separator if table.format == "csv" else None,
+                header=table.has_header,
+            ) as writer,
+            progress_bar("Predicting", total=None, unit="pair") as bar,
+        ):
+            for rows in _batches(pairs, _CHARACTERS_A_JOB * effective_n_jobs(jobs)):
+                labels, scores = decide([(row.first, row.second) for row in rows])
+                for row, label, score in zip(rows, labels.tolist(), scores.tolist(), strict=True):
+                    writer.write([*row.cells, label, round(score, 6)])
+                bar.update(len(rows))
+
+
+def _batches(pairs: Iterable[Any], budget: int) -> Iterator[list[Any]]:
+    rows, size = [], 0
+    for row in pairs:
+        rows.append(row)
+        size += len(row.first) + len(row.second) + 50 * len(row.cells)
+        if size >= budget:
+            yield rows
+            rows, size = [], 0
+    if rows:
+        yield rows
+
+
+def _decider(model: Any, pos_label: str | None) -> Callable[[Any], tuple[Any, Any]]:
+    """Return the function from pairs to their labels and the figures to show beside them."""
+    from textsim._classifiers.calibration import class_scores
+    from textsim._classifiers.threshold import positive_index
+    from textsim._features.base import check_fitted
+
+    check_fitted(model, "classes_")
+    pos_label = declared_positive(model) if pos_label is None else pos_label
+    has_positive = len(model.classes_) == 2 or pos_label is not None
+    column = positive_index(model.classes_, pos_label) if has_positive else None
+
+    def decide(X: Any) -> tuple[Any, Any]:
+        if hasattr(model, "predict_proba"):
+            scores = model.predict_proba(X)
+        else:
+            scores = model.decision_function(X)
+            scores = 2 * class_scores(scores) if scores.ndim == 1 else scores
+        labels = (
+            model._decide(scores) if isinstance(model, textsim.PairClassifier) else model.predict(X)
+        )
+        return labels, scores.max(axis=1) if column is None else scores[:, column]
+
+    return decide

@@ -1,0 +1,1 @@
+"""Finding the similar pairs among many texts without scoring them all."""

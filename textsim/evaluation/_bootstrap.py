@@ -1,0 +1,40 @@
+"""95% percentile bootstrap intervals."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from textsim._arrays import Array, row_cosines
+
+Interval = tuple[float, float]
+
+RESAMPLES = 2000
+
+
+def interval(estimates: Array) -> Interval:
+    low, high = np.percentile(estimates, [2.5, 97.5]).tolist()
+    return low, high
+
+
+def resample_counts(counts: Array, seed: int | None) -> Array:
+    """Resample the rows behind a table of counts, which is to draw from a multinomial."""
+    draws = np.random.default_rng(seed).multinomial(
+        counts.sum(), counts.ravel() / counts.sum(), RESAMPLES
+    )
+    return draws.reshape(RESAMPLES, *counts.shape)
+
+
+def resample_rows(statistic: Callable[[Array], Array], size: int, seed: int | None) -> Array:
+    """Apply ``statistic`` to blocks of resampled row numbers, one resample a row."""
+    random = np.random.default_rng(seed)
+    return np.concatenate(
+        [statistic(random.integers(size, size=(50, size))) for _ in range(RESAMPLES // 50)]
+    )
+
+
+def rank_correlations(first: Array, second: Array) -> Array:
+    """Return Spearman's rho of each row with the same row of ``second``; 0 if one is constant."""
+    from scipy.stats import rankdata
+
+    middle = (first.shape[1] + 1) / 2
+    return row_cosines(rankdata(first, axis=1) - middle, rankdata(second, axis=1) - middle)

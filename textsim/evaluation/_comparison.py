@@ -1,0 +1,181 @@
+"""Paired tests of the difference between two systems."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from textsim._arrays import Array
+from textsim._lexicon.handle import Lexicon
+from textsim._metrics.registry import MetricLike
+from textsim.evaluation._bootstrap import (
+    Interval,
+    interval,
+    rank_correlations,
+    resample_counts,
+    resample_rows,
+)
+from textsim.evaluation._pairs import label_codes, labels_of
+from textsim.evaluation._words import BenchmarkLike, as_benchmark, correlation_problem, raw_scores
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Two systems on the same pairs.
+
+    Attributes
+    ----------
+    measure : {"accuracy", "spearman"}
+    first, second : float
+        Each system's figure.
+    difference : float
+        ``first - second``.
+    interval : (low, high)
+        The 95% paired bootstrap interval of the difference.
+    p_value : float
+        Two-sided, against there being no difference.
+    n_pairs : int
+    coverage : float
+        The share of all the pairs that both systems scored.
+
+    Examples
+    --------
+    >>> import textsim
+    >>> model = textsim.load_pretrained()
+    >>> compare_pairs(model, model, [("Hello", "Hello")], [1]).difference
+    0.0
+    """
+
+    measure: str
+    first: float
+    second: float
+    difference: float
+    interval: Interval
+    p_value: float
+    n_pairs: int
+    coverage: float
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        return (
+            f"{self.measure} {self.first:.3f} against {self.second:.3f}: difference "
+            f"{self.difference:+.3f} (95% interval {low:+.3f} to {high:+.3f}, "
+            f"p = {self.p_value:.2g})\non {self.n_pairs:,} pairs; coverage {self.coverage:.1%}"
+        )
+
+
+def compare_pairs(
+    first: Any, second: Any, X: Any, y: Any, *, random_state: int | None = 0
+) -> Comparison:
+    """Test whether two fitted models differ in accuracy, by McNemar's exact test.
+
+    Parameters
+    ----------
+    first, second : classifier
+    X, y, random_state
+        As in :func:`evaluate_pairs`.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> import textsim
+    >>> models = textsim.load_pretrained("entailment"), textsim.load_pretrained("paraphrase")
+    >>> compare_pairs(*models, [("Hello", "Hello")], [1]).p_value
+    1.0
+    """
+    from scipy.stats import binomtest
+
+    def is_right(model: Any) -> Array:
+        predictions = np.asarray(model.predict(X))
+        labels = labels_of(model, predictions, y)
+        right: Array = np.array(labels)[label_codes(y, labels, len(predictions))] == predictions
+        return right
+
+    a, b = is_right(first), is_right(second)
+    wins, losses, size = int((a & ~b).sum()), int((b & ~a).sum()), len(a)
+    draws = resample_counts(np.array([wins, losses, size - wins - losses]), random_state)
+    p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    bounds = interval((draws[:, 0] - draws[:, 1]) / size)
+    return Comparison(
+        "accuracy",
+        float(a.mean()),
+        float(b.mean()),
+        (wins - losses) / size,
+        bounds,
+        p_value,
+        size,
+        1.0,
+    )
+
+
+def compare_words(
+    first: MetricLike,
+    second: MetricLike,
+    benchmark: BenchmarkLike,
+    *,
+    lexicon: Lexicon | None = None,
+    random_state: int | None = 0,
+) -> Comparison:
+    """Test whether two word metrics differ in Spearman's rho, on the pairs that both cover.
+
+    The p-value is that of Williams's test for correlations that share a variable, on ranks.
+
+    Parameters
+    ----------
+    first, second : str, WordVectors or callable
+    benchmark, lexicon, random_state
+        As in :func:`evaluate_words`.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("mine.csv").write_text("car,auto,9\\ncar,bus,6\\ncar,road,3\\ncar,egg,0\\n")
+    >>> compare_words("hybrid", "path", "mine.csv").n_pairs
+    4
+    """
+    data = as_benchmark(benchmark)
+    a, b = raw_scores(first, data, lexicon), raw_scores(second, data, lexicon)
+    both = ~np.isnan(a + b)
+    ratings, a, b, size = data.ratings[both], a[both], b[both], int(both.sum())
+    if size < 4:
+        raise ValueError(
+            f"Only {size} pairs of {data.name} are covered by both metrics; the test takes 4."
+        )
+    if problem := correlation_problem(ratings, a) or correlation_problem(ratings, b):
+        raise ValueError(f"Cannot compare the metrics on {data.name}: {problem}.")
+
+    def differences(rows: Array) -> Array:
+        gaps: Array = rank_correlations(ratings[rows], a[rows]) - rank_correlations(
+            ratings[rows], b[rows]
+        )
+        return gaps
+
+    rho_a, rho_b, mutual = rank_correlations(
+        np.array([ratings, ratings, a]), np.array([a, b, b])
+    ).tolist()
+    bounds = interval(resample_rows(differences, size, random_state))
+    p_value = _williams(rho_a, rho_b, mutual, size)
+    return Comparison(
+        "spearman", rho_a, rho_b, rho_a - rho_b, bounds, p_value, size, float(both.mean())
+    )
+
+
+def _williams(first: float, second: float, mutual: float, size: int) -> float:
+    from scipy.stats import t
+
+    determinant = 1 - first**2 - second**2 - mutual**2 + 2 * first * second * mutual
+    spread = (
+        2 * (size - 1) / (size - 3) * determinant + (first + second) ** 2 / 4 * (1 - mutual) ** 3
+    )
+    if spread < 1e-12:
+        return float(math.isclose(first, second))
+    statistic = abs(first - second) * math.sqrt((size - 1) * (1 + mutual) / spread)
+    return float(2 * t.sf(statistic, size - 3))

@@ -1,0 +1,255 @@
+"""How well a word metric agrees with people's ratings."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from textsim._arrays import Array, row_cosines
+from textsim._cache import lazy
+from textsim._display import printable
+from textsim._files import StrPath
+from textsim._lexicon.handle import Lexicon, check_lexicon
+from textsim._metrics.registry import ACROSS_CLASSES, MetricLike, call_word_function, check_metric
+from textsim._metrics.words import read_alone, score_words
+from textsim._plotting import axes_or_new
+from textsim._validation import check_choice
+from textsim._vectors.builtin import NO_VECTOR, builtin_vectors
+from textsim._vectors.handle import WordVectors
+from textsim.datasets import WordBenchmark, load_word_benchmark
+from textsim.evaluation._bootstrap import Interval, interval, rank_correlations, resample_rows
+
+BenchmarkLike = WordBenchmark | StrPath
+
+
+class ScoredPair(NamedTuple):
+    first: str
+    second: str
+    rating: float
+    score: float | None
+
+
+@dataclass(frozen=True, repr=False)
+class WordReport:
+    """The result of :func:`evaluate_words`. Print it for a summary.
+
+    Attributes
+    ----------
+    metric, benchmark : str
+    spearman, p_value, pearson : float
+        NaN if they are undefined; ``problem`` then says why.
+    interval : (low, high)
+        The 95% bootstrap interval of ``spearman``.
+    problem : str or None
+    n_pairs, n_scored, n_skipped : int
+        The pairs that were read, that count in the correlations, and that do not.
+    coverage : float
+        The share of the pairs that the metric knows, whatever became of the others.
+    pairs : list of (first, second, rating, score)
+        Every pair read. A skipped pair's score is None.
+    skipped : list of (first, second)
+    approximated : dict of str to str
+        The words whose built-in vector was borrowed, and from what.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("few.txt").write_text("Sun moon 5\\ncat dog 7\\ncat pen 2\\ncat zzz 1\\n")
+    >>> report = evaluate_words("path", "few.txt")
+    >>> report.n_pairs, report.n_scored, report.skipped
+    (4, 3, [('cat', 'zzz')])
+    """
+
+    metric: str
+    benchmark: str
+    spearman: float
+    p_value: float
+    pearson: float
+    problem: str | None
+    n_pairs: int
+    n_scored: int
+    n_skipped: int
+    coverage: float
+    pairs: list[ScoredPair]
+    skipped: list[tuple[str, str]]
+    approximated: dict[str, str]
+    _seed: int | None
+
+    @lazy
+    def interval(self) -> Interval:
+        if self.problem:
+            return math.nan, math.nan
+        ratings, scores = self._scored()
+        return interval(
+            resample_rows(
+                lambda rows: rank_correlations(ratings[rows], scores[rows]), len(scores), self._seed
+            )
+        )
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw the scores against the ratings, and return the Axes."""
+        ax = axes_or_new(ax)
+        ax.scatter(
+            *self._scored(), s=max(4, min(25, 5000 // (self.n_scored + 1))), alpha=0.6, linewidths=0
+        )
+        ax.set(xlabel="people's rating", ylabel="score")
+        rho = "undefined" if self.problem else f"{self.spearman:.2f}"
+        title = f"{self.metric} on {printable(self.benchmark, 30)}"
+        title += f"\nrho {rho}, coverage {self.coverage:.1%}"
+        ax.set_title(title, parse_math=False, fontsize="medium")
+        return ax
+
+    def _scored(self) -> Array:
+        return (
+            np.array([pair[2:] for pair in self.pairs if pair.score is not None]).reshape(-1, 2).T
+        )
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        result = self.problem or (
+            f"Spearman {self.spearman:.3f} (95% interval {low:.3f} to {high:.3f}, "
+            f"p = {self.p_value:.2g}), Pearson {self.pearson:.3f}"
+        )
+        lines = [
+            f"{self.metric} on {self.benchmark}: {result}",
+            f"{self.n_pairs:,} pairs read, {self.n_scored:,} scored, {self.n_skipped:,} skipped; "
+            f"coverage {self.coverage:.1%}",
+        ]
+        borrowed = [f"{word} ({how})" for word, how in self.approximated.items()]
+        for heading, items in (
+            ("Skipped", list(map("/".join, self.skipped))),
+            ("Borrowed vectors", borrowed),
+        ):
+            if items:
+                more = f", and {len(items) - 5:,} more" if len(items) > 5 else ""
+                lines.append(f"{heading}: {', '.join(items[:5])}{more}")
+        return "\n".join(printable(line, 500) for line in lines)
+
+
+def evaluate_words(
+    metric: MetricLike,
+    benchmark: BenchmarkLike,
+    *,
+    unknown: str = "skip",
+    lexicon: Lexicon | None = None,
+    random_state: int | None = 0,
+) -> WordReport:
+    """Correlate a word metric with people's ratings.
+
+    Cosines are ranked raw, negative ones included. Built-in metrics use the benchmark's word
+    classes; your own vectors and functions get the words as they are written.
+
+    Parameters
+    ----------
+    metric : str, WordVectors or callable
+        As in :func:`textsim.word_similarity`.
+    benchmark : str, path or WordBenchmark
+        A name that :func:`textsim.datasets.load_word_benchmark` knows, or a file of ratings.
+    unknown : {"skip", "zero", "raise"}, default "skip"
+        What to do with a pair that the metric cannot score: it lacks a word or, for the WordNet
+        metrics, the words are not both nouns or both verbs.
+    lexicon : Lexicon, optional
+    random_state : int or None, default 0
+        Seeds the bootstrap.
+
+    Returns
+    -------
+    WordReport
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("mine.csv").write_text("car,automobile,10\\ncar,bicycle,5\\ncar,onion,0\\n")
+    >>> report = evaluate_words("hybrid", "mine.csv")
+    >>> round(report.spearman, 2), report.coverage
+    (1.0, 1.0)
+    """
+    from scipy.stats import pearsonr, spearmanr
+
+    check_choice("unknown", unknown, ("skip", "zero", "raise"))
+    name, data = check_metric(metric).name, as_benchmark(benchmark)
+    scores = raw_scores(metric, data, lexicon)
+    is_known = ~np.isnan(scores)
+    if unknown == "raise" and not is_known.all():
+        raise ValueError(
+            f"{name} cannot score {(~is_known).sum():,} pairs of {data.name}, first "
+            f'{data.pairs[is_known.argmin()]}. Pass unknown="skip" or unknown="zero".'
+        )
+    counted = is_known | (unknown == "zero")
+    scores = np.nan_to_num(scores)
+    spearman = p_value = pearson = math.nan
+    if problem := correlation_problem(data.ratings[counted], scores[counted]):
+        warnings.warn(f"{name} on {data.name}: {problem}.", stacklevel=2)
+    else:
+        spearman, p_value = map(float, spearmanr(data.ratings[counted], scores[counted]))
+        pearson = float(pearsonr(data.ratings[counted], scores[counted])[0])
+    pairs = [
+        ScoredPair(*pair, rating, score if counts else None)
+        for pair, rating, score, counts in zip(
+            data.pairs, data.ratings.tolist(), scores.tolist(), counted, strict=True
+        )
+    ]
+    skipped = [(pair.first, pair.second) for pair in pairs if pair.score is None]
+    return WordReport(
+        metric=name,
+        benchmark=data.name,
+        spearman=spearman,
+        p_value=p_value,
+        pearson=pearson,
+        problem=problem,
+        n_pairs=len(pairs),
+        n_scored=len(pairs) - len(skipped),
+        n_skipped=len(skipped),
+        coverage=float(is_known.mean()),
+        pairs=pairs,
+        skipped=skipped,
+        approximated=_approximated(metric, data, check_lexicon(lexicon)),
+        _seed=random_state,
+    )
+
+
+def as_benchmark(benchmark: BenchmarkLike) -> WordBenchmark:
+    return benchmark if isinstance(benchmark, WordBenchmark) else load_word_benchmark(benchmark)
+
+
+def raw_scores(metric: MetricLike, data: WordBenchmark, lexicon: Lexicon | None) -> Array:
+    """Return each pair's score, or NaN where the metric has none."""
+    if isinstance(metric, WordVectors):
+        scores = np.full(len(data.pairs), np.nan)
+        if known := [n for n, (a, b) in enumerate(data.pairs) if a in metric and b in metric]:
+            sides = (
+                np.array([metric[data.pairs[n][side]] for n in known], np.float64)
+                for side in (0, 1)
+            )
+            scores[known] = row_cosines(*sides)
+        return scores
+    if callable(metric):
+        return np.array([call_word_function(metric, *pair) for pair in data.pairs])
+    words = [((a, p), (b, q)) for (a, b), (p, q) in zip(data.pairs, data.pos, strict=True)]
+    return score_words(words, check_metric(metric), check_lexicon(lexicon))
+
+
+def correlation_problem(ratings: Array, scores: Array) -> str | None:
+    if len(scores) < 3:
+        return f"no correlation, because only {len(scores)} pairs were scored and it takes 3"
+    for name, values in (("score", scores), ("rating", ratings)):
+        if np.ptp(values) < 1e-9:
+            return f"no correlation, because every {name} is {values[0]:g}"
+    return None
+
+
+def _approximated(metric: MetricLike, data: WordBenchmark, lexicon: Lexicon) -> dict[str, str]:
+    if not isinstance(metric, str) or check_metric(metric).reach != ACROSS_CLASSES:
+        return {}
+    words = {
+        word
+        for pair, pos in zip(data.pairs, data.pos, strict=True)
+        for word in zip(pair, pos, strict=True)
+    }
+    vectors = builtin_vectors()
+    notes = {
+        word[0]: vectors.describe(read_alone(word, lexicon)[0]) for word in sorted(words, key=str)
+    }
+    return {word: note for word, note in notes.items() if note and note != NO_VECTOR}
