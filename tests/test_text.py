@@ -9,9 +9,13 @@ from helpers import ROOT
 import textsim
 from textsim._cache import Cache
 from textsim._text.analysis import Analyser
-from textsim._text.tagger import tag_batch
+from textsim._text.tagger import TAGS, number_tokens, tag_numbers
 from textsim._text.tokens import plain_form, tokenize
 from textsim._text.words import class_of_tag
+
+
+def tag_batch(texts):
+    return [TAGS[number] for number in tag_numbers(*number_tokens(texts))]
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,25 @@
 """Array types, and the operations on rows of unequal length that replace Python loops."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
-from typing import Any, Self
+from itertools import chain, count, pairwise
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Item = TypeVar("Item", bound=Hashable)
 
 
 def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Concatenate ranges. Return, for each element, the number of its range and its value."""
     owners = np.arange(len(lengths)).repeat(lengths)
     shifts = starts - (lengths.cumsum() - lengths)
-    return owners, np.arange(len(owners)) + shifts[owners]
+    values = shifts.take(owners)
+    values += np.arange(len(owners))
+    return owners, values
 
 
 def products(
@@ -42,6 +46,8 @@ def run_lengths(starts: Array, total: int) -> Array:
 
 def sort_into_runs(keys: Array) -> tuple[Array, Array]:
     """Return the stable order of non-negative keys, and where each key's run begins in it."""
+    if (keys[1:] >= keys[:-1]).all():
+        return np.arange(len(keys)), run_starts(keys)
     shift = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + shift > 63:
         order = np.argsort(keys, kind="stable")
@@ -73,6 +79,13 @@ def renumber(values: Array, size: int) -> tuple[Array, Array]:
     numbers = np.empty(size, dtype=np.intp)
     numbers[present] = np.arange(len(present))
     return present, numbers[values]
+
+
+def number_distinct(items: Sequence[Item]) -> tuple[list[Item], Array]:
+    """Return the distinct items in order of appearance, and each item's place among them."""
+    places: defaultdict[Item, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    return list(places), numbers
 
 
 def group_max(groups: Array, values: Array, size: int) -> Array:

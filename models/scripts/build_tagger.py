@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from textsim._artefacts import TAGGER, shipped_path, write_arrays
-from textsim._text.tagger import HASH_BITS, TAGS, hash_features, observe
+from textsim._text.tagger import HASH_BITS, TAGS, hash_features, number_tokens, observe
 from textsim._text.words import class_of_tag
 
 EPOCHS, BATCH, RATE, DROPOUT, MIN_COUNT, STEP = 6, 512, 0.12, 0.15, 3, 0.06
@@ -32,7 +32,9 @@ def tag_number(tag):
 
 def examples(split):
     tagged = sentences(split)
-    rows = hash_features(*observe([[word for word, _ in sentence] for sentence in tagged])).T
+    rows = hash_features(
+        *observe(*number_tokens([[word for word, _ in sentence] for sentence in tagged]))
+    ).T
     return rows.copy(), np.array([tag_number(tag) for sentence in tagged for _, tag in sentence])
 
 

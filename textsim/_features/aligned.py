@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._arrays import Array, group_max, ratio, row_cosines
+from textsim._arrays import Array, group_max, ratio, renumber, row_cosines
 from textsim._features.surface import Features
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, NOUN, VERB
 from textsim._metrics.cosine import Embedded
@@ -120,9 +120,9 @@ def hypernyms(batch: PairBatch) -> Features:
     cells = cells.where(
         (classes[cells.first] == classes[cells.second]) & (classes[cells.first] <= ADVERB)
     )
-    common = CommonAncestors(
-        WordPairs(batch.table, batch.words[cells.first], batch.words[cells.second])
-    )
+    # Few words are involved, so they get a table of their own.
+    involved, rows = renumber(batch.words[np.append(cells.first, cells.second)], len(batch.table))
+    common = CommonAncestors(WordPairs(batch.table.subset(involved), *rows.reshape(2, -1)))
     first_above, second_above, is_near = (
         np.bincount(common.pairs[rows], minlength=len(cells.first)) > 0
         for rows in (common.left_edges == 0, common.right_edges == 0, common.edges <= 4)

@@ -1,7 +1,5 @@
 """Word classes, and the dictionary forms that an inflected word may stand for."""
 
-from collections.abc import Mapping, Sequence
-
 NOUN, VERB, ADJECTIVE, ADVERB, CARDINAL, OTHER = range(6)
 OPEN_CLASSES = "nvar"
 CLASS_NAMES = ("noun", "verb", "adjective", "adverb", "cardinal", "other")
@@ -13,15 +11,19 @@ _ENDINGS = (
     "er: est: er:e est:e",
     "",
 )
-_RULES = [[rule.split(":") for rule in endings.split()] for endings in _ENDINGS]
-_SUFFIXES = [tuple(old for old, _ in rules) for rules in _RULES]
+_RULES = [
+    (c, old, new)
+    for c, endings in enumerate(_ENDINGS)
+    for old, new in (rule.split(":") for rule in endings.split())
+]
+_BY_LAST_LETTER = {
+    last: [r for r in _RULES if r[1][-1] == last] for last in {r[1][-1] for r in _RULES}
+}
 
 
-def base_forms(form: str, word_class: int, irregular: Mapping[str, Sequence[str]]) -> Sequence[str]:
-    """Return the forms that ``form`` could be an inflection of, known to WordNet or not."""
-    if form in irregular:
-        return irregular[form]
+def regular_bases(form: str) -> list[tuple[int, str]]:
+    """Return each class and form that ``form`` could inflect, known to WordNet or not."""
     # "boss" is not the plural of the genus Bos.
-    if not form.endswith(_SUFFIXES[word_class]) or form.endswith("ss"):
-        return ()
-    return [form[: -len(old)] + new for old, new in _RULES[word_class] if form.endswith(old)]
+    if (rules := _BY_LAST_LETTER.get(form[-1:])) is None or form.endswith("ss"):
+        return []
+    return [(c, form[: -len(old)] + new) for c, old, new in rules if form.endswith(old)]

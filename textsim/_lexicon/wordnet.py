@@ -4,6 +4,7 @@ Senses (synsets) and lemmas are numbered. An *entry* is a lemma in one word clas
 ``4 * lemma + class``. The last sense is the simulated root of the verbs.
 """
 
+import functools
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from textsim._arrays import Array, Ragged, find
 from textsim._artefacts import checksum_arrays, unpack_words
 from textsim._cache import lazy
-from textsim._lexicon.morphology import OPEN_CLASSES, base_forms
+from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases
 
 LAYOUT_VERSION = 1
 NO_ENTRY = -1
@@ -39,10 +40,11 @@ class WordNet:
         # Memory views index to plain integers, several times faster than arrays do.
         self._n_senses_of = arrays["senses_lengths"].data
         self.entry_counts = arrays["entry_counts"].data
-        self._irregular = [
-            {form: bases for form, *bases in map(str.split, unpack_words(arrays[f"irregular_{c}"]))}
-            for c in OPEN_CLASSES
-        ]
+        self._irregular: dict[str, dict[int, list[str]]] = {}
+        for word_class, letter in enumerate(OPEN_CLASSES):
+            for form, *bases in map(str.split, unpack_words(arrays[f"irregular_{letter}"])):
+                self._irregular.setdefault(form, {})[word_class] = bases
+        self._all_entries = functools.lru_cache(maxsize=2**16)(self._find_entries)
 
     def _ragged(self, name: str) -> Ragged:
         return Ragged.from_lengths(self.arrays[name], self.arrays[f"{name}_lengths"])
@@ -72,21 +74,28 @@ class WordNet:
         frequencies = np.append(self.arrays["gloss_frequencies"], 0)
         return inverse_frequency(frequencies, self.n_senses)
 
-    def entry(self, lemma: str, word_class: int) -> int:
-        number = self.lemma_ids.get(lemma)
-        if number is None or not self._n_senses_of[4 * number + word_class]:
-            return NO_ENTRY
-        return 4 * number + word_class
+    def _find_entries(self, form: str) -> tuple[int, ...]:
+        bases = regular_bases(form)
+        if irregular := self._irregular.get(form):
+            bases = [base for base in bases if base[0] not in irregular]
+            bases += [(word_class, base) for word_class, own in irregular.items() for base in own]
+        ids, n_senses, found = self.lemma_ids, self._n_senses_of, []
+        if (lemma := ids.get(form)) is not None:
+            found = [entry for entry in range(4 * lemma, 4 * lemma + 4) if n_senses[entry]]
+        for word_class, base in bases:
+            if (lemma := ids.get(base)) is not None:
+                entry = 4 * lemma + word_class
+                if n_senses[entry] and entry not in found:
+                    found.append(entry)
+        return tuple(sorted(found, key=lambda entry: entry % 4) if bases else found)
 
     def entries(self, form: str, word_class: int) -> list[int]:
         """Return the entries that ``form`` can be in one class: itself first, then its bases."""
-        forms = (form, *base_forms(form, word_class, self._irregular[word_class]))
-        found = dict.fromkeys([self.entry(base, word_class) for base in forms])
-        return [entry for entry in found if entry != NO_ENTRY]
+        return [entry for entry in self._all_entries(form) if entry % 4 == word_class]
 
     def readings(self, form: str) -> list[int]:
         """Return the plausible entries of ``form`` in any class, the most frequent first."""
-        found = [entry for word_class in range(4) for entry in self.entries(form, word_class)]
+        found = list(self._all_entries(form))
         if len(found) < 2:
             return found
         found.sort(key=self.entry_counts.__getitem__, reverse=True)

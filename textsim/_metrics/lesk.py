@@ -13,33 +13,42 @@ class _Glosses:
 
     def __init__(self, table: WordTable) -> None:
         wordnet = table.lexicon._wordnet
-        senses, _ = table.senses
-        extended, sources = wordnet.gloss_sources.locate(senses.values)
+        self.senses, _ = table.senses
+        # A key packs a word, a gloss word and the rank of the sense, so that one sort orders all.
+        self.rank_bits = int(self.senses.lengths.max(initial=0)).bit_length()
+        lemma_bits, owners = len(wordnet.lemmas).bit_length(), self.senses.owners()
+        frames = (
+            owners << lemma_bits << self.rank_bits
+            | np.arange(len(owners)) - self.senses.starts[owners]
+        )
+        extended, sources = wordnet.gloss_sources.locate(self.senses.values)
         glosses, words = wordnet.gloss_words.locate(wordnet.gloss_sources.values[sources])
-        shift = len(wordnet.lemmas).bit_length()
-        keys = distinct(extended[glosses] << shift | wordnet.gloss_words.values[words])
-        uses, lemmas = keys >> shift, keys & ((1 << shift) - 1)
-        self.sizes = np.bincount(uses, minlength=len(senses.values)).astype(np.float64)
-        self.profiles = Profiles(senses.owners()[uses], lemmas, len(table), len(wordnet.lemmas))
-        self.uses = uses[self.profiles.order]
-        self.n_uses = run_lengths(self.profiles.firsts, len(uses))
+        lemmas = wordnet.gloss_words.values.take(words).astype(np.int64)
+        keys = distinct(frames[extended].take(glosses) | lemmas << self.rank_bits)
+        self.ranks = keys & (1 << self.rank_bits) - 1
+        keys >>= self.rank_bits
+        uses = self.senses.starts.take(keys >> lemma_bits) + self.ranks
+        self.sizes = np.bincount(uses, minlength=len(owners)).astype(np.float64)
+        self.profiles = Profiles(
+            keys >> lemma_bits, keys & (1 << lemma_bits) - 1, len(table), len(wordnet.lemmas)
+        )
+        self.n_uses = run_lengths(self.profiles.firsts, len(keys))
 
 
 def lesk(pairs: WordPairs) -> Array:
     glosses = pairs.table.once(_Glosses)
     shared = glosses.profiles.shared(pairs.left, pairs.right)
-    firsts, n_uses = glosses.profiles.firsts, glosses.n_uses
+    firsts, n_uses, bits = glosses.profiles.firsts, glosses.n_uses, glosses.rank_bits
     rows, left, right = products(
         firsts[shared.left], n_uses[shared.left], firsts[shared.right], n_uses[shared.right]
     )
     # A sense pair appears once for each gloss word that the two senses share.
-    senses, _ = pairs.table.senses
-    bits = int(senses.lengths.max(initial=0)).bit_length()
-    ranks = (np.arange(len(senses.values)) - senses.starts[senses.owners()])[glosses.uses]
-    meetings = np.sort((shared.pairs[rows] << bits | ranks[left]) << bits | ranks[right])
+    meetings = np.sort(
+        (shared.pairs[rows] << bits | glosses.ranks[left]) << bits | glosses.ranks[right]
+    )
     starts = run_starts(meetings)
     overlaps, meetings = run_lengths(starts, len(meetings)), meetings[starts]
-    owners, mask = meetings >> 2 * bits, (1 << bits) - 1
-    left_sizes = glosses.sizes[senses.starts[pairs.left][owners] + (meetings >> bits & mask)]
-    right_sizes = glosses.sizes[senses.starts[pairs.right][owners] + (meetings & mask)]
+    owners, mask, offsets = meetings >> 2 * bits, (1 << bits) - 1, glosses.senses.starts
+    left_sizes = glosses.sizes[offsets[pairs.left][owners] + (meetings >> bits & mask)]
+    right_sizes = glosses.sizes[offsets[pairs.right][owners] + (meetings & mask)]
     return group_max(owners, overlaps / np.sqrt(left_sizes * right_sizes), len(pairs))

@@ -37,7 +37,7 @@ class Profiles:
         items = self.order[self.firsts]
         self.keys = keys[items]
         self.owners = owners[items]
-        self._columns = Ragged.from_owners(columns[items], self.owners, n_owners)
+        self._columns = Ragged.from_owners(columns[items].astype(np.int32), self.owners, n_owners)
 
     def lowest(self, values: Array) -> Array:
         """Return, for each slot, the least value of its items."""
@@ -66,7 +66,9 @@ class Profiles:
             table[cells] = slots + 1
             pairs = order[bounds[block] : bounds[block + 1]]
             asking, asked = columns.locate(shorter[pairs])
-            answers = table[((rows[pairs] - top) * width)[asking] + columns.values[asked]]
+            questions = ((rows[pairs] - top) * width).take(asking)
+            questions += columns.values.take(asked)
+            answers = table.take(questions)
             hits = np.flatnonzero(answers > 0)
             found.append((pairs[asking[hits]], answers[hits] - 1, asked[hits]))
             table[cells] = 0

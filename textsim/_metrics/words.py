@@ -27,13 +27,13 @@ LoneWord = tuple[str, str | None]
 
 def comparable(table: WordTable, left: Array, right: Array, reach: int) -> Array:
     """Say which pairs a metric of this reach scores. The others need an equal word."""
-    first, second = table.classes[left], table.classes[right]
-    mask: Array = np.zeros(len(left), dtype=bool)
     if reach == WITHIN_CLASS:
-        known = table.entries >= 0
-        mask = (first == second) & (first <= VERB) & known[left] & known[right]
-    elif reach == ACROSS_CLASSES:
-        mask = (first < CARDINAL) & (second < CARDINAL)
+        kinds = np.where((table.entries >= 0) & (table.classes <= VERB), table.classes, -1)
+    else:
+        kinds = np.where((table.classes < CARDINAL) & (reach == ACROSS_CLASSES), 0, -1)
+    kinds = kinds.astype(np.int8)
+    first = kinds.take(left)
+    mask: Array = (first == kinds.take(right)) & (first >= 0)
     return mask
 
 

@@ -2,22 +2,31 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, ratio, run_lengths, slices_within, sort_into_runs, spans
+from textsim._arrays import (
+    Array,
+    Ragged,
+    number_distinct,
+    ratio,
+    run_lengths,
+    slices_within,
+    sort_into_runs,
+    spans,
+)
 from textsim._cache import Memo, lazy
 from textsim._metrics.pairs import WordPairs
-from textsim._metrics.registry import Metric
+from textsim._metrics.registry import WITHIN_CLASS, Metric
 from textsim._metrics.words import comparable
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import Corpus
 from textsim._text.idf import Idf, word_weights
 from textsim._validation import Pair
 
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE = 150_000
 
 
 class PairBatch(Memo):
@@ -40,9 +49,8 @@ class PairBatch(Memo):
 
     @classmethod
     def of(cls, pairs: Sequence[Pair], analyser: Analyser) -> Self:
-        texts = list(chain.from_iterable(pairs))
-        numbers = dict(zip(dict.fromkeys(texts), count()))
-        return cls(Corpus(list(numbers), analyser), np.array([numbers[t] for t in texts], np.intp))
+        texts, numbers = number_distinct(list(chain.from_iterable(pairs)))
+        return cls(Corpus(texts, analyser), numbers)
 
     def weights(self, idf: Idf) -> Array:
         """Return each node's weight. A text whose words all weigh 0 weighs them equally."""
@@ -73,11 +81,15 @@ class PairBatch(Memo):
 
     def best_scores(self, metrics: Sequence[Metric]) -> Array:
         """Return each node's best score against the other text, one row a metric."""
-        best = np.zeros((len(metrics), len(self.words)))
+        best, is_perfect = np.zeros((len(metrics), len(self.words))), np.zeros(len(self.words))
         for cells in self.cells():
+            cells.equal.improve(is_perfect)
+            # Where both words have an equal, no score can improve on either.
+            wanted = is_perfect[cells.first] + is_perfect[cells.second] < 2
+            remaining = Cells(self, cells.first[wanted], cells.second[wanted])
             for row, metric in zip(best, metrics, strict=True):
-                cells.matches(metric).improve(row)
-        return best
+                remaining.scored(metric, metric.reach).improve(row)
+        return np.maximum(best, is_perfect)
 
 
 @dataclass(frozen=True)
@@ -137,8 +149,12 @@ class _Compared:
     def __init__(self, cells: Cells, reach: int) -> None:
         table = cells.table
         chosen = np.flatnonzero(comparable(table, cells.left, cells.right, reach) & ~cells.same)
-        order, firsts = sort_into_runs(cells.left[chosen] * len(table) + cells.right[chosen])
-        chosen = chosen[order]
-        self.first, self.second = cells.first[chosen], cells.second[chosen]
-        self.pair_of_cell = np.repeat(np.arange(len(firsts)), run_lengths(firsts, len(chosen)))
-        self.pairs = WordPairs(table, cells.left[chosen[firsts]], cells.right[chosen[firsts]])
+        left, right = cells.left[chosen], cells.right[chosen]
+        if reach == WITHIN_CLASS:
+            # These metrics see only a word's entry, which its other spellings share.
+            table, rows = table.taxonomic
+            left, right = rows[left], rows[right]
+        order, firsts = sort_into_runs(left * len(table) + right)
+        self.first, self.second = cells.first[chosen[order]], cells.second[chosen[order]]
+        self.pair_of_cell = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
+        self.pairs = WordPairs(table, left[order[firsts]], right[order[firsts]])

@@ -12,7 +12,7 @@ from textsim._validation import Pair
 
 RowFunction = Callable[[Sequence[Pair]], Collection[Array]]
 
-_CHARACTERS_AT_ONCE = 500_000
+_CHARACTERS_AT_ONCE = 700_000
 
 
 def weigh_row(pair: Pair, row: bytes) -> int:

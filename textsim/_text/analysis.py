@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
+from textsim._arrays import number_distinct, renumber
 from textsim._cache import Cache
 from textsim._lexicon.handle import Lexicon, check_lexicon
-from textsim._text.tagger import tag_batch
+from textsim._text.tagger import TAGS, number_tokens, tag_numbers
 from textsim._text.tokens import tokenize
 from textsim._text.words import Word, word_in_text
 
@@ -51,13 +53,27 @@ class Analyser:
         return (map(attrgetter("lemma"), words) for words in self(texts))
 
     def _analyse(self, texts: list[str]) -> list[Analysis]:
-        tokens = list(map(tokenize, texts))
+        tokens, rows = number_tokens(map(tokenize, texts))
+        tags: Sequence[str]
         if self.tagger is None:
-            tags = tag_batch(tokens)
+            tags, chosen = TAGS, tag_numbers(tokens, rows)
         else:
-            tags = [tag for text in tokens if text for tag in _own_tags(self.tagger, text)]
-        words = map(partial(word_in_text, self.lexicon._wordnet), chain.from_iterable(tokens), tags)
-        return [tuple(islice(words, len(text))) for text in tokens]
+            tags, chosen = number_distinct(
+                [
+                    tag
+                    for text in map(tokenize, texts)
+                    if text
+                    for tag in _own_tags(self.tagger, text)
+                ]
+            )
+        readings, places = renumber(rows.values * len(tags) + chosen, len(tokens) * len(tags))
+        wordnet = self.lexicon._wordnet
+        words = [
+            word_in_text(wordnet, tokens[n // len(tags)], tags[n % len(tags)])
+            for n in readings.tolist()
+        ]
+        flat = tuple(np.fromiter(words, object, len(words))[places].tolist())
+        return [flat[start:stop] for start, stop in pairwise([*rows.starts.tolist(), len(flat)])]
 
 
 def _own_tags(tagger: Tagger, tokens: list[str]) -> list[str]:

@@ -1,23 +1,17 @@
 """Analysed texts as arrays over a table of their distinct words."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, count
+from collections.abc import Sequence
+from itertools import chain
 from operator import attrgetter
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged
+from textsim._arrays import Array, Ragged, number_distinct, run_lengths, sort_into_runs
 from textsim._cache import Memo, lazy
 from textsim._lexicon.handle import Lexicon
-from textsim._lexicon.morphology import OTHER
+from textsim._lexicon.morphology import OTHER, VERB
 from textsim._text.analysis import Analyser
 from textsim._text.words import Word
-
-
-def _numbered(values: Iterable[Hashable]) -> Array:
-    """Give equal values the same number."""
-    numbers: dict[Hashable, int] = {}
-    return np.fromiter(map(numbers.setdefault, values, count()), dtype=np.intp)
 
 
 class WordTable(Memo):
@@ -30,8 +24,6 @@ class WordTable(Memo):
         self.lemmas = [word.lemma for word in words]
         self.classes = self.column("word_class")
         self.entries = self.column("entry")
-        self._lemma_numbers = _numbered(self.lemmas)
-        self._form_numbers = _numbered(word.form for word in words)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -41,9 +33,26 @@ class WordTable(Memo):
 
     def same(self, left: Array, right: Array) -> Array:
         """Say which pairs have one lemma, or one spelling that was tagged in two ways."""
-        lemmas, forms = self._lemma_numbers, self._form_numbers
+        lemmas, forms = self._spellings
         equal: Array = (lemmas[left] == lemmas[right]) | (forms[left] == forms[right])
         return equal
+
+    @lazy
+    def _spellings(self) -> tuple[Array, Array]:
+        forms = [word.form for word in self.words]
+        return number_distinct(self.lemmas)[1], number_distinct(forms)[1]
+
+    @lazy
+    def taxonomic(self) -> tuple["WordTable", Array]:
+        """One word for each noun and verb entry, and each word's row among those, or -1."""
+        chosen = np.flatnonzero((self.entries >= 0) & (self.classes <= VERB))
+        order, firsts = sort_into_runs(self.entries[chosen])
+        rows = np.full(len(self), -1)
+        rows[chosen[order]] = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
+        return self.subset(chosen[order[firsts]]), rows
+
+    def subset(self, rows: Array) -> "WordTable":
+        return WordTable([self.words[row] for row in rows.tolist()], self.lexicon)
 
     @lazy
     def senses(self) -> tuple[Ragged, Array]:
@@ -67,13 +76,9 @@ class Corpus:
     def __init__(self, texts: Sequence[str], analyser: Analyser) -> None:
         self.texts = texts
         analyses = analyser(texts)
-        words = list(chain.from_iterable(analyses))
-        numbers = dict(zip(dict.fromkeys(words), count()))
-        self.table = WordTable(list(numbers), analyser.lexicon)
-        self.tokens = Ragged.from_lengths(
-            np.fromiter(map(numbers.__getitem__, words), np.intp, len(words)),
-            np.fromiter(map(len, analyses), np.intp, len(analyses)),
-        )
+        words, numbers = number_distinct(list(chain.from_iterable(analyses)))
+        self.table = WordTable(words, analyser.lexicon)
+        self.tokens = Ragged.from_lengths(numbers, np.array([*map(len, analyses)]))
         owners, values = self.tokens.owners(), self.tokens.values
         # A text with no content word keeps its function words, and one with neither its marks.
         grades = ((self.table.classes != OTHER) + 1 - self.table.column("is_mark"))[values]
@@ -82,11 +87,11 @@ class Corpus:
         kept = np.flatnonzero(grades == best_grades[owners])
 
         # The tag is left out, so that repeats merge even if a cache dropped the shared Word.
-        kinds = _numbered(map(attrgetter("text", "word_class", "entry"), self.table.words))
-        keys = owners[kept] * len(self.table) + kinds[values[kept]]
-        _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-        order = np.argsort(firsts)
-        kept = kept[firsts[order]]
+        _, kinds = number_distinct([(w.text, w.word_class, w.entry) for w in words])
+        order, runs = sort_into_runs(owners[kept] * len(words) + kinds[values[kept]])
+        counts = np.zeros(len(kept), dtype=np.intp)
+        counts[order[runs]] = run_lengths(runs, len(kept))
+        kept = kept[counts > 0]
         self.kept = Ragged.from_owners(values[kept], owners[kept], len(texts))
-        self.kept_counts = counts[order]
+        self.kept_counts = counts[counts > 0]
         self.kept_positions = kept - self.tokens.starts[owners[kept]]

@@ -6,13 +6,13 @@ so nothing is sequential. Integer weights make the tags the same on every platfo
 
 import functools
 import re
+import struct
 import zlib
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._arrays import Array, Ragged, number_distinct
 from textsim._artefacts import TAGGER, read_arrays, shipped_path
 from textsim._cache import load_once
 from textsim._lexicon.handle import builtin_wordnet
@@ -54,47 +54,66 @@ _FEATURES = np.array(
 )
 _OFFSETS = _FEATURES[:, :, 0] * (_NONE + 1) + _FEATURES[:, :, 1]
 _SALTS = np.array([zlib.crc32(bytes([n])) for n in range(len(_FEATURES))], dtype=np.uint32)
-_GAP = ("", "")
-_BLOCK = 4096
+_GAP = 2
+_HASHES = struct.Struct(f"={_NONE + 1}I")
+_BLOCK = 1024
 _REPEATS = re.compile(r"(.)\1+")
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "9" * 10
 )
 
 
+def _shape(token: str) -> str:
+    shape = token.translate(_SHAPES)
+    # Nearly every word is lower case after its first letter, and needs no pattern.
+    if not shape[1:].strip("x"):
+        return shape[: 2 if shape[:1] == "x" else 3]
+    return _REPEATS.sub(r"\1\1", shape)[:6]
+
+
 @functools.lru_cache(maxsize=2**17)
 def _traits(token: str) -> bytes:
-    form = plain_form(token)
-    shape = _REPEATS.sub(r"\1\1", token.translate(_SHAPES))[:6]
-    wordnet = builtin_wordnet()
-    readings = wordnet.readings(form)
+    form, shape, wordnet = plain_form(token), _shape(token), builtin_wordnet()
+    readings, counts = wordnet.readings(form), wordnet.entry_counts
     # The classes that WordNet allows, likeliest first, each with the ending that it implies.
     classes = " ".join(
-        f"{entry % 4}{'' if wordnet.lemma_of(entry) == form else form[-1]}"
-        f"{'!' if wordnet.entry_counts[entry] * 8 >= wordnet.entry_counts[readings[0]] else ''}"
-        for entry in readings[:3]
+        [
+            f"{entry % 4}{'' if wordnet.lemma_of(entry) == form else form[-1]}"
+            f"{'!' if counts[entry] * 8 >= counts[readings[0]] else ''}"
+            for entry in readings[:3]
+        ]
     )
     is_short = len(form) <= 4 and shape[:1] != "9"
     kind = (
         form if is_short or form in ("would", "could", "should", "their") else classes + shape[:1]
     )
     values = (form, form[-1:], form[-2:], form[-3:], form[-4:], form[:3], shape, classes, kind, "")
-    hashes = [zlib.crc32(value.encode("utf-8", "replace")) for value in values]
-    return np.array(hashes, dtype=np.uint32).tobytes()
+    return _HASHES.pack(*map(zlib.crc32, "\0".join(values).encode("utf-8", "replace").split(b"\0")))
 
 
-def observe(texts: Sequence[Sequence[str]]) -> tuple[Array, Array]:
+def number_tokens(texts: Iterable[Sequence[str]]) -> tuple[list[str], Ragged]:
+    """Return the distinct tokens, and the texts as rows of indices into them."""
+    flat: list[str] = []
+    lengths = []
+    for text in texts:
+        flat += text
+        lengths.append(len(text))
+    tokens, numbers = number_distinct(flat)
+    return tokens, Ragged.from_lengths(numbers, np.array(lengths))
+
+
+def observe(tokens: Sequence[str], texts: Ragged) -> tuple[Array, Array]:
     """Return the traits of all tokens, with gaps between texts, and where each token's begin."""
-    padded = chain(_GAP, chain.from_iterable((*tokens, *_GAP) for tokens in texts))
-    traits = np.frombuffer(b"".join(map(_traits, padded)), dtype=np.uint32)
-    text_of_token = np.arange(len(texts)).repeat([len(tokens) for tokens in texts])
-    rows = np.arange(len(text_of_token)) + len(_GAP) * (text_of_token + 1)
-    return traits, rows * (_NONE + 1)
+    known = np.frombuffer(b"".join(map(_traits, [*tokens, ""])), np.uint32).reshape(-1, _NONE + 1)
+    rows = np.arange(len(texts.values)) + _GAP * (texts.owners() + 1)
+    padded = np.full(len(rows) + _GAP * (len(texts) + 1), len(tokens))
+    padded[rows] = texts.values
+    return known.take(padded, axis=0).reshape(-1), rows * (_NONE + 1)
 
 
 def hash_features(traits: Array, starts: Array) -> Array:
     """Return the weight rows of the tokens at ``starts``, as features by tokens."""
-    first, second = traits[_OFFSETS[:, :1] + starts], traits[_OFFSETS[:, 1:] + starts]
+    first, second = traits.take(_OFFSETS[:, :1] + starts), traits.take(_OFFSETS[:, 1:] + starts)
     mixed = (first * np.uint32(0x85EBCA6B) + second + _SALTS[:, None]) * np.uint32(0x9E3779B1)
     rows: Array = mixed >> np.uint32(32 - HASH_BITS)
     return rows
@@ -105,13 +124,12 @@ def _weights() -> Array:
     return read_arrays(shipped_path(TAGGER))["weights"]
 
 
-def tag_batch(texts: Sequence[Sequence[str]]) -> list[str]:
-    """Return the tags of all the tokens of all the texts, end to end."""
-    traits, starts = observe(texts)
-    weights = _weights()
-    tags: list[str] = []
+def tag_numbers(tokens: Sequence[str], texts: Ragged) -> Array:
+    """Tag texts that are rows of indices into ``tokens``. Return indices into ``TAGS``."""
+    traits, starts = observe(tokens, texts)
+    weights, tags = _weights(), np.empty(len(starts), dtype=np.intp)
     for begin in range(0, len(starts), _BLOCK):
         rows = hash_features(traits, starts[begin : begin + _BLOCK])
         scores = weights.take(rows, axis=0).sum(axis=0, dtype=np.int16)
-        tags += map(TAGS.__getitem__, scores.argmax(axis=1).tolist())
+        tags[begin : begin + _BLOCK] = scores.argmax(axis=1)
     return tags

@@ -69,6 +69,10 @@ def tokenize(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=2**17)
 def _split(unspaced: str) -> tuple[str, ...]:
+    word = unspaced.rstrip(',"')
+    if word.isascii() and word.isalpha() and not word.lower().startswith("cann"):
+        # Most are a plain word, which needs no pattern.
+        return (word, *unspaced[len(word) :])
     tokens = _TOKEN.findall(unspaced)
     for position in range(1, len(tokens)):
         if tokens[position].lower() == "n't":

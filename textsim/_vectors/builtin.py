@@ -2,17 +2,19 @@
 
 import functools
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from textsim._arrays import Array
 from textsim._artefacts import VECTORS, read_arrays, shipped_path, unpack_words
-from textsim._cache import load_once
+from textsim._cache import lazy, load_once
 from textsim._lexicon.handle import builtin_wordnet
-from textsim._lexicon.morphology import NOUN, VERB, base_forms
+from textsim._lexicon.morphology import VERB, regular_bases
 from textsim._text.words import FUNCTION_WORDS, Word
 
 NO_VECTOR = "no vector"
@@ -86,7 +88,7 @@ class BuiltinVectors:
         forms = [word, _SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
         forms += map(wordnet.lemma_of, wordnet.readings(word))
         if len(word) > 4 and word not in wordnet.lemma_ids:
-            forms += [*base_forms(word, NOUN, {}), *base_forms(word, VERB, {})]
+            forms += [base for word_class, base in regular_bases(word) if word_class <= VERB]
         return self._known(forms)[:1]
 
     def _definition(self, word: str) -> list[int]:
@@ -106,20 +108,27 @@ class BuiltinVectors:
         return [row for row in self._lemma(word) if row < _COMMON_WORDS]
 
     def _corrected(self, word: str) -> list[int]:
-        """Return the most frequent word that is one slip away and starts with the same letter."""
+        """Return the likeliest common word that is one slip away and has the same first letter."""
         if len(word) < _MIN_MISSPELT_LENGTH or not word.isascii():
             return []
-        cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
-        likely = [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1]
-        likely += [head + head[-1] + tail for head, tail in cuts]
-        inserted = (head + c + tail for head, tail in cuts for c in ascii_lowercase)
-        deleted = (head + tail[1:] for head, tail in cuts)
-        replaced = (head + c + tail[1:] for head, tail in cuts for c in ascii_lowercase)
-        for edits in (likely, inserted, deleted, replaced):
-            rows = [row for row in map(self.rows.get, edits) if row and row < _COMMON_WORDS]
-            if rows:
-                return [min(rows)]
-        return []
+        near = process.extract(
+            word,
+            self._spelt_like[word[0], len(word)],
+            scorer=OSA.distance,
+            score_cutoff=1,
+            limit=None,
+        )
+        slips = [(_slip(word, meant), self.rows[meant]) for meant, *_ in near]
+        return [min(slips)[1]] if slips else []
+
+    @lazy
+    def _spelt_like(self) -> defaultdict[tuple[str, int], list[str]]:
+        """The common words that a misspelling of each first letter and length could stand for."""
+        groups = defaultdict(list)
+        for word in filter(str.isalpha, self.words[:_COMMON_WORDS]):
+            for length in range(len(word) - 1, len(word) + 2):
+                groups[word[0], length].append(word)
+        return groups
 
     def _compound(self, word: str) -> list[int]:
         for cut in sorted(range(3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word))):
@@ -131,6 +140,15 @@ class BuiltinVectors:
         ]
         stems = [stem for stem in stems if 3 < len(stem) < len(word)]
         return next(filter(None, map(self._common, stems)), [])
+
+
+def _slip(typed: str, meant: str) -> int:
+    """Rank the slip between two words: letters swapped or not doubled, left out, added, wrong."""
+    if len(meant) == len(typed):
+        return 0 if sorted(meant) == sorted(typed) else 3
+    if len(meant) < len(typed):
+        return 2
+    return int(not any(meant == typed[: n + 1] + typed[n:] for n in range(len(typed))))
 
 
 @load_once

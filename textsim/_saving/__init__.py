@@ -1,0 +1,1 @@
+"""Saved models: one zip of JSON and arrays, which loads without running any code."""

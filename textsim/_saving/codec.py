@@ -1,0 +1,167 @@
+"""Between estimators and plain data: JSON values, which refer to numeric arrays by name."""
+
+import math
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from textsim._arrays import Array
+from textsim._artefacts import pack_words, unpack_words
+from textsim._lexicon.handle import Lexicon
+from textsim._saving.archive import Unreadable
+from textsim._saving.types import TYPES
+from textsim._text.idf import IdfTable
+from textsim._vectors.handle import WordVectors
+
+_NAMES = {saved.estimator: name for name, saved in TYPES.items()}
+
+
+class Encoder:
+    """Turns a model into JSON and ``arrays``. Each JSON object has a single key: its kind."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[str, Array] = {}
+        self._resources: dict[object, Any] = {}
+
+    def __call__(self, value: Any, where: str = "model") -> Any:
+        if isinstance(value, np.generic):
+            value = value.item()
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        if isinstance(value, float) and not math.isfinite(value):
+            return {"float": repr(value)}
+        if value is None or isinstance(value, bool | int | float | str):
+            return value
+        if isinstance(value, list | tuple):
+            items = [self(item, f"{where}[{n}]") for n, item in enumerate(value)]
+            return items if isinstance(value, list) else {"tuple": items}
+        if isinstance(value, Lexicon | WordVectors):
+            # They are large, and a model often holds one in several places.
+            if value not in self._resources:
+                self._resources[value] = self._resource(value)
+            return self._resources[value]
+        if isinstance(value, IdfTable):
+            return {"idf": self([pack_words(value), value.of(value), value.unseen])}
+        if isinstance(value, Mapping):
+            return {
+                "dict": [[self(k, where), self(v, f"{where}[{k!r}]")] for k, v in value.items()]
+            }
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            name = f"arrays/{len(self.arrays)}.npy"
+            self.arrays[name] = value
+            return {"array": name}
+        if isinstance(value, np.ndarray) and value.ndim == 1:
+            return {
+                "strings" if value.dtype.kind == "U" else "objects": self(value.tolist(), where)
+            }
+        if issparse(value):
+            rows = csr_array(value)
+            return {"sparse": self([rows.data, rows.indices, rows.indptr, rows.shape])}
+        if isinstance(value, np.random.RandomState):
+            return {"random_state": self(value.get_state())}
+        if type(value) in _NAMES:
+            return {"estimator": self._estimator(value, where)}
+        raise ValueError(
+            f"Cannot save {where}, which is {value!r:.80}. A model's file holds data only: "
+            "textsim's estimators, Pipeline, FeatureUnion and StandardScaler, with no functions. "
+            "Use joblib.dump for this model (it needs a named function in place of a lambda)."
+        )
+
+    def _resource(self, value: Lexicon | WordVectors) -> Any:
+        if isinstance(value, WordVectors):
+            return {"vectors": self([pack_words(value._words), value._matrix])}
+        return {
+            "lexicon": self(
+                [value._own.arrays if value._own else None, value._ic, value._max_senses]
+            )
+        }
+
+    def _estimator(self, estimator: Any, where: str) -> dict[str, Any]:
+        name = _NAMES[type(estimator)]
+        saved = TYPES[name]
+        parameters = saved.parameters or estimator.get_params(deep=False)
+        state = [attribute for attribute in saved.state if attribute in vars(estimator)]
+        return {
+            "type": name,
+            "parameters": {n: self(getattr(estimator, n), f"{where}.{n}") for n in parameters},
+            "state": {n: self(getattr(estimator, n), f"{where}.{n}") for n in state},
+        }
+
+
+class Decoder:
+    """Undoes :class:`Encoder`. It builds only what is named here or in the table of types."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._arrays = arrays
+        self._resources: dict[str, Lexicon | WordVectors] = {}
+
+    def __call__(self, data: Any) -> Any:
+        if isinstance(data, list):
+            return [self(item) for item in data]
+        if not isinstance(data, dict):
+            return data
+        ((kind, content),) = data.items()
+        match kind:
+            case "float":
+                return float(content)
+            case "tuple":
+                return tuple(self(content))
+            case "dict":
+                return dict(self(content))
+            case "array":
+                return self._arrays[content]
+            case "strings" | "objects":
+                return np.array(self(content), dtype=str if kind == "strings" else object)
+            case "sparse":
+                *parts, shape = self(content)
+                rows = csr_array(tuple(parts), shape=shape)
+                rows.check_format(full_check=True)
+                return rows
+            case "idf":
+                words, weights, unseen = self(content)
+                return IdfTable(
+                    dict(zip(unpack_words(words), weights.tolist(), strict=True)), unseen
+                )
+            case "random_state":
+                return _random_state(*self(content))
+            case "vectors" | "lexicon":
+                if (key := repr(data)) not in self._resources:
+                    self._resources[key] = _resource(kind, self(content))
+                return self._resources[key]
+            case "estimator":
+                return self._estimator(content)
+        raise Unreadable(f"it holds a value of the unknown kind {kind!r:.60}")
+
+    def _estimator(self, content: dict[str, Any]) -> Any:
+        if (saved := TYPES.get(content["type"])) is None:
+            raise Unreadable(
+                f"it names the unknown type {content['type']!r:.60}; a newer textsim may know it"
+            )
+        parameters, state = content["parameters"], content["state"]
+        known = saved.parameters or saved.estimator().get_params(deep=False)
+        if strays := (parameters.keys() - set(known)) | (state.keys() - set(saved.state)):
+            raise Unreadable(
+                f"it gives {content['type']} the unknown settings {sorted(strays)!r:.200}; "
+                "a newer textsim may know them"
+            )
+        estimator = saved.estimator(**{name: self(value) for name, value in parameters.items()})
+        vars(estimator).update({name: self(value) for name, value in state.items()})
+        return estimator
+
+
+def _resource(kind: str, parts: list[Any]) -> Lexicon | WordVectors:
+    if kind == "lexicon":
+        return Lexicon._from_arrays(*parts)
+    words, matrix = parts
+    return WordVectors(unpack_words(words), matrix)
+
+
+def _random_state(name: Any, keys: Array, position: int, has_gauss: int, gauss: float) -> Any:
+    if not 0 <= position <= len(keys):
+        raise Unreadable("it has been altered: a random state is out of range")
+    random = np.random.RandomState()
+    random.set_state((name, keys, position, has_gauss, gauss))
+    return random

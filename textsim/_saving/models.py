@@ -1,0 +1,148 @@
+"""Saving and loading models."""
+
+import tokenize
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+from textsim._artefacts import LEXICON, TAGGER, VECTORS, shipped_checksum, shipped_path
+from textsim._classifiers.pair import PairClassifier
+from textsim._files import StrPath, atomic_write
+from textsim._saving.archive import Unreadable, read_archive, write_archive
+from textsim._saving.codec import Decoder, Encoder
+from textsim._validation import check_choice
+from textsim._version import __version__
+
+# The checksum is that of every feature's values on fixed pairs; a test computes it afresh. Code
+# that changes a value needs a new version, and must keep the old one for the models that name it.
+DEFINITIONS = {
+    "version": 1,
+    "sha256": "820713fbb5c73e6c6f124463e7cc72a035b9ab2a5be1338f319427fca8df3ddd",
+}
+PRETRAINED = {"paraphrase": "paraphrase-1.textsim", "entailment": "entailment-1.textsim"}
+
+_ARTEFACTS = (LEXICON, TAGGER, VECTORS)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError),
+    *(
+        ArithmeticError,
+        AttributeError,
+        EOFError,
+        LookupError,
+        OSError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ),
+)
+
+
+def save(model: Any, path: StrPath) -> None:
+    """Write a model to one file of data, which every later textsim will open.
+
+    The file appears whole or not at all. Your own vectors and lexicon go into it.
+
+    Parameters
+    ----------
+    model : estimator
+        Any textsim estimator, or a Pipeline or FeatureUnion of them and StandardScaler.
+    path : str or path
+        The file, by custom ``*.textsim``.
+
+    Raises
+    ------
+    ValueError
+        If the model holds a function or another library's estimator. Use joblib for those.
+
+    Examples
+    --------
+    >>> import textsim
+    >>> textsim.save(textsim.LexicalMatch(idf=None), "lexical.textsim")
+    >>> textsim.load("lexical.textsim")
+    LexicalMatch(idf=None)
+    """
+    if not hasattr(model, "get_params") or isinstance(model, type):
+        raise ValueError(
+            f"Expected an estimator to save, got {model!r:.80}; call save(model, path)."
+        )
+    encode = Encoder()
+    manifest = {
+        "textsim": __version__,
+        "definitions": DEFINITIONS,
+        "artefacts": {name: shipped_checksum(name) for name in _ARTEFACTS},
+        "model": encode(model),
+    }
+    with atomic_write(path) as stream:
+        write_archive(stream, manifest, encode.arrays)
+
+
+def load(path: StrPath) -> Any:
+    """Read a model that :func:`save` wrote. No code from the file is run.
+
+    A model with neural features downloads the weights that it names when it is first used.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    estimator
+
+    Raises
+    ------
+    ValueError
+        If the file is cut, altered, oversized or from a newer textsim.
+
+    Examples
+    --------
+    >>> import textsim
+    >>> textsim.save(textsim.SurfaceFeatures(), "surface.textsim")
+    >>> textsim.load("surface.textsim")
+    SurfaceFeatures()
+    """
+    with Path(path).open("rb") as stream:
+        try:
+            manifest, arrays = read_archive(stream)
+            _check_same_scores(manifest)
+            return Decoder(arrays)({"estimator": manifest["model"]["estimator"]})
+        except Unreadable as error:
+            raise ValueError(f"Cannot load {path}: {error}.") from None
+        except _DAMAGE as error:
+            raise ValueError(
+                f"Cannot load {path}: it is damaged ({error!r:.200}). Copy or save it again."
+            ) from error
+
+
+def _check_same_scores(manifest: dict[str, Any]) -> None:
+    remedy = f"install textsim {manifest['textsim']!s:.20} or later"
+    if manifest["definitions"] != DEFINITIONS:
+        raise Unreadable(f"its feature definitions are not in this textsim; {remedy}")
+    for name, checksum in manifest["artefacts"].items():
+        if name not in _ARTEFACTS or shipped_checksum(name) != checksum:
+            raise Unreadable(f"it needs {name:.60}, which is missing or different here; {remedy}")
+
+
+def load_pretrained(task: str = "paraphrase") -> PairClassifier:
+    """Load a shipped model. It predicts 1 for a paraphrase, or an entailment, and 0 otherwise.
+
+    The shipped models learned from MSRP and SICK, and so are **for non-commercial use only**.
+
+    Parameters
+    ----------
+    task : {"paraphrase", "entailment"}, default "paraphrase"
+
+    Returns
+    -------
+    PairClassifier
+
+    Examples
+    --------
+    >>> pairs = [("A poodle is snoring.", "A dog is snoring."), ("It rains.", "It doesn't rain.")]
+    >>> load_pretrained("entailment").predict(pairs).tolist()
+    [1, 0]
+    """
+    check_choice("task", task, PRETRAINED, other="textsim.load(path) for a model of your own")
+    model: PairClassifier = load(shipped_path(PRETRAINED[task]))
+    return model
