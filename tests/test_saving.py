@@ -1,0 +1,208 @@
+import hashlib
+import io
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import DATA, python_output, random_pairs
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import StandardScaler
+
+import textsim
+from textsim._artefacts import shipped_checksum, shipped_path
+from textsim._features.default import DefaultFeatures
+from textsim._metrics.registry import METRICS
+from textsim._saving.models import DEFINITIONS
+from textsim._saving.types import TYPES
+
+PAIRS = random_pairs(10)
+EXPECTED = json.loads((DATA / "format-1.json").read_bytes())
+
+
+def everything():
+    vectors = textsim.WordVectors({"order": [1, 0.2], "parcel": [0.8, 0.5]})
+    features = make_union(
+        textsim.SemanticSimilarity(
+            [*METRICS, vectors], lexicon=textsim.Lexicon(ic="bnc", max_senses=3)
+        ),
+        textsim.LexicalMatch(idf={"order": 2.0, "the": 0.1}, direction="separate"),
+        textsim.TfidfCosine(),
+        textsim.TfidfCosine(n_components=3),
+        textsim.SurfaceFeatures(),
+        textsim.AlignmentFeatures(direction="separate"),
+    )
+    return make_pipeline(features, StandardScaler(), textsim.VotedPerceptron(random_state=0))
+
+
+def round_trip(model):
+    textsim.save(model, "model.textsim")
+    return textsim.load("model.textsim")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        everything(),
+        make_pipeline(textsim.LexicalMatch(), "passthrough", textsim.ThresholdClassifier("fit")),
+        textsim.PairClassifier(
+            threshold="f1", class_weight={"duplicate": 2}, random_state=np.random.RandomState(0)
+        ),
+        textsim.PairClassifier(
+            "entailment", features=everything()[0], classifier=textsim.VotedPerceptron()
+        ),
+    ],
+)
+def test_scores_are_identical_here_and_in_a_new_process(model, data):
+    model.fit(pd.DataFrame(data[0], columns=["a", "b"]), data[1])
+    loaded = round_trip(model)
+    assert loaded.get_params().keys() == model.get_params().keys()
+    assert loaded.predict(PAIRS).tolist() == model.predict(PAIRS).tolist()
+    code = "import helpers, textsim; model = textsim.load('model.textsim')\n"
+    code += "print(model.decision_function(helpers.random_pairs(10)).tolist())"
+    assert python_output(code) == str(model.decision_function(PAIRS).tolist())
+    first = Path("model.textsim").read_bytes()
+    round_trip(loaded)
+    assert Path("model.textsim").read_bytes() == first
+
+
+def test_every_estimator_and_all_it_learns_is_saved(data, model):
+    public = {name for name in textsim.__all__ if hasattr(getattr(textsim, name), "fit")}
+    assert public <= TYPES.keys()
+    pipeline = everything().fit(*data)
+    threshold = textsim.ThresholdClassifier().fit([[0], [1]], [0, 1])
+    parts = [step for _, step in pipeline[0].transformer_list]
+    for fitted in (*parts, *pipeline[1:], model, *model.features_, threshold):
+        assert vars(round_trip(fitted)).keys() == vars(fitted).keys()
+
+
+def test_a_sparse_perceptron_learns_on_after_loading():
+    X, y = csr_array(np.random.default_rng(0).random((20, 3))), np.arange(20) % 3
+    model = textsim.VotedPerceptron(kernel="rbf", random_state=0).fit(X, y)
+    loaded = round_trip(model)
+    np.testing.assert_array_equal(
+        *(m.partial_fit(X, y).decision_function(X) for m in (loaded, model))
+    )
+
+
+def test_vectors_move_with_the_model():
+    Path("vectors.txt").write_text("tea 3 4\ncoffee 4 3\n")
+    textsim.save(textsim.SemanticSimilarity(textsim.WordVectors.load("vectors.txt"), idf=None), "m")
+    Path("vectors.txt").unlink()
+    assert textsim.load("m").transform([("tea", "coffee")])[0, 0] == pytest.approx(0.96)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        textsim.SemanticSimilarity(lambda a, b: 0),
+        textsim.PairClassifier(classifier=LogisticRegression()),
+    ],
+)
+def test_code_is_refused_and_the_old_file_kept(model, tmp_path):
+    Path("model").write_text("old")
+    with pytest.raises(ValueError, match=r"Cannot save model\.(metrics|classifier).*joblib"):
+        textsim.save(model, "model")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def rewrite(change, *, seal):
+    """Change the members of a good file. Sealing mends the checksums, as a forger would."""
+    with zipfile.ZipFile(DATA / "format-1-pipeline.textsim") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members |= change(members)
+    if seal:
+        del members["checksums.json"]
+        members["checksums.json"] = json.dumps(
+            {n: hashlib.sha256(d).hexdigest() for n, d in members.items()}
+        )
+    with zipfile.ZipFile("bad.textsim", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+
+
+def edit(old, new):
+    return lambda members: {"manifest.json": members["manifest.json"].replace(old, new)}
+
+
+def pickled_array(_):
+    np.save(buffer := io.BytesIO(), np.array([print], dtype=object))
+    return {"arrays/0.npy": buffer.getvalue()}
+
+
+@pytest.mark.parametrize(
+    ("change", "seal", "message"),
+    [
+        (edit(b'"voted"', b'"averaged"'), False, "altered"),
+        (lambda _: {"extra.npy": b""}, False, "added or removed"),
+        (edit(b'"format": 1', b'"format": 2'), False, "upgrade textsim"),
+        (lambda _: {"arrays/0.npy": bytes(140 * 2**20)}, False, "oversized"),
+        (edit(b'"StandardScaler"', b'"os.system"'), True, "unknown type"),
+        (edit(b'"gamma_"', b'"predict"'), True, "unknown settings"),
+        (edit(b'"version": 1', b'"version": 9'), True, "feature definitions"),
+        (edit(b'"tagger-1.npz": "', b'"tagger-1.npz": "0'), True, "tagger-1.npz"),
+        (pickled_array, True, "plain numbers"),
+        (lambda _: {"manifest.json": b"[" * 100_000}, True, "damaged"),
+    ],
+)
+def test_bad_files(change, seal, message):
+    rewrite(change, seal=seal)
+    with pytest.raises(ValueError, match=f"bad.textsim.*{message}"):
+        textsim.load("bad.textsim")
+
+
+def test_arbitrary_bytes_give_the_same_model_or_our_error():
+    model = textsim.ThresholdClassifier("fit").fit([[0.2], [0.4]], [0, 1])
+    textsim.save(model, "good")
+    good, rng, outcomes = Path("good").read_bytes(), random.Random(0), set()
+    for _ in range(1000):
+        cut = rng.randrange(len(good))
+        damaged = [good[:cut], good[:cut] + rng.randbytes(2) + good[cut + 2 :], rng.randbytes(cut)]
+        Path("bad").write_bytes(rng.choice(damaged))
+        try:
+            outcomes.add(textsim.load("bad").threshold_)
+        except ValueError as error:
+            outcomes.add(str(error).partition(":")[0])
+    assert outcomes == {model.threshold_, "Cannot load bad"}
+
+
+@pytest.mark.parametrize("name", EXPECTED["scores"])
+def test_models_of_format_1_keep_their_scores(name):
+    """These files and scores are permanent: a change that breaks this test breaks users' models."""
+    model = textsim.load(DATA / name if name.startswith("format") else shipped_path(name))
+    np.testing.assert_allclose(
+        model.decision_function(EXPECTED["pairs"]), EXPECTED["scores"][name], rtol=0, atol=1e-9
+    )
+
+
+def definitions_checksum():
+    pairs = EXPECTED["pairs"] + random_pairs(100)
+    columns = [
+        textsim.SemanticSimilarity(list(METRICS), direction="separate", idf="builtin").transform(
+            pairs
+        ),
+        textsim.SemanticSimilarity("lexical").fit_transform(pairs),
+        textsim.TfidfCosine().fit_transform(pairs),
+        *DefaultFeatures(direction="separate")._measure(list(map(tuple, pairs)))[:1],
+    ]
+    # The offset keeps round fractions away from the edge between two rounded values.
+    return hashlib.sha256(
+        np.floor(np.hstack(columns) * 1e6 + 0.318).astype("<i8").tobytes()
+    ).hexdigest()
+
+
+def test_feature_definitions_match_their_checksum():
+    assert definitions_checksum() == DEFINITIONS["sha256"]
+
+
+def test_shipped_files_match_their_cards():
+    folder = shipped_path("")
+    files = [path for path in folder.iterdir() if path.suffix in (".npz", ".textsim")]
+    assert len(files) == 5
+    for path in files:
+        assert shipped_checksum(path.name) in path.with_suffix(".md").read_text(encoding="utf-8")
