@@ -1,0 +1,85 @@
+"""Test-set figures: ``python benchmarks/accuracy.py [--neural] [--larger]``.
+
+Each system is trained on the corpus's own training set. Accuracy, F1 and calibration error are
+means over five seeds; the interval is that of the first seed's accuracy.
+"""
+
+import sys
+
+import numpy as np
+from measuring import timed
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline, make_union
+
+import textsim
+from textsim._display import markdown_table
+from textsim._features.default import DefaultFeatures
+from textsim.datasets import load_msrp, load_rte
+from textsim.evaluation import compare_pairs, evaluate_pairs
+from textsim.evaluation._paper import systems
+
+LARGER = "cross-encoder/nli-deberta-v3-base"
+
+
+def contenders(corpus, task):
+    def tuned(features):
+        return make_pipeline(features, textsim.ThresholdClassifier("fit"))
+
+    paper = systems("msrp" if corpus == "MSRP" else "rte", "supervised", max_senses=1)
+    yield "tf.idf cosine", tuned(textsim.TfidfCosine())
+    yield "The paper's method", next(system.model for system in paper if system.name == "Combined")
+    yield "PairClassifier", textsim.PairClassifier(task)
+    if "--neural" in sys.argv:
+        yield "MiniLM cosine", tuned(textsim.EncoderCosine())
+        yield "PairClassifier, neural", textsim.PairClassifier(task, neural=True)
+    if "--larger" in sys.argv and task == "entailment":
+        parts = (
+            DefaultFeatures(direction="separate"),
+            textsim.EncoderCosine(),
+            textsim.CrossEncoderScores(LARGER),
+        )
+        yield (
+            "The same with nli-deberta-v3-base",
+            textsim.PairClassifier(task, features=make_union(*parts)),
+        )
+
+
+def row(corpus, name, models, test):
+    reports = [evaluate_pairs(model, *test) for model in models]
+    accuracy, f1 = (
+        100 * np.mean([getattr(r, measure) for r in reports]) for measure in ("accuracy", "f1")
+    )
+    low, high = 100 * np.array(reports[0].intervals["accuracy"])
+    errors = [r.calibration_error for r in reports if r.calibration_error is not None]
+    error = f"{np.mean(errors):.3f}" if errors else ""
+    return [corpus, name, f"{accuracy:.1f}", f"{low:.1f} to {high:.1f}", f"{f1:.1f}", error]
+
+
+def main():
+    corpora = {"MSRP": ("paraphrase", load_msrp("train"), load_msrp("test"))}
+    corpora |= {f"RTE-{n}": ("entailment", load_rte(n, "dev"), load_rte(n, "test")) for n in (1, 3)}
+    seconds = timed(textsim.PairClassifier().fit, *corpora["MSRP"][1])[1]
+    print(f"Fitting PairClassifier on MSRP: {seconds:.1f} s")
+    rows = []
+    for corpus, (task, training, test) in corpora.items():
+        fitted = {}
+        for name, model in contenders(corpus, task):
+            seeded = [key for key in model.get_params() if key.endswith("random_state")]
+            fitted[name] = [
+                clone(model).set_params(**dict.fromkeys(seeded, seed)).fit(*training)
+                for seed in range(5)
+            ]
+            rows.append(row(corpus, name, fitted[name], test))
+        rows.append(row(corpus, f"Shipped {task} model", [textsim.load_pretrained(task)], test))
+        rival = "MiniLM cosine" if "MiniLM cosine" in fitted else "tf.idf cosine"
+        comparison = compare_pairs(fitted["PairClassifier"][0], fitted[rival][0], *test)
+        print(f"{corpus}, PairClassifier against {rival}: {comparison}", flush=True)
+    print(
+        markdown_table(
+            ["Test set", "System", "Accuracy", "95% interval", "F1", "Calibration error"], rows
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()
