@@ -1,0 +1,56 @@
+"""Run the examples of the README and the manual: Python blocks, and lines that start textsim."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import EXAMPLE, ROOT
+
+from textsim._cli import main
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"(?s)(?:<!-- needs (\w+) -->\n)?```(\w+)\n(.*?)```")
+BLOCKS = {page: BLOCK.findall(page.read_text(encoding="utf-8")) for page in PAGES}
+CASES = [
+    pytest.param([b[1:] for b in blocks if b[0] == need], need, id=f"{page.name} {need}".strip())
+    for page, blocks in BLOCKS.items()
+    for need in sorted(
+        {need for need, language, _ in blocks if language in ("pycon", "python", "console")}
+    )
+]
+
+
+@pytest.mark.parametrize(("blocks", "need"), CASES)
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
+def test_examples(blocks, need, request, capsys):
+    if need:
+        request.getfixturevalue(need)
+    shutil.copy(EXAMPLE, "pairs.csv")
+    names = {"__name__": "__main__"}
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    for language, code in blocks:
+        if language == "python":
+            exec(code, names)
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(code, names, "example", None, 0)
+            assert not doctest.DocTestRunner(optionflags=flags).run(test, clear_globs=False).failed
+            names |= test.globs
+        elif language == "console":
+            for command, expected in re.findall(r"(?m)^\$ textsim (.*)\n((?:(?!\$ ).*\n)*)", code):
+                capsys.readouterr()
+                with pytest.raises(SystemExit, match=r"^0$"):
+                    main(shlex.split(command))
+                output = capsys.readouterr().out
+                assert doctest.OutputChecker().check_output(expected or "...", output, flags), (
+                    output
+                )
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "NOTICE.md", *ROOT.glob("models/**/*.md")], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
