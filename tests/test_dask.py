@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import random_texts
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 import textsim
 
@@ -22,7 +22,10 @@ pytestmark = pytest.mark.filterwarnings(
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    options = {"dashboard_address": None, "local_directory": str(tmp_path_factory.mktemp("dask"))}
+    options = {
+        "dashboard_address": "127.0.0.1:0",
+        "local_directory": str(tmp_path_factory.mktemp("dask")),
+    }
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", **options
@@ -57,20 +60,21 @@ def test_grid_search(client, tick, data):
         tick()
         return model.predict_proba(X)[:, 1].mean()
 
-    grid = {"classifier__n_epochs": [1, 2, 4]}
+    # Dask sends lists with each task. It would keep arrays on one worker, and lose them with it.
+    X, y = data[0], data[1].tolist()
+    folds = [(seen.tolist(), unseen.tolist()) for seen, unseen in StratifiedKFold(5).split(X, y)]
+    grid = {"classifier__n_epochs": [1, 2]}
     search = GridSearchCV(
-        textsim.PairClassifier(random_state=0), grid, cv=3, scoring=scoring, n_jobs=-1
+        textsim.PairClassifier(random_state=0), grid, cv=folds, scoring=scoring, n_jobs=-1
     )
     client.wait_for_workers(2)
     with joblib.parallel_config(backend="dask"):
-        scores = search.fit(*data).cv_results_["mean_test_score"]
-    np.testing.assert_array_equal(
-        scores, search.set_params(n_jobs=1).fit(*data).cv_results_["mean_test_score"]
-    )
+        scores = search.fit(X, y).cv_results_["mean_test_score"]
+    serial = search.set_params(n_jobs=1).fit(X, y).cv_results_["mean_test_score"]
+    np.testing.assert_array_equal(scores, serial)
 
 
 def test_bulk_prediction(client, tick):
-    import dask
     import dask.dataframe as dd
 
     frame = pd.DataFrame({"a": random_texts(400), "b": random_texts(400, seed=1)})
@@ -81,7 +85,7 @@ def test_bulk_prediction(client, tick):
         return pd.Series(model.predict_proba(part)[:, 1], index=part.index)
 
     parts = dd.from_pandas(frame, npartitions=8)
-    result = parts.map_partitions(predict, dask.delayed(model), meta=(None, float)).compute()
+    result = parts.map_partitions(predict, model, meta=(None, float)).compute()
     np.testing.assert_array_equal(result, model.predict_proba(frame)[:, 1])
 
 

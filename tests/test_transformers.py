@@ -213,11 +213,8 @@ def test_one_to_one_equals_a_greedy_loop(data):
     ],
 )
 def test_features_see_what_they_name(first, second, feature, value):
-    union = make_union(
-        SurfaceFeatures(direction="separate"),
-        AlignmentFeatures(direction="separate"),
-        verbose_feature_names_out=False,
-    )
+    parts = SurfaceFeatures(direction="separate"), AlignmentFeatures(direction="separate")
+    union = make_union(*parts).set_params(verbose_feature_names_out=False)
     row = union.fit_transform([(first, second)])[0]
     assert dict(zip(union.get_feature_names_out(), row, strict=True))[feature] == value
 

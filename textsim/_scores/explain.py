@@ -6,7 +6,7 @@ import numpy as np
 
 from textsim._arrays import Array
 from textsim._lexicon.handle import Lexicon
-from textsim._lexicon.morphology import CLASS_NAMES
+from textsim._lexicon.morphology import CARDINAL, CLASS_NAMES
 from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, MetricLike
 from textsim._metrics.senses import winning_senses
 from textsim._scores.alignment import PairBatch
@@ -73,7 +73,9 @@ def explain(
             float(weights[node]),
             float(contributions[node]),
             *senses_of.get(node, (None, None, None)),
-            note=builtin_vectors().describe(words[node]) if uses_vectors and best[node] < 1 else "",
+            note=builtin_vectors().describe(words[node])
+            if uses_vectors and best[node] < 1 and words[node].word_class < CARDINAL
+            else "",
         )
         for node in nodes
     ]

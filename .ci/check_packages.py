@@ -1,0 +1,80 @@
+"""Install the wheel, the sdist and a git URL away from the checkout, and use each in isolation.
+
+Usage: ``python .ci/check_packages.py UV FOLDER``
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+MAX_WHEEL_BYTES = 25_000_000
+# Permissions do not bind root, so the interpreter itself refuses the network and the home folder.
+GUARD = """
+import os, sys
+
+def guard(event, details):
+    writes = event == "os.mkdir" or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR))
+    if event in ("socket.connect", "socket.getaddrinfo") or (
+        writes and str(details[0]).startswith(os.environ["HOME"])
+    ):
+        print("Forbidden:", event, details, file=sys.stderr, flush=True)
+        os._exit(3)
+
+sys.addaudithook(guard)
+"""
+PROGRAM = """
+import textsim
+model = textsim.load("mine.textsim")
+textsim.save(model, "copy.textsim")
+assert textsim.load("copy.textsim").predict([("A dog", "Green tea is hot")])[0] == "different"
+assert "site-packages" in textsim.__file__
+assert textsim.load_pretrained("entailment").predict([("I own a poodle", "I own a dog")])[0] == 1
+"""
+
+
+def check(uv, name, requirement, folder):
+    work, home, environment = (folder / name / part for part in ("work", "home", "environment"))
+    work.mkdir(parents=True)
+    home.mkdir(mode=0o555)
+    subprocess.run([uv, "venv", "-q", "--python", sys.executable, environment], check=True)
+    subprocess.run(
+        [uv, "pip", "install", "-q", "--python", environment, requirement], check=True, cwd=work
+    )
+    (work / "guard").mkdir()
+    (work / "guard" / "sitecustomize.py").write_text(GUARD)
+    (work / "new.csv").write_text("text1,text2\nA café,A café\n", encoding="utf-8")
+    programs = environment / ("Scripts" if os.name == "nt" else "bin")
+    bare = {"HOME": str(home), "PYTHONPATH": str(work / "guard"), "LC_ALL": "C", "PYTHONUTF8": "0"}
+
+    def run(program, *arguments):
+        command = [programs / program, *arguments]
+        return subprocess.run(
+            command, check=True, cwd=work, env=bare, stdout=subprocess.PIPE
+        ).stdout
+
+    assert run("textsim", "compare", "The shop is shut", "The store is closed").startswith(b"para")
+    run("textsim", "train", "example", "-o", "mine.textsim")
+    assert "A café,duplicate".encode() in run("textsim", "predict", "mine.textsim", "new.csv")
+    run("python", "-c", PROGRAM)
+    print(f"The {name} installs and works offline")
+
+
+def main(uv, folder):
+    folder = Path(folder)
+    subprocess.run([uv, "build", "-q", "--out-dir", folder / "dist", ROOT], check=True)
+    (wheel,), (sdist,) = (list(folder.glob(f"dist/*.{end}")) for end in ("whl", "tar.gz"))
+    size = wheel.stat().st_size
+    print(f"The wheel takes {size / 1e6:.1f} MB")
+    assert size < MAX_WHEEL_BYTES
+    for name, requirement in (
+        ("wheel", wheel),
+        ("sdist", sdist),
+        ("git URL", f"git+{ROOT.as_uri()}"),
+    ):
+        check(uv, name, requirement, folder)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,106 @@
+"""What users may rely on, and how the code is layered."""
+
+import ast
+import inspect
+import re
+
+import pytest
+from helpers import DATA, ROOT, python_output
+
+import textsim
+from textsim._cli import commands
+
+MODULES = (textsim, textsim.datasets, textsim.evaluation)
+PUBLIC = {
+    f"{module.__name__}.{name}": value
+    for module in MODULES
+    for name in module.__all__
+    if callable(value := getattr(module, name))
+}
+# A folder may import from those before it. Loose modules, such as _arrays, are below them all.
+LAYERS = [
+    "_tables",
+    "datasets",
+    "_lexicon",
+    "_text",
+    "_vectors",
+    "_metrics",
+    "_scores",
+    "_features",
+    "_classifiers",
+    "_search",
+    "_saving",
+    "evaluation",
+    "_cli",
+]
+
+
+def plain_signature(function):
+    signature = inspect.signature(function)
+    parameters = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
+    return signature.replace(parameters=parameters, return_annotation=signature.empty)
+
+
+def interface():
+    for name, value in PUBLIC.items():
+        if fields := getattr(value, "__dataclass_fields__", None):
+            yield f"{name}: {' '.join(field for field in fields if not field.startswith('_'))}"
+        else:
+            yield f"{name}{plain_signature(value)}"
+        for member, method in inspect.getmembers(value, inspect.isroutine):
+            own = getattr(method, "__module__", None) or ""
+            if own.startswith("textsim") and not member.startswith("_") and callable(method):
+                yield f"{name}.{member}{plain_signature(method)}"
+    for name, command in sorted(commands.commands.items()):
+        flags = [flag for option in command.params for flag in option.opts + option.secondary_opts]
+        yield " ".join(["textsim", name, *flags])
+
+
+def test_the_public_interface_is_pinned():
+    """Lines and arguments may be added to the file. Nothing may be taken away."""
+    assert list(interface()) == (DATA / "interface.txt").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_public_objects_are_documented(name):
+    value = PUBLIC[name]
+    assert "Examples\n" in value.__doc__
+    if not hasattr(value, "__dataclass_fields__"):
+        described = (
+            " ".join(re.findall(r"(?m)^(\w[\w, ]*)", inspect.getdoc(value)))
+            .replace(",", " ")
+            .split()
+        )
+        assert set(inspect.signature(value).parameters) <= set(described)
+
+
+def test_imports_flow_one_way():
+    def layer(name):
+        return LAYERS.index(name) if name in LAYERS else -1
+
+    package = ROOT / "textsim"
+    assert {path.parent.name for path in package.glob("*/__init__.py")} == set(LAYERS)
+    for path in set(package.rglob("*.py")) - {package / "__init__.py", package / "__main__.py"}:
+        own = path.relative_to(package).parts[0]
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module] if isinstance(node, ast.ImportFrom) else []
+            for parts in (name.split(".") for name in names if name.startswith("textsim")):
+                assert layer(parts[1] if parts[1:] else "_cli") <= layer(own), (
+                    f"{path} imports {parts}"
+                )
+
+
+def test_importing_is_light_and_predicting_is_offline():
+    code = """if True:
+        import logging, sys
+        events = []
+        sys.addaudithook(lambda event, details: events.append((event, str(details))))
+        import textsim
+        assert not [e for e in events if e[0] == "open" and ".npz" in e[1]]
+        assert "numpy" not in sys.modules and not logging.root.handlers
+        textsim.load_pretrained().predict([("a dog", "a cat")])
+        sockets = [e for e in events if e[0] in ("socket.connect", "socket.getaddrinfo")]
+        print(sockets, {"nltk", "torch"} & set(sys.modules))
+    """
+    assert python_output(code) == "[] set()"
