@@ -8,6 +8,7 @@ import shutil
 import pytest
 from helpers import EXAMPLE, ROOT
 
+import textsim
 from textsim._cli import main
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -54,3 +55,27 @@ def test_examples(blocks, need, request, capsys):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("owner", "needs"),
+    [
+        (textsim.compile_lexicon, ["wordnet", "wordnet_ic"]),
+        (textsim.EncoderCosine, ["neural"]),
+        (textsim.CrossEncoderScores, ["neural"]),
+        (textsim.datasets.load_msrp, ["data_home"]),
+        (textsim.datasets.load_rte, ["data_home"]),
+        (textsim.datasets.load_sick, ["data_home"]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_docstring_examples_that_need_data(owner, needs, request):
+    for need in needs:
+        request.getfixturevalue(need)
+    examples = owner.__doc__.replace("# doctest: +SKIP", "")
+    test = doctest.DocTestParser().get_doctest(
+        examples, {owner.__name__: owner}, "example", None, 0
+    )
+    result = doctest.DocTestRunner().run(test)
+    assert result.attempted
+    assert not result.failed
