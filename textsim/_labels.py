@@ -91,8 +91,10 @@ def positive_label(labels: Iterable[Any], pos_label: Any = None) -> Any:
     return matches[0]
 
 
-def declared_positive(model: Any) -> Any:
-    """Return the ``pos_label`` that a model, or a Pipeline's last step, was given, if any."""
+def declared_positive(model: Any, pos_label: Any) -> Any:
+    """Return ``pos_label`` or else the one that the model, or a Pipeline's last step, was given."""
+    if pos_label is not None:
+        return pos_label
     return getattr(model[-1] if hasattr(model, "steps") else model, "pos_label", None)
 
 

@@ -93,7 +93,7 @@ def _decider(model: Any, pos_label: str | None) -> Callable[[Any], tuple[Any, An
     from textsim._features.base import check_fitted
 
     check_fitted(model, "classes_")
-    pos_label = declared_positive(model) if pos_label is None else pos_label
+    pos_label = declared_positive(model, pos_label)
     has_positive = len(model.classes_) == 2 or pos_label is not None
     column = positive_index(model.classes_, pos_label) if has_positive else None
 

@@ -44,7 +44,7 @@ class DefaultFeatures(GroupTransformer):
 
     def _measure(self, pairs: Sequence[Pair]) -> tuple[Array, Ragged]:
         columns = self._columns()
-        key = cache_key(columns.analyser.key, columns, "terms")
+        key = cache_key(columns.key, "terms")
         measure = partial(_columns_then_terms, columns=columns)
         rows = compute_rows(measure, pairs, key=key, n_jobs=self.n_jobs, progress=self.progress)
         width = len(columns.names())
@@ -60,9 +60,8 @@ class DefaultFeatures(GroupTransformer):
         pairs = self._read_pairs(X, fitting=True)
         dense, terms = self._measure(pairs)
         codes = np.unique(y, return_inverse=True)[1]
-        columns = self._columns()
         (model,) = _learned.get_many(
-            cache_key(columns.analyser.key, columns),
+            self._columns().key,
             [(tuple(pairs), codes.tobytes())],
             lambda _: [learn_terms(dense, terms, codes)],
         )

@@ -1,7 +1,7 @@
 """Transformers over the groups of features that earned their time in the ablation."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +57,10 @@ class GroupColumns:
     direction: str
     analyser: Analyser
 
+    @property
+    def key(self) -> Hashable | None:
+        return cache_key(self.analyser.key, self)
+
     def names(self) -> list[str]:
         suffixes = COLUMN_SUFFIXES[self.direction]
         return [
@@ -106,7 +110,7 @@ class GroupTransformer(PairTransformer):
 
     def _rows(self, pairs: Sequence[Pair]) -> Array:
         columns = self._columns()
-        return self._compute(columns, pairs, cache_key(columns.analyser.key, columns))
+        return self._compute(columns, pairs, columns.key)
 
 
 class SurfaceFeatures(GroupTransformer):

@@ -83,7 +83,7 @@ class DuplicateIndex:
                     "PairClassifier, such as textsim.load_pretrained()."
                 )
             check_fitted(model, "classes_")
-            positive = declared_positive(model) if pos_label is None else pos_label
+            positive = declared_positive(model, pos_label)
             self._column = positive_index(model.classes_, positive)
         own_vectors = metric if isinstance(metric, WordVectors) else None
         self._source = own_vectors or (None if metric == "lexical" else "fitted")

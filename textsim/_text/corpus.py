@@ -46,10 +46,10 @@ class WordTable(Memo):
     def taxonomic(self) -> tuple["WordTable", Array]:
         """One word for each noun and verb entry, and each word's row among those, or -1."""
         chosen = np.flatnonzero((self.entries >= 0) & (self.classes <= VERB))
-        order, firsts = sort_into_runs(self.entries[chosen])
+        _, firsts, places = np.unique(self.entries[chosen], return_index=True, return_inverse=True)
         rows = np.full(len(self), -1)
-        rows[chosen[order]] = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
-        return self.subset(chosen[order[firsts]]), rows
+        rows[chosen] = places
+        return self.subset(chosen[firsts]), rows
 
     def subset(self, rows: Array) -> "WordTable":
         return WordTable([self.words[row] for row in rows.tolist()], self.lexicon)
@@ -74,7 +74,6 @@ class Corpus:
     """
 
     def __init__(self, texts: Sequence[str], analyser: Analyser) -> None:
-        self.texts = texts
         analyses = analyser(texts)
         words, numbers = number_distinct(list(chain.from_iterable(analyses)))
         self.table = WordTable(words, analyser.lexicon)

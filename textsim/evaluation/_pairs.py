@@ -156,8 +156,7 @@ def evaluate_pairs(
     1.0
     """
     X = list(X) if isinstance(X, Iterator) else X
-    if pos_label is None:
-        pos_label = declared_positive(model)
+    pos_label = declared_positive(model, pos_label)
     predictions = np.asarray(model.predict(X))
     probabilities = model.predict_proba(X) if hasattr(model, "predict_proba") else None
     return report_predictions(
