@@ -1,0 +1,81 @@
+"""What a release makes of varied texts: their words, each named column, and each model's scores.
+
+``python tests/frozen.py`` writes the record. Once it is released it never changes.
+"""
+
+import json
+import pickle
+
+import numpy as np
+from helpers import DATA
+from sklearn.pipeline import FeatureUnion
+from varied_texts import varied_pairs
+
+import textsim
+from textsim._artefacts import read_arrays, shipped_path, write_arrays
+from textsim._metrics.registry import METRICS
+from textsim._text.analysis import Analyser
+
+MODELS = (
+    DATA / "format-1-classifier.textsim",
+    DATA / "format-1-pipeline.textsim",
+    shipped_path("paraphrase-1.textsim"),
+    shipped_path("entailment-1.textsim"),
+)
+TRANSFORMERS = DATA / "format-1-transformers.textsim"
+RECORD = DATA / "definitions-1.npz"
+
+
+def readings(pairs):
+    analyses = Analyser.of()([text for pair in pairs for text in pair])
+    return {
+        name: [[getattr(word, attribute) for word in words] for words in analyses]
+        for name, attribute in {"tokens": "text", "tags": "tag", "lemmas": "lemma"}.items()
+    }
+
+
+def columns(transformer, pairs):
+    return dict(
+        zip(transformer.get_feature_names_out(), transformer.transform(pairs).T, strict=True)
+    )
+
+
+def read_record():
+    arrays = read_arrays(RECORD)
+    return json.loads(arrays.pop("texts").tobytes()), arrays
+
+
+def every_transformer():
+    spellings = ["Cafe", "café", "naive", "ﬁle", "file", "n't", "can’t", "50km", "km", "$", "dog"]
+    vectors = textsim.WordVectors(spellings, np.random.default_rng(0).random((len(spellings), 4)))
+    parts = {
+        "builtin": textsim.SemanticSimilarity([*METRICS, vectors], idf="builtin"),
+        "first_senses": textsim.SemanticSimilarity(lexicon=textsim.Lexicon(ic="bnc", max_senses=1)),
+        "fitted": textsim.LexicalMatch(direction="separate"),
+        "own_idf": textsim.LexicalMatch(idf={"parcels": 9.0, "leave": 0.1, "5": 2.0}),
+        "terms": textsim.TfidfCosine(),
+        "topics": textsim.TfidfCosine(n_components=4),
+        "surface": textsim.SurfaceFeatures(direction="separate"),
+        "alignment": textsim.AlignmentFeatures(direction="separate"),
+    }
+    union = FeatureUnion(list(parts.items()))
+    for name in ("first_senses", "fitted", "terms", "topics"):
+        parts[name].fit(varied_pairs()[::10])
+    return union
+
+
+def main():
+    pairs, transformers = varied_pairs(), every_transformer()
+    textsim.save(transformers, TRANSFORMERS)
+    texts = json.dumps({"pairs": pairs} | readings(pairs)).encode()
+    arrays = {
+        name: values.astype(np.float32) for name, values in columns(transformers, pairs).items()
+    }
+    arrays |= {path.name: textsim.load(path).decision_function(pairs) for path in MODELS}
+    write_arrays(RECORD, arrays | {"texts": np.frombuffer(texts, np.uint8)})
+    pickled = {"classifier": textsim.load(MODELS[0]), **dict(transformers.transformer_list)}
+    (DATA / "definitions-1.pickle").write_bytes(pickle.dumps(pickled, protocol=4))
+
+
+if __name__ == "__main__":
+    main()
