@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from tfkld import TfKld
 
 from textsim import SemanticSimilarity
-from textsim._display import markdown_table
+from textsim._base.display import markdown_table
 from textsim._features.default import DefaultFeatures
 from textsim._features.engineered import GroupColumns
 from textsim._lexicon.handle import builtin_wordnet

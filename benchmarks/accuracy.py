@@ -12,7 +12,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline, make_union
 
 import textsim
-from textsim._display import markdown_table
+from textsim._base.display import markdown_table
 from textsim._features.default import DefaultFeatures
 from textsim.datasets import load_msrp, load_rte
 from textsim.evaluation import compare_pairs, evaluate_pairs

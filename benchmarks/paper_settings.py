@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_union
 
 from textsim import LexicalMatch, Lexicon, SemanticSimilarity, VotedPerceptron
-from textsim._display import markdown_table
+from textsim._base.display import markdown_table
 from textsim.datasets import load_msrp, load_rte
 
 SETS = {"MSRP": (*load_msrp("train"), "mean")}

@@ -16,7 +16,7 @@ import numpy as np
 from measuring import run_python, timed
 
 import textsim
-from textsim._cache import clear_caches
+from textsim._base.cache import clear_caches
 
 
 def glosses(folder, count):

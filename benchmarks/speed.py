@@ -144,7 +144,7 @@ def prepare(folder):
 
 
 def main():
-    from textsim._display import markdown_table
+    from textsim._base.display import markdown_table
 
     runs, imports = {name: [] for name in SYSTEMS}, []
     with tempfile.TemporaryDirectory() as folder:

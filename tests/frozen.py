@@ -12,7 +12,7 @@ from sklearn.pipeline import FeatureUnion
 from varied_texts import varied_pairs
 
 import textsim
-from textsim._artefacts import read_arrays, shipped_path, write_arrays
+from textsim._base.artefacts import read_arrays, shipped_path, write_arrays
 from textsim._metrics.registry import METRICS
 from textsim._text.analysis import Analyser
 

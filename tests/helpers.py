@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from textsim._artefacts import EXAMPLE_PAIRS, shipped_path
+from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim.datasets import read_pairs
 
 ROOT = Path(__file__).parents[1]

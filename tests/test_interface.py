@@ -17,8 +17,9 @@ PUBLIC = {
     for name in module.__all__
     if callable(value := getattr(module, name))
 }
-# A folder may import from those before it. Loose modules, such as _arrays, are below them all.
+# A folder may import from those before it.
 LAYERS = [
+    "_base",
     "_tables",
     "datasets",
     "_lexicon",
@@ -75,10 +76,8 @@ def test_public_objects_are_documented(name):
 
 
 def test_imports_flow_one_way():
-    def layer(name):
-        return LAYERS.index(name) if name in LAYERS else -1
-
-    package = ROOT / "textsim"
+    layer, package = LAYERS.index, ROOT / "textsim"
+    assert {path.name for path in package.glob("*.py")} == {"__init__.py", "__main__.py"}
     assert {path.parent.name for path in package.glob("*/__init__.py")} == set(LAYERS)
     for path in set(package.rglob("*.py")) - {package / "__init__.py", package / "__main__.py"}:
         own = path.relative_to(package).parts[0]

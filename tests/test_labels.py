@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from textsim._labels import label_key, positive_label
+from textsim._base.labels import label_key, positive_label
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 
 import textsim
 from textsim import CrossEncoderScores, EncoderCosine
-from textsim._cache import clear_caches
+from textsim._base.cache import clear_caches
 
 PAIRS = [
     ("A man is playing an oboe.", "A man makes music."),

@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 import textsim
 from textsim import PairClassifier
-from textsim._cache import clear_caches
+from textsim._base.cache import clear_caches
 from textsim._features.default import DefaultFeatures
 from textsim.datasets import load_msrp, load_rte
 from textsim.evaluation import evaluate_pairs

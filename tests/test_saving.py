@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import StandardScaler
 
 import textsim
-from textsim._artefacts import shipped_checksum, shipped_path
+from textsim._base.artefacts import shipped_checksum, shipped_path
 from textsim._features.default import DefaultFeatures
 from textsim._metrics.registry import METRICS
 from textsim._saving.models import DEFINITIONS

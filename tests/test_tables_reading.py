@@ -9,7 +9,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from textsim._limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
+from textsim._base.limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
 from textsim._tables import decode, excel, open_pairs, open_table, open_texts
 from textsim.datasets import read_pairs
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 import textsim
-from textsim._cache import Cache
+from textsim._base.cache import Cache
 from textsim._text.analysis import Analyser
 from textsim._text.tagger import TAGS, number_tokens, tag_numbers
 from textsim._text.tokens import plain_form, tokenize

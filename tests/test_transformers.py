@@ -21,7 +21,7 @@ from textsim import (
     SurfaceFeatures,
     TfidfCosine,
 )
-from textsim._cache import clear_caches
+from textsim._base.cache import clear_caches
 from textsim._scores import alignment, rows
 from textsim._text.analysis import Analyser
 

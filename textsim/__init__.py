@@ -6,7 +6,7 @@ The public interface is this module's names, :mod:`textsim.datasets` and :mod:`t
 import importlib
 from typing import TYPE_CHECKING
 
-from textsim._version import __version__
+from textsim._base.version import __version__
 
 if TYPE_CHECKING:
     from textsim import datasets, evaluation

@@ -2,7 +2,7 @@
 
 from nltk.corpus import wordnet, wordnet_ic
 
-from textsim._artefacts import LEXICON, shipped_path
+from textsim._base.artefacts import LEXICON, shipped_path
 from textsim._lexicon.compiler import compile_lexicon
 
 # The first is the default: they tie in benchmarks/paper_settings.py, and Brown is customary.

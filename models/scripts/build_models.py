@@ -8,7 +8,7 @@ import sys
 from generated_pairs import generate
 
 import textsim
-from textsim._artefacts import EXAMPLE_PAIRS, shipped_path
+from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim._saving.models import PRETRAINED
 from textsim.datasets import load_msrp, load_rte, load_sick, read_pairs
 

@@ -8,7 +8,7 @@ from nltk.corpus import masc_tagged
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from textsim._artefacts import TAGGER, shipped_path, write_arrays
+from textsim._base.artefacts import TAGGER, shipped_path, write_arrays
 from textsim._text.tagger import HASH_BITS, TAGS, hash_features, number_tokens, observe
 from textsim._text.words import class_of_tag
 

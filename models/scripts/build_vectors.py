@@ -9,7 +9,7 @@ antonyms too. Nothing is random.
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from textsim._artefacts import VECTORS, pack_words, shipped_path, write_arrays
+from textsim._base.artefacts import VECTORS, pack_words, shipped_path, write_arrays
 from textsim._lexicon.handle import builtin_wordnet
 
 COMMON_WORDS = 15_000  # the components are those of the common words

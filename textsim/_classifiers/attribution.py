@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
 
 _ORDERS = 8
 

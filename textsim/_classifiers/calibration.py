@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
 
 
 def class_scores(scores: Array) -> Array:

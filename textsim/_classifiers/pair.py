@@ -12,7 +12,8 @@ from sklearn.base import ClassifierMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import has_fit_parameter
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import Pair, check_choice
 from textsim._classifiers.attribution import shapley_values
 from textsim._classifiers.calibration import class_scores, fit_calibration
 from textsim._classifiers.perceptron import VotedPerceptron
@@ -26,7 +27,6 @@ from textsim._lexicon.handle import Lexicon
 from textsim._scores.explain import explain
 from textsim._scores.explanation import Decision, Explanation, FeatureEffect
 from textsim._text.analysis import Tagger
-from textsim._validation import Pair, check_choice
 
 # For each task: the direction of the features, and that of a single score.
 _DIRECTIONS = {"paraphrase": ("minmax", "mean"), "entailment": ("separate", "second")}

@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import check_choice, check_count
 from textsim._classifiers.targets import check_classes, check_labels, check_weights, class_weighted
 from textsim._classifiers.voting import (
     DualState,
@@ -21,7 +22,6 @@ from textsim._classifiers.voting import (
     run_perceptron,
     vote,
 )
-from textsim._validation import check_choice, check_count
 
 _CELLS_AT_ONCE = 2**17
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from textsim._arrays import Array, ratio
+from textsim._base.arrays import Array, ratio
 
 
 def check_labels(y: Any, n_samples: int) -> Array:

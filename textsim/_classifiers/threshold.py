@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from textsim._arrays import Array, ratio, run_starts
+from textsim._base.arrays import Array, ratio, run_starts
+from textsim._base.labels import positive_label
 from textsim._classifiers.targets import check_classes, check_labels
-from textsim._labels import positive_label
 
 
 def best_threshold(

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
 
 _GRAM_CELLS = 25_000_000
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from textsim._base.version import __version__
 from textsim._cli.compare import compare
 from textsim._cli.duplicates import duplicates
 from textsim._cli.evaluate import evaluate
@@ -17,7 +18,6 @@ from textsim._cli.predict import predict
 from textsim._cli.reproduce import reproduce
 from textsim._cli.train import train
 from textsim._cli.words import words
-from textsim._version import __version__
 
 
 @click.group(

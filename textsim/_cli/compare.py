@@ -6,9 +6,9 @@ from dataclasses import replace
 import click
 
 import textsim
+from textsim._base.labels import label_key
 from textsim._cli import options
 from textsim._cli.inputs import open_model
-from textsim._labels import label_key
 
 
 @click.command()
@@ -68,7 +68,7 @@ def compare(
         facts = {"task": own_task, "verdict": verdict, "label": label, "probability": probability}
         click.echo(json.dumps(facts | {"explanation": explanation.to_dict()}, indent=2))
         return
-    from textsim._display import printable
+    from textsim._base.display import printable
 
     click.echo(
         printable(verdict) + ("" if probability is None else f" (probability {probability:.2f})")

@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 import textsim
+from textsim._base.display import printable, text_table
 from textsim._cli import options
 from textsim._cli.inputs import labelled_pairs, open_model
 from textsim._cli.plots import check_plot, save_plots
-from textsim._display import printable, text_table
 
 
 @click.command()

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import textsim
+from textsim._base.files import check_writable
 from textsim._cli.options import TASKS
-from textsim._files import check_writable
 
 CORPORA = {"msrp": "paraphrase", "example": "paraphrase"} | {
     f"rte{n}": "entailment" for n in (1, 2, 3)
@@ -35,7 +35,7 @@ def labelled_pairs(
     name: str, *, for_training: bool, **options: Any
 ) -> tuple[list[tuple[str, str]], Any]:
     """Read a file of labelled pairs, or the training or test part of a corpus."""
-    from textsim._artefacts import EXAMPLE_PAIRS, shipped_path
+    from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
     from textsim._tables import collect_pairs, open_pairs
 
     if is_corpus(name) and name == "msrp":

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from textsim._base.extras import import_extra
+from textsim._base.files import atomic_write
 from textsim._cli.inputs import check_output
-from textsim._extras import import_extra
-from textsim._files import atomic_write
 
 
 def check_plot(path: str | None, *inputs: str | None) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 import textsim
+from textsim._base.labels import declared_positive
+from textsim._base.progress import progress_bar
 from textsim._cli import options
 from textsim._cli.inputs import check_output, open_model
-from textsim._labels import declared_positive
-from textsim._progress import progress_bar
 
 _CHARACTERS_A_JOB = 1_000_000
 

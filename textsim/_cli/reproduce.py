@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 import textsim
+from textsim._base.display import markdown_table, text_table
+from textsim._base.files import atomic_write
+from textsim._base.progress import progress_bar
 from textsim._cli import options
 from textsim._cli.inputs import check_output
-from textsim._display import markdown_table, text_table
-from textsim._files import atomic_write
-from textsim._progress import progress_bar
 
 _FORMATS = {".txt": "text", ".md": "markdown", ".csv": "csv", ".json": "json"}
 _TITLES = {

@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 import textsim
+from textsim._base.display import text_table
+from textsim._base.labels import label_key, positive_label
+from textsim._base.progress import progress_bar
 from textsim._cli import options
 from textsim._cli.inputs import CORPORA, check_output, is_corpus, labelled_pairs
-from textsim._display import text_table
-from textsim._labels import label_key, positive_label
-from textsim._progress import progress_bar
 
 
 @click.command()

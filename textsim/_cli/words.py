@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 import textsim
+from textsim._base.display import text_table
 from textsim._cli import options
 from textsim._cli.plots import check_plot, save_plots
-from textsim._display import text_table
 
 _BENCHMARKS = ("rg65", "wordsim353", "simlex999", "men", "simverb3500")
 

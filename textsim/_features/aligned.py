@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._arrays import Array, group_max, ratio, renumber, row_cosines
+from textsim._base.arrays import Array, group_max, ratio, renumber, row_cosines
 from textsim._features.surface import Features
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, NOUN, VERB
 from textsim._metrics.cosine import Embedded

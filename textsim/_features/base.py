@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import Pair, check_pairs
 from textsim._scores.rows import RowFunction, compute_rows
-from textsim._validation import Pair, check_pairs
 
 
 def check_fitted(estimator: object, attribute: str, remedy: str = "") -> None:

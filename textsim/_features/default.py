@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, spans
-from textsim._cache import Cache
+from textsim._base.arrays import Array, Ragged, spans
+from textsim._base.cache import Cache
+from textsim._base.validation import Pair
 from textsim._features.base import check_fitted, numbered_apart
 from textsim._features.engineered import (
     ALIGNMENT_GROUPS,
@@ -18,7 +19,6 @@ from textsim._features.engineered import (
 from textsim._features.terms import TermModel, learn_terms, pair_terms, term_scores
 from textsim._scores.alignment import PairBatch
 from textsim._scores.rows import cache_key, compute_rows
-from textsim._validation import Pair
 
 _learned: Cache[tuple[tuple[Pair, ...], bytes], TermModel] = Cache(
     64 * 2**20, lambda key, model: 50 * len(key[0]) + 2 * model.weights.nbytes

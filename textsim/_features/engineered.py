@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import Pair, check_choice
 from textsim._features import aligned, surface
 from textsim._features.base import PairTransformer
 from textsim._features.roles import roles
@@ -15,7 +16,6 @@ from textsim._scores.alignment import PairBatch
 from textsim._scores.rows import cache_key
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
 from textsim._text.analysis import Analyser, Tagger
-from textsim._validation import Pair, check_choice
 
 Group = Callable[[PairBatch], surface.Features]
 

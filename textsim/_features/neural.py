@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from textsim._arrays import Array, row_cosines
-from textsim._cache import Cache, load_once
-from textsim._extras import import_extra
+from textsim._base.arrays import Array, row_cosines
+from textsim._base.cache import Cache, load_once
+from textsim._base.extras import import_extra
+from textsim._base.files import StrPath
+from textsim._base.progress import progress_bar
+from textsim._base.validation import Pair, check_choice, check_count
 from textsim._features.base import PairTransformer
-from textsim._files import StrPath
-from textsim._progress import progress_bar
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
-from textsim._validation import Pair, check_choice, check_count
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CROSS_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._arrays import Array, distinct, find
+from textsim._base.arrays import Array, distinct, find
 from textsim._features.surface import Features
 from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import NOUN, VERB

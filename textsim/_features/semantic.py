@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import Pair, check_choice
 from textsim._features.base import PairTransformer, check_fitted, numbered_apart
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS, PAPER_METRICS, Metric, MetricLike, check_metric
@@ -13,7 +14,6 @@ from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import COLUMN_SUFFIXES, TextScorer
 from textsim._text.analysis import Analyser, Tagger
 from textsim._text.idf import Idf, check_idf, fit_idf
-from textsim._validation import Pair, check_choice
 
 
 class _TextScores(PairTransformer):

@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
-from textsim._arrays import Array, Ragged, ratio, run_lengths, run_starts
+from textsim._base.arrays import Array, Ragged, ratio, run_lengths, run_starts
 from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._scores.alignment import PairBatch

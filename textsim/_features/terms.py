@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from textsim._arrays import Array, Ragged, distinct, find, ratio
+from textsim._base.arrays import Array, Ragged, distinct, find, ratio
 from textsim._features.tokens import Tokens
 from textsim._scores.alignment import PairBatch
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._arrays import Array, row_cosines
-from textsim._artefacts import checksum_arrays
-from textsim._cache import Cache
+from textsim._base.arrays import Array, row_cosines
+from textsim._base.artefacts import checksum_arrays
+from textsim._base.cache import Cache
+from textsim._base.validation import Pair, check_count
 from textsim._features.base import PairTransformer, check_fitted
 from textsim._text.idf import IdfTable, fit_idf
 from textsim._text.tokens import plain_form, tokenize
-from textsim._validation import Pair, check_count
 
 _terms_of: Cache[str, list[str]] = Cache(
     48 * 2**20, lambda text, terms: len(text) + 60 * len(terms)

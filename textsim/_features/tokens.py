@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, find, sort_into_runs
+from textsim._base.arrays import Array, Ragged, find, sort_into_runs
 from textsim._scores.alignment import PairBatch
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged
-from textsim._artefacts import pack_words, write_arrays
-from textsim._files import StrPath
+from textsim._base.arrays import Array, Ragged
+from textsim._base.artefacts import pack_words, write_arrays
+from textsim._base.files import StrPath
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import NOUN, OPEN_CLASSES, VERB
 from textsim._lexicon.wordnet import LAYOUT_VERSION, WordNet

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, spans
-from textsim._artefacts import LEXICON, read_arrays, shipped_path
-from textsim._cache import lazy, load_once
-from textsim._files import StrPath
+from textsim._base.arrays import Array, Ragged, spans
+from textsim._base.artefacts import LEXICON, read_arrays, shipped_path
+from textsim._base.cache import lazy, load_once
+from textsim._base.files import StrPath
+from textsim._base.validation import check_choice, check_count
 from textsim._lexicon.morphology import NOUN, VERB
 from textsim._lexicon.wordnet import WordNet
-from textsim._validation import check_choice, check_count
 
 
 class Lexicon:

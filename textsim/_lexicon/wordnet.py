@@ -9,9 +9,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, find
-from textsim._artefacts import checksum_arrays, unpack_words
-from textsim._cache import lazy
+from textsim._base.arrays import Array, Ragged, find
+from textsim._base.artefacts import checksum_arrays, unpack_words
+from textsim._base.cache import lazy
 from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases
 
 LAYOUT_VERSION = 1

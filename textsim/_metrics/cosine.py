@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._arrays import Array, ratio, renumber
+from textsim._base.arrays import Array, ratio, renumber
 from textsim._metrics.pairs import WordPairs
 from textsim._text.corpus import WordTable
 from textsim._vectors.builtin import builtin_vectors

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._arrays import Array, group_max
+from textsim._base.arrays import Array, group_max
 from textsim._metrics.cosine import cosine
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.profiles import Profiles

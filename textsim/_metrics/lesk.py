@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._arrays import Array, distinct, group_max, products, run_lengths, run_starts
+from textsim._base.arrays import Array, distinct, group_max, products, run_lengths, run_starts
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.profiles import Profiles
 from textsim._text.corpus import WordTable

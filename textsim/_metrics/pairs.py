@@ -1,7 +1,7 @@
 """A batch of word pairs, which lets metrics share the work that they have in common."""
 
-from textsim._arrays import Array
-from textsim._cache import Memo
+from textsim._base.arrays import Array
+from textsim._base.cache import Memo
 from textsim._text.corpus import WordTable
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, renumber, sort_into_runs
+from textsim._base.arrays import Array, Ragged, renumber, sort_into_runs
 
 _TABLE_CELLS = 2**20
 

@@ -8,13 +8,13 @@ from numbers import Real
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import check_choice
 from textsim._metrics.cosine import cosine
 from textsim._metrics.hybrid import hybrid, relatedness
 from textsim._metrics.lesk import lesk
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.taxonomy import FORMULAS, best_ancestor_score
-from textsim._validation import check_choice
 from textsim._vectors.handle import WordVectors
 
 WordFunction = Callable[[str, str], float | None]

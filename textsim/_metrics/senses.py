@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, products, run_starts
+from textsim._base.arrays import Array, Ragged, products, run_starts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.hybrid import meetings, sense_rarity
 from textsim._metrics.pairs import WordPairs

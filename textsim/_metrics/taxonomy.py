@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim._arrays import Array, group_max, ratio
-from textsim._cache import lazy, load_once
+from textsim._base.arrays import Array, group_max, ratio
+from textsim._base.cache import lazy, load_once
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import NOUN, VERB
 from textsim._metrics.pairs import WordPairs

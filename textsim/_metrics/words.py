@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, products
+from textsim._base.arrays import Array, Ragged, products
+from textsim._base.validation import check_choice, check_text
 from textsim._lexicon.handle import Lexicon, check_lexicon
 from textsim._lexicon.morphology import CARDINAL, OPEN_CLASSES, VERB
 from textsim._metrics.pairs import WordPairs
@@ -19,7 +20,6 @@ from textsim._metrics.registry import (
 )
 from textsim._text.corpus import WordTable
 from textsim._text.words import Word, readings_alone
-from textsim._validation import check_choice, check_text
 
 # A word and its class: a letter of OPEN_CLASSES, or None for any.
 LoneWord = tuple[str, str | None]

@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from textsim._arrays import Array
-from textsim._artefacts import zip_member
-from textsim._limits import MAX_UNPACKED_BYTES
+from textsim._base.arrays import Array
+from textsim._base.artefacts import zip_member
+from textsim._base.limits import MAX_UNPACKED_BYTES
 
 FORMAT_VERSION = 1
 _MANIFEST, _CHECKSUMS = "manifest.json", "checksums.json"

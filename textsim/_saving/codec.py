@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from textsim._arrays import Array
-from textsim._artefacts import pack_words, unpack_words
+from textsim._base.arrays import Array
+from textsim._base.artefacts import pack_words, unpack_words
 from textsim._lexicon.handle import Lexicon
 from textsim._saving.archive import Unreadable
 from textsim._saving.types import TYPES

@@ -6,13 +6,13 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from textsim._artefacts import LEXICON, TAGGER, VECTORS, shipped_checksum, shipped_path
+from textsim._base.artefacts import LEXICON, TAGGER, VECTORS, shipped_checksum, shipped_path
+from textsim._base.files import StrPath, atomic_write
+from textsim._base.validation import check_choice
+from textsim._base.version import __version__
 from textsim._classifiers.pair import PairClassifier
-from textsim._files import StrPath, atomic_write
 from textsim._saving.archive import Unreadable, read_archive, write_archive
 from textsim._saving.codec import Decoder, Encoder
-from textsim._validation import check_choice
-from textsim._version import __version__
 
 # The checksum is that of every feature's values on fixed pairs; a test computes it afresh. Code
 # that changes a value needs a new version, and must keep the old one for the models that name it.

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from textsim._arrays import (
+from textsim._base.arrays import (
     Array,
     Ragged,
     number_distinct,
@@ -17,14 +17,14 @@ from textsim._arrays import (
     sort_into_runs,
     spans,
 )
-from textsim._cache import Memo, lazy
+from textsim._base.cache import Memo, lazy
+from textsim._base.validation import Pair
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import WITHIN_CLASS, Metric
 from textsim._metrics.words import comparable
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import Corpus
 from textsim._text.idf import Idf, word_weights
-from textsim._validation import Pair
 
 _CELLS_AT_ONCE = 150_000
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import check_text
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import CARDINAL, CLASS_NAMES
 from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, MetricLike
@@ -14,7 +15,6 @@ from textsim._scores.explanation import Explanation, WordMatch
 from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import TextScorer
 from textsim._text.analysis import Tagger
-from textsim._validation import check_text
 from textsim._vectors.builtin import builtin_vectors
 
 _SHARES = {"mean": (0.5, 0.5), "first": (1.0, 0.0), "second": (0.0, 1.0)}

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from textsim._arrays import Array
-from textsim._display import html_table, html_text, printable, text_table
-from textsim._plotting import axes_or_new
+from textsim._base.arrays import Array
+from textsim._base.display import html_table, html_text, printable, text_table
+from textsim._base.plotting import axes_or_new
 
 _ROWS_SHOWN, _FEATURES_SHOWN = 100, 6
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
+from textsim._base.validation import check_text, check_texts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim._scores.alignment import PairBatch
 from textsim._scores.scorer import TextScorer
 from textsim._text.analysis import Tagger
 from textsim._text.corpus import Corpus
-from textsim._validation import check_text, check_texts
 
 IdfLike = str | Mapping[str, float] | None
 

@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, slices_within
-from textsim._cache import Cache
-from textsim._progress import progress_bar
-from textsim._validation import Pair
+from textsim._base.arrays import Array, Ragged, slices_within
+from textsim._base.cache import Cache
+from textsim._base.progress import progress_bar
+from textsim._base.validation import Pair
 
 RowFunction = Callable[[Sequence[Pair]], Collection[Array]]
 

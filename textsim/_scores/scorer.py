@@ -7,14 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from textsim._arrays import Array
-from textsim._cache import Cache
+from textsim._base.arrays import Array
+from textsim._base.cache import Cache
+from textsim._base.validation import Pair, check_choice
 from textsim._metrics.registry import Metric, check_metric
 from textsim._scores.alignment import PairBatch
 from textsim._scores.rows import cache_key, weigh_row
 from textsim._text.analysis import Analyser
 from textsim._text.idf import Idf, IdfTable, check_idf, idf_key
-from textsim._validation import Pair, check_choice
 
 ONE_COLUMN = ("mean", "first", "second")
 COLUMN_SUFFIXES = dict.fromkeys(ONE_COLUMN, ("",)) | {

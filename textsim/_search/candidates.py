@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from textsim._arrays import Array, Ragged, distinct, find, ratio
+from textsim._base.arrays import Array, Ragged, distinct, find, ratio
 from textsim._lexicon.morphology import CARDINAL
 from textsim._metrics.cosine import Embedded, VectorSource
 from textsim._text.analysis import Analyser

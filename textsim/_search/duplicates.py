@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsim._arrays import Array, distinct, run_lengths, run_starts, spans
+from textsim._base.arrays import Array, distinct, run_lengths, run_starts, spans
+from textsim._base.labels import declared_positive
+from textsim._base.progress import progress_bar
+from textsim._base.validation import Pair, check_count, check_texts
 from textsim._classifiers.threshold import positive_index
 from textsim._features.base import check_fitted
-from textsim._labels import declared_positive
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
-from textsim._progress import progress_bar
 from textsim._scores.functions import IdfLike
 from textsim._scores.rows import compute_rows
 from textsim._scores.scorer import TextScorer
 from textsim._search.candidates import Pool, Sketches
 from textsim._text.analysis import Tagger
-from textsim._validation import Pair, check_count, check_texts
 from textsim._vectors.handle import WordVectors
 
 _SPARE_CANDIDATES = 10

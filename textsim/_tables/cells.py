@@ -7,7 +7,7 @@ import re
 import unicodedata
 from typing import Any
 
-from textsim._labels import label_key
+from textsim._base.labels import label_key
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _FORMULA_START = re.compile(r"'*\s*[-=+@]")

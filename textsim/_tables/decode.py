@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import IO
 
-from textsim._limits import MAX_LINE_BYTES
+from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.table import Origin, option
 
 CHUNK_BYTES = 2**18

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from textsim._limits import MAX_LINE_BYTES
+from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.cells import unguard_formula
 from textsim._tables.header import TITLE_ROWS, names_columns
 from textsim._tables.table import Content, Origin, Row, option

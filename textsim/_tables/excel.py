@@ -12,8 +12,8 @@ from itertools import islice
 from typing import IO, Any
 from xml.parsers import expat
 
-from textsim._extras import import_extra
-from textsim._limits import MAX_UNPACKED_BYTES
+from textsim._base.extras import import_extra
+from textsim._base.limits import MAX_UNPACKED_BYTES
 from textsim._tables.cells import as_text, stripped
 from textsim._tables.header import TITLE_ROWS, names_columns
 from textsim._tables.records import entity_refusing_parser

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, Unpack, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from textsim._labels import label_key
-from textsim._limits import MAX_TEXT_CHARACTERS
+from textsim._base.labels import label_key
+from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._tables.cells import SPREADSHEET_ERRORS, as_number, is_no_label, stripped
 from textsim._tables.columns import (
     column_index,

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
-from textsim._extras import import_extra
-from textsim._limits import MAX_UNPACKED_BYTES
+from textsim._base.extras import import_extra
+from textsim._base.limits import MAX_UNPACKED_BYTES
 from textsim._tables.cells import as_text
 from textsim._tables.table import Origin, Row, Table, peek
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import IO, Unpack
 
-from textsim._limits import MAX_UNPACKED_BYTES
+from textsim._base.limits import MAX_UNPACKED_BYTES
 from textsim._tables.decode import CHUNK_BYTES, decoded_lines
 from textsim._tables.delimited import (
     best_separator,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 from xml.parsers import expat
 
-from textsim._limits import MAX_LINE_BYTES
+from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.table import Origin, Row, Table, listed, peek
 
 Record = tuple[int, dict[str, Any]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any, Literal, NamedTuple, TypedDict, TypeVar
 
-from textsim._files import StrPath
+from textsim._base.files import StrPath
 
 Source = StrPath | IO[bytes]
 Column = str | int

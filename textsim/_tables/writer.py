@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from textsim._files import StrPath, atomic_write
+from textsim._base.files import StrPath, atomic_write
 from textsim._tables.cells import as_text, guard_formula
 from textsim._tables.delimited import checked_separator
 from textsim._tables.excel import write_xlsx

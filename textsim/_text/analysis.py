@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from textsim._arrays import number_distinct, renumber
-from textsim._cache import Cache
+from textsim._base.arrays import number_distinct, renumber
+from textsim._base.cache import Cache
 from textsim._lexicon.handle import Lexicon, check_lexicon
 from textsim._text.tagger import TAGS, number_tokens, tag_numbers
 from textsim._text.tokens import tokenize

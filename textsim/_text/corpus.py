@@ -6,8 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, number_distinct, run_lengths, sort_into_runs
-from textsim._cache import Memo, lazy
+from textsim._base.arrays import Array, Ragged, number_distinct, run_lengths, sort_into_runs
+from textsim._base.cache import Memo, lazy
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import OTHER, VERB
 from textsim._text.analysis import Analyser

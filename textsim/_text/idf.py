@@ -9,12 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from textsim._arrays import Array
-from textsim._artefacts import checksum_arrays, pack_words
-from textsim._cache import Cache, lazy
+from textsim._base.arrays import Array
+from textsim._base.artefacts import checksum_arrays, pack_words
+from textsim._base.cache import Cache, lazy
+from textsim._base.validation import Pair
 from textsim._lexicon.wordnet import inverse_frequency
 from textsim._text.corpus import WordTable
-from textsim._validation import Pair
 
 
 class IdfTable(Mapping[str, float]):

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from textsim._arrays import Array, Ragged, number_distinct
-from textsim._artefacts import TAGGER, read_arrays, shipped_path
-from textsim._cache import load_once
+from textsim._base.arrays import Array, Ragged, number_distinct
+from textsim._base.artefacts import TAGGER, read_arrays, shipped_path
+from textsim._base.cache import load_once
 from textsim._lexicon.handle import builtin_wordnet
 from textsim._text.tokens import plain_form
 

@@ -10,9 +10,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from textsim._arrays import Array
-from textsim._artefacts import VECTORS, read_arrays, shipped_path, unpack_words
-from textsim._cache import lazy, load_once
+from textsim._base.arrays import Array
+from textsim._base.artefacts import VECTORS, read_arrays, shipped_path, unpack_words
+from textsim._base.cache import lazy, load_once
 from textsim._lexicon.handle import builtin_wordnet
 from textsim._lexicon.morphology import VERB, regular_bases
 from textsim._text.words import FUNCTION_WORDS, Word

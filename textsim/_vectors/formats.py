@@ -18,9 +18,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from textsim._arrays import Array
-from textsim._limits import MAX_LINE_BYTES, MAX_VECTOR_FILE_BYTES
-from textsim._progress import progress_bar
+from textsim._base.arrays import Array
+from textsim._base.limits import MAX_LINE_BYTES, MAX_VECTOR_FILE_BYTES
+from textsim._base.progress import progress_bar
 
 _DECOMPRESSORS: dict[bytes, Any] = {
     b"\x1f\x8b": gzip.open,

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textsim._arrays import Array
-from textsim._cache import lazy, load_once
-from textsim._files import StrPath
+from textsim._base.arrays import Array
+from textsim._base.cache import lazy, load_once
+from textsim._base.files import StrPath
+from textsim._base.validation import check_count, check_texts
 from textsim._text.words import Word
-from textsim._validation import check_count, check_texts
 from textsim._vectors.store import checksum_vectors, open_vectors
 
 

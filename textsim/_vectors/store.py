@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from textsim._arrays import Array
-from textsim._artefacts import checksum_arrays, pack_words
-from textsim._files import atomic_write, cache_folder
+from textsim._base.arrays import Array
+from textsim._base.artefacts import checksum_arrays, pack_words
+from textsim._base.files import atomic_write, cache_folder
 from textsim._vectors.formats import read_vectors
 
 

@@ -6,7 +6,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textsim._files import StrPath
+from textsim._base.files import StrPath
 from textsim._tables import collect_pairs, open_pairs
 from textsim.datasets._locate import open_corpus_file
 

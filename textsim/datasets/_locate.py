@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from textsim._files import StrPath, cache_folder
-from textsim._progress import progress_bar
+from textsim._base.files import StrPath, cache_folder
+from textsim._base.progress import progress_bar
 from textsim.datasets._catalogue import SOURCES
 
 _TIMEOUT_SECONDS = 30

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from textsim._files import StrPath
+from textsim._base.files import StrPath
 from textsim._tables import Missing, collect_pairs, open_pairs
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from textsim._files import StrPath
+from textsim._base.files import StrPath
 from textsim._tables import Source, read_ratings
 from textsim.datasets._locate import open_corpus_file
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from textsim._arrays import Array, row_cosines
+from textsim._base.arrays import Array, row_cosines
 
 Interval = tuple[float, float]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from textsim._arrays import Array
+from textsim._base.arrays import Array
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim.evaluation._bootstrap import (

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from textsim._arrays import Array, ratio
+from textsim._base.arrays import Array, ratio
+from textsim._base.display import text_table
+from textsim._base.labels import declared_positive, label_key, positive_label
+from textsim._base.plotting import axes_or_new
 from textsim._classifiers.targets import check_labels
-from textsim._display import text_table
-from textsim._labels import declared_positive, label_key, positive_label
-from textsim._plotting import axes_or_new
 from textsim.evaluation._bootstrap import Interval, interval, resample_counts
 
 MEASURES = ("accuracy", "precision", "recall", "f1")

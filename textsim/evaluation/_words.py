@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsim._arrays import Array, row_cosines
-from textsim._cache import lazy
-from textsim._display import printable
-from textsim._files import StrPath
+from textsim._base.arrays import Array, row_cosines
+from textsim._base.cache import lazy
+from textsim._base.display import printable
+from textsim._base.files import StrPath
+from textsim._base.plotting import axes_or_new
+from textsim._base.validation import check_choice
 from textsim._lexicon.handle import Lexicon, check_lexicon
 from textsim._metrics.registry import ACROSS_CLASSES, MetricLike, call_word_function, check_metric
 from textsim._metrics.words import read_alone, score_words
-from textsim._plotting import axes_or_new
-from textsim._validation import check_choice
 from textsim._vectors.builtin import NO_VECTOR, builtin_vectors
 from textsim._vectors.handle import WordVectors
 from textsim.datasets import WordBenchmark, load_word_benchmark

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from textsim._extras import import_extra
+from textsim._base.extras import import_extra
 
 
 def axes_or_new(ax: Any, size: tuple[float, float] = (5, 4.5)) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Set
 from numbers import Integral
 from typing import Any
 
-from textsim._limits import MAX_TEXT_CHARACTERS
+from textsim._base.limits import MAX_TEXT_CHARACTERS
 
 Pair = tuple[str, str]
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from textsim._arrays import Array
-from textsim._cache import load_once
-from textsim._files import StrPath, atomic_write
+from textsim._base.arrays import Array
+from textsim._base.cache import load_once
+from textsim._base.files import StrPath, atomic_write
 
 # A released file never changes, because saved models depend on it. A successor gets a new name.
 LEXICON = "lexicon-1.npz"
@@ -20,7 +20,7 @@ EXAMPLE_PAIRS = "example-pairs.csv"
 
 def shipped_path(name: str) -> Path:
     """Return a shipped file's path: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     installed = package / "_shipped"
     return (installed if installed.is_dir() else package.parent / "models" / "shipped") / name
 

@@ -1,0 +1,1 @@
+"""What every layer uses: arrays, caches, files, checks and display."""
