@@ -7,7 +7,9 @@ import numpy as np
 from measuring import timed
 from nltk import pos_tag_sents
 
-from textsim._text.tagger import TAGS, number_tokens, tag_numbers
+from textsim._base.arrays import number_rows
+from textsim._text.tagger import TAGS, tag_numbers
+from textsim._text.versions import NEWEST
 from textsim._text.words import class_of_tag
 
 sys.path.append(str(Path(__file__).parents[1] / "models" / "scripts"))
@@ -15,7 +17,7 @@ from build_tagger import sentences
 
 
 def tag_batch(texts):
-    return [TAGS[number] for number in tag_numbers(*number_tokens(texts))]
+    return [TAGS[number] for number in tag_numbers(*number_rows(texts), NEWEST)]
 
 
 if __name__ == "__main__":

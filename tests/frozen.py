@@ -15,6 +15,7 @@ import textsim
 from textsim._base.artefacts import read_arrays, shipped_path, write_arrays
 from textsim._metrics.registry import METRICS
 from textsim._text.analysis import Analyser
+from textsim._text.versions import VERSION_1
 
 MODELS = (
     DATA / "format-1-classifier.textsim",
@@ -27,7 +28,7 @@ RECORD = DATA / "definitions-1.npz"
 
 
 def readings(pairs):
-    analyses = Analyser.of()([text for pair in pairs for text in pair])
+    analyses = Analyser.of(definitions=VERSION_1)([text for pair in pairs for text in pair])
     return {
         name: [[getattr(word, attribute) for word in words] for words in analyses]
         for name, attribute in {"tokens": "text", "tags": "tag", "lemmas": "lemma"}.items()

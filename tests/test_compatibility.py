@@ -1,13 +1,23 @@
 """Released models keep their scores. A change that breaks a test here breaks users' models."""
 
+import dataclasses
+import hashlib
+import json
 import pickle
 
 import frozen
 import numpy as np
 import pytest
-from helpers import DATA
+from helpers import DATA, random_pairs
+from sklearn.base import clone
+from sklearn.pipeline import FeatureUnion
 
 import textsim
+from textsim._features.engineered import GroupColumns
+from textsim._metrics.registry import METRICS
+from textsim._text import spelling, versions
+from textsim._text.analysis import Analyser
+from textsim._text.versions import VERSION_1
 
 TEXTS, EXPECTED = frozen.read_record()
 PAIRS = TEXTS["pairs"]
@@ -53,3 +63,78 @@ def test_released_pickles_keep_their_scores():
     assert_scores(pickled.pop("classifier"), "format-1-classifier.textsim")
     for name, transformer in pickled.items():
         assert changed_columns(transformer, f"{name}__") == {}
+
+
+def with_version_1(monkeypatch, **changes):
+    monkeypatch.setitem(versions.VERSIONS, 1, dataclasses.replace(VERSION_1, **changes))
+    return textsim.load(frozen.TRANSFORMERS)
+
+
+@pytest.mark.parametrize(
+    ("changes", "column"),
+    [
+        ({"token": spelling.token_pattern(r"\d+(?=km)|")}, "terms__tfidf"),
+        ({"short_forms": dict(VERSION_1.short_forms) | {"%": "%"}}, "builtin__lexical"),
+        ({"number_words": {"one": "1"}}, "surface__shared_numbers"),
+        ({"negations": VERSION_1.negations - {"without"}}, "surface__only_negated_first"),
+    ],
+)
+def test_a_change_to_the_reading_is_caught_and_its_column_named(monkeypatch, changes, column):
+    assert column in changed_columns(with_version_1(monkeypatch, **changes))
+
+
+def test_the_frozen_texts_hold_every_listed_word():
+    seen = {word.casefold() for part in ("tokens", "lemmas") for row in TEXTS[part] for word in row}
+    lists = (
+        "function_words",
+        "negations",
+        "operators",
+        "auxiliaries",
+        "number_words",
+        "short_forms",
+    )
+    assert (
+        set().union(*(getattr(VERSION_1, name) for name in lists), *VERSION_1.prepositions) <= seen
+    )
+
+
+def test_nothing_is_added_to_the_lists_of_version_1():
+    """No text can be frozen for a word that is not listed yet."""
+    fields = ("fused_words", "function_words", "negations", "operators", "auxiliaries", "stems")
+    sizes = [len(getattr(VERSION_1, name)) for name in (*fields, "short_forms", "number_words")]
+    assert sizes == [1, 165, 11, 27, 3, 4, 8, 28]
+    assert list(map(len, VERSION_1.prepositions)) == [1, 3, 1, 1, 4, 5]
+
+
+def test_old_and_new_estimators_work_side_by_side():
+    pair = [("It costs $5", "It costs €5")]
+    old = dict(textsim.load(frozen.TRANSFORMERS).transformer_list)["own_idf"]
+    both = FeatureUnion([("old", old), ("new", clone(old))])
+    textsim.save(both, "both.textsim")
+    for union in (both, pickle.loads(pickle.dumps(both)), textsim.load("both.textsim")):
+        ((before, now),) = union.transform(pair)
+        assert before == 1 > now
+    assert old.fit(pair).transform(pair)[0, 0] == now
+
+
+def test_a_released_model_explains_itself_as_it_reads():
+    assert textsim.load(frozen.MODELS[0]).explain("It costs $5", "It costs €5").score == 1
+
+
+@pytest.mark.parametrize("definitions", versions.VERSIONS.values(), ids=repr)
+def test_definitions_match_their_checksum(definitions, monkeypatch):
+    """If this fails for a released version, mend the code. Otherwise, update its checksum."""
+    monkeypatch.setattr("textsim._features.base.NEWEST", definitions)
+    pairs = json.loads((DATA / "format-1.json").read_bytes())["pairs"] + random_pairs(100)
+    pairs = list(map(tuple, pairs if definitions is VERSION_1 else PAIRS))
+    groups = definitions.surface_groups + definitions.alignment_groups + definitions.further_groups
+    scores = textsim.SemanticSimilarity(list(METRICS)[:11], direction="separate", idf="builtin")
+    columns = [
+        scores.fit_transform(pairs),
+        textsim.SemanticSimilarity("lexical").fit_transform(pairs),
+        textsim.TfidfCosine().fit_transform(pairs),
+        GroupColumns(groups, "separate", Analyser.of(definitions=definitions))(pairs),
+    ]
+    # The offset keeps round fractions away from the edge between two rounded values.
+    rounded = np.floor(np.hstack(columns) * 1e6 + 0.318).astype("<i8")
+    assert hashlib.sha256(rounded.tobytes()).hexdigest() == definitions.checksum

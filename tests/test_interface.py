@@ -90,6 +90,18 @@ def test_imports_flow_one_way():
                 )
 
 
+def test_no_module_reads_the_private_members_of_another():
+    for path in (ROOT / "textsim").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_bytes())))
+        uses = [node for node in nodes if isinstance(node, ast.Attribute)]
+        own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        own |= {use.attr for use in uses if isinstance(use.ctx, ast.Store)}
+        read = {use.attr for use in uses if ast.unparse(use.value) not in ("self", "super()")}
+        read |= {a.name for node in nodes if isinstance(node, ast.ImportFrom) for a in node.names}
+        private = {name for name in read - own if re.match("_[^_]", name)}
+        assert not private - {"_replace", "_asdict"}, path
+
+
 def test_importing_is_light_and_predicting_is_offline():
     code = """if True:
         import logging, sys

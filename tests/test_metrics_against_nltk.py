@@ -12,6 +12,7 @@ from textsim import Lexicon
 from textsim._lexicon.handle import builtin_wordnet
 from textsim._metrics.registry import METRICS
 from textsim._metrics.words import score_words
+from textsim._text.analysis import Analyser
 
 DEPTH = {"n": 19, "v": 13}
 
@@ -72,7 +73,7 @@ def check(wordnet, sample, metric, of_senses, max_senses=None):
         for pair in pairs
     ]
     words = [((first, pos), (second, pos)) for first, second in pairs]
-    scores = score_words(words, METRICS[metric], Lexicon(max_senses=max_senses))
+    scores = score_words(words, METRICS[metric], Analyser.of(Lexicon(max_senses=max_senses)))
     np.testing.assert_allclose(scores, expected, atol=1e-9)
 
 

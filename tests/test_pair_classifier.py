@@ -3,19 +3,25 @@ import json
 import random
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from helpers import DATA, labelled_pairs, random_pairs, random_texts
 from scipy.special import logit
 from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import FunctionTransformer
 
 import textsim
 from textsim import PairClassifier
 from textsim._base.cache import clear_caches
-from textsim._features.default import DefaultFeatures
+from textsim._classifiers import perceptron
 from textsim.datasets import load_msrp, load_rte
 from textsim.evaluation import evaluate_pairs
 
@@ -97,9 +103,78 @@ def test_term_weights_do_not_leak_their_labels():
     texts = random_texts(2000)
     X = [(f"{text} id{n}", f"id{n // 2} id{n}") for n, text in enumerate(texts)]
     y = random.Random(0).choices([0, 1], k=len(X))
-    features = DefaultFeatures()
+    features = textsim.PairFeatures()
     assert roc_auc_score(y, features.fit_transform(X, y)[:, -1]) < 0.55
     assert roc_auc_score(y, features.transform(X)[:, -1]) > 0.62
+
+
+@pytest.mark.parametrize(("most_rows", "kernel"), [(10_000, "rbf"), (150, "linear")])
+def test_learner_parameters_change_the_real_default(data, monkeypatch, most_rows, kernel):
+    monkeypatch.setattr(perceptron, "_MAX_KERNEL_ROWS", most_rows)
+    plain = PairClassifier(features=textsim.SurfaceFeatures(), random_state=0)
+    same = clone(clone(plain).set_params(classifier__n_epochs=8)).fit(*data)
+    assert same.classifier_.get_params() == plain.fit(*data).classifier_.get_params()
+    assert same.classifier_.kernel == kernel
+    np.testing.assert_array_equal(same.predict_proba(PAIRS), plain.predict_proba(PAIRS))
+    other = clone(plain).set_params(classifier=None, classifier__n_epochs=2).fit(*data)
+    assert (other.classifier_.n_epochs, other.classifier_.kernel) == (2, kernel)
+
+
+@pytest.mark.parametrize("task", ["paraphrase", "entailment"])
+def test_pair_features_are_the_default_features(data, task):
+    own = PairClassifier(task, features=textsim.PairFeatures(task), random_state=0).fit(*data)
+    default = PairClassifier(task, random_state=0).fit(*data)
+    np.testing.assert_array_equal(own.predict_proba(PAIRS), default.predict_proba(PAIRS))
+
+
+def records(library, data):
+    """Rows whose label needs both the texts and the prices."""
+    (X, y), rng = data, np.random.default_rng(0)
+    same_price = rng.random(len(X)) < 0.6
+    prices = rng.uniform(10, 99, len(X))
+    columns = {"price1": prices, "price2": np.where(same_price, prices, 3 * prices)}
+    for side in (0, 1):
+        columns[f"title{side + 1}"] = [pair[side] for pair in X]
+        columns[f"description{side + 1}"] = [f"About: {pair[side]}" for pair in X]
+    return library.DataFrame(columns), (y == "duplicate") & same_price
+
+
+def price_gap(prices):
+    return np.abs(np.diff(np.log(np.asarray(prices))))
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_features_may_take_a_frame_of_records(data, library):
+    X, y = records(library, data)
+    parts = [
+        ("title", textsim.SemanticSimilarity("hybrid"), ["title1", "title2"]),
+        ("description", textsim.TfidfCosine(), ["description1", "description2"]),
+        ("price", FunctionTransformer(price_gap), ["price1", "price2"]),
+    ]
+    model = PairClassifier(features=ColumnTransformer(parts), random_state=0)
+    with_title = ColumnTransformer([("title", textsim.PairFeatures(), parts[0][2]), *parts[1:]])
+    choices = [ColumnTransformer(parts[:2]), model.features, with_title]
+    search = GridSearchCV(model, {"features": choices}, cv=3, scoring="roc_auc").fit(X, y)
+    without_prices, *with_prices = search.cv_results_["mean_test_score"]
+    assert min(with_prices) > without_prices + 0.02
+    assert search.best_estimator_.n_features_in_ == 6
+    assert search.predict(X[:0]).shape == (0,)
+    with pytest.raises(ValueError, match="fitted on other rows"):
+        search.best_estimator_.explain("a", "b")
+
+
+def test_features_may_take_anything_else():
+    X, y = [{"gap": n % 2 + n / 100} for n in range(20)], [0, 1] * 10
+    assert PairClassifier(features=DictVectorizer(), random_state=0).fit(X, y).score(X, y) == 1
+
+
+def test_two_named_columns_stay_symmetric(data):
+    features = ColumnTransformer([("a", textsim.LexicalMatch(direction="first"), ["a", "b"])])
+    model = PairClassifier(features=features).fit(
+        pd.DataFrame(data[0], columns=["a", "b"]), data[1]
+    )
+    turned = pd.DataFrame([pair[::-1] for pair in data[0]], columns=["a", "b"])
+    np.testing.assert_array_equal(model.predict_proba(turned), model.predict_proba(data[0]))
 
 
 def test_explanation_adds_up_to_the_decision(model):

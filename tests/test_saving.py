@@ -16,9 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 import textsim
 from textsim._base.artefacts import shipped_checksum, shipped_path
-from textsim._features.default import DefaultFeatures
 from textsim._metrics.registry import METRICS
-from textsim._saving.models import DEFINITIONS
 from textsim._saving.types import TYPES
 
 PAIRS = random_pairs(10)
@@ -78,7 +76,7 @@ def test_every_estimator_and_all_it_learns_is_saved(data, model):
     threshold = textsim.ThresholdClassifier().fit([[0], [1]], [0, 1])
     parts = [step for _, step in pipeline[0].transformer_list]
     for fitted in (*parts, *pipeline[1:], model, *model.features_, threshold):
-        assert vars(round_trip(fitted)).keys() == vars(fitted).keys()
+        assert round_trip(fitted).__getstate__().keys() == fitted.__getstate__().keys()
 
 
 def test_a_sparse_perceptron_learns_on_after_loading():
@@ -180,24 +178,20 @@ def test_models_of_format_1_keep_their_scores(name):
     )
 
 
-def definitions_checksum():
-    pairs = EXPECTED["pairs"] + random_pairs(100)
-    columns = [
-        textsim.SemanticSimilarity(list(METRICS), direction="separate", idf="builtin").transform(
-            pairs
-        ),
-        textsim.SemanticSimilarity("lexical").fit_transform(pairs),
-        textsim.TfidfCosine().fit_transform(pairs),
-        *DefaultFeatures(direction="separate")._measure(list(map(tuple, pairs)))[:1],
-    ]
-    # The offset keeps round fractions away from the edge between two rounded values.
-    return hashlib.sha256(
-        np.floor(np.hstack(columns) * 1e6 + 0.318).astype("<i8").tobytes()
-    ).hexdigest()
-
-
-def test_feature_definitions_match_their_checksum():
-    assert definitions_checksum() == DEFINITIONS["sha256"]
+@pytest.mark.parametrize(
+    ("model", "artefacts"),
+    [
+        (textsim.TfidfCosine(), []),
+        (textsim.SemanticSimilarity(), ["lexicon-1.npz", "tagger-1.npz"]),
+        (everything(), ["lexicon-1.npz", "tagger-1.npz", "vectors-1.npz"]),
+    ],
+)
+def test_a_model_names_only_the_artefacts_that_it_uses(model, artefacts):
+    textsim.save(model, "model")
+    with zipfile.ZipFile("model") as archive:
+        manifest = json.loads(archive.read("manifest.json"))
+    assert list(manifest["artefacts"]) == artefacts
+    assert manifest["definitions"]["version"] == 2
 
 
 def test_shipped_files_match_their_cards():

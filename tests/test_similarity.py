@@ -4,10 +4,11 @@ import random
 import numpy as np
 import pytest
 from helpers import ODD_TEXTS, random_pairs, random_texts
+from varied_texts import varied_pairs
 
 import textsim
 from textsim import explain, similarity, similarity_matrix, word_similarity
-from textsim._lexicon.handle import builtin_wordnet, check_lexicon
+from textsim._lexicon.handle import builtin_wordnet
 from textsim._lexicon.morphology import CARDINAL, OTHER, VERB
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import ACROSS_CLASSES, METRICS
@@ -122,12 +123,17 @@ def naive_direction(own, other, metric):
         )
 
     def score(a, b):
-        if a.lemma == b.lemma or a.form == b.form:
+        phrases = [w.phrase for w in (a, b) if w.phrase]
+        is_bound = len(phrases) == 2 and all(phrase.bound for phrase in phrases)
+        if (a.lemma == b.lemma or a.form == b.form) and not is_bound:
             return 1.0
+        for one, other in ((a, b), (b, a)):
+            if one.phrase and one.phrase.key in (other.lemma, other.phrase and other.phrase.key):
+                return 1.0
         across = metric.reach == ACROSS_CLASSES and max(a.word_class, b.word_class) < CARDINAL
         if not (across or a.word_class == b.word_class <= VERB):
             return 0.0
-        table = WordTable([a, b], check_lexicon(None))
+        table = WordTable([a, b], Analyser.of())
         return metric(WordPairs(table, np.array([0]), np.array([1])))[0]
 
     if not own:
@@ -141,7 +147,7 @@ def naive_direction(own, other, metric):
 @every_metric
 def test_text_scores_equal_a_naive_loop(metric, monkeypatch):
     monkeypatch.setattr(alignment, "_CELLS_AT_ONCE", 50)
-    pairs = random_pairs(25)
+    pairs = random_pairs(25) + random.Random(0).sample(varied_pairs()[300:1500], 60)
     analysed = [Analyser.of()(pair) for pair in pairs]
     expected = [
         [naive_direction(*texts[::step], METRICS[metric]) for step in (1, -1)] for texts in analysed

@@ -7,15 +7,21 @@ import pytest
 from helpers import ROOT
 
 import textsim
-from textsim._base.cache import Cache
+from textsim._base.arrays import number_rows
 from textsim._text.analysis import Analyser
-from textsim._text.tagger import TAGS, number_tokens, tag_numbers
-from textsim._text.tokens import plain_form, tokenize
+from textsim._text.tagger import TAGS, tag_numbers
+from textsim._text.tokens import plain_form, tokenise
+from textsim._text.versions import NEWEST, VERSION_1
 from textsim._text.words import class_of_tag
 
 
+def tokenize(text, definitions=NEWEST):
+    tokens, rows, _ = tokenise([text], definitions)
+    return [tokens[number][0] for number in rows[0]]
+
+
 def tag_batch(texts):
-    return [TAGS[number] for number in tag_numbers(*number_tokens(texts))]
+    return [TAGS[number] for number in tag_numbers(*number_rows(texts), NEWEST)]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +38,7 @@ def tag_batch(texts):
     ],
 )
 def test_tokens(text, tokens):
-    assert tokenize(text) == tokens.split()
+    assert tokenize(text) == tokenize(text, VERSION_1) == tokens.split()
 
 
 def test_every_letter_is_part_of_its_word():
@@ -53,7 +59,7 @@ def test_no_character_is_lost():
     [("1,200", "1200"), ("3.50", "3.5"), ("10.0", "10"), ("100", "100"), (".5", "0.5")],
 )
 def test_numbers_have_one_spelling(token, form):
-    assert plain_form(token) == form
+    assert plain_form(token, NEWEST) == form
 
 
 @pytest.mark.parametrize(
@@ -102,18 +108,3 @@ def test_own_tagger():
     assert textsim.similarity("dog", "chase", metric="path", tagger=tagging("NN")) < 0.5
     with pytest.raises(ValueError, match="one tag"):
         textsim.similarity("a dog", "a cat", tagger=lambda tokens: ["NN"])
-
-
-def test_cache_is_bounded_and_keeps_what_is_in_use():
-    computed = []
-    cache = Cache(20_000, lambda key, value: 0)
-
-    def double(keys):
-        computed.extend(keys)
-        return [2 * key for key in keys]
-
-    for key in range(1, 1000):
-        assert cache.get_many("context", [0, key, key], double) == [0, 2 * key, 2 * key]
-    assert computed == list(range(1000))
-    cache.get_many("context", [1], double)
-    assert computed[-1] == 1

@@ -13,6 +13,7 @@ import pytest
 
 import textsim
 from textsim import WordVectors
+from textsim._vectors.handle import table_of
 
 WORDS = ["cat", "naïve", "2", "Dog"]
 MATRIX = np.random.default_rng(0).normal(size=(4, 5)).astype(np.float32)
@@ -108,7 +109,7 @@ def test_arbitrary_bytes_give_vectors_or_our_error():
 
 def test_loaded_vectors_are_mapped_and_pickle_small():
     vectors = load(b"".join(b"w%d 1 2 3\n" % n for n in range(5000)))
-    assert isinstance(vectors._matrix, np.memmap)
+    assert isinstance(table_of(vectors).matrix, np.memmap)
     assert len(pickle.dumps(vectors)) < 500
     assert pickle.loads(pickle.dumps(vectors)) == vectors
 

@@ -5,8 +5,8 @@ from itertools import product
 
 from helpers import ODD_TEXTS, labelled_pairs, random_pairs
 
-from textsim._features import roles, surface
-from textsim._text import tokens, words
+from textsim._text import spelling
+from textsim._text.versions import VERSION_1
 from textsim._vectors import builtin
 
 # Spellings of one thing, or of things that are easily confused. Each meets its neighbour.
@@ -58,15 +58,20 @@ ROLES = (
 
 def listed_words():
     prefixes = [
-        f"{prefix}-{word}" for prefix in tokens._PREFIX.split("|") for word in ("war", "set")
+        f"{prefix}-{word}" for prefix in spelling.PREFIXES.split("|") for word in ("war", "set")
     ]
     titles = [f"{t}. Lee" for t in TITLES.split()]
-    clitics = [f"they'{clitic}" for clitic in tokens._CLITIC.split("|")]
-    marks = [f"it{chr(mark)}s 5{chr(mark)}3 {chr(mark)}4" for mark in tokens._PLAIN_MARKS]
+    clitics = [f"they'{clitic}" for clitic in spelling.CLITICS.split("|")]
+    marks = [f"it{chr(mark)}s 5{chr(mark)}3 {chr(mark)}4" for mark in spelling.PLAIN_MARKS]
     affixed = [f"{prefix}ladder" for prefix in builtin._PREFIXES] + [
         f"kettle{suffix}" for suffix in builtin._SUFFIXES
     ]
-    lists = words.FUNCTION_WORDS | surface._NEGATIONS | surface._OPERATORS | {*tokens._NUMBER_WORDS}
+    lists = (
+        VERSION_1.function_words
+        | VERSION_1.negations
+        | VERSION_1.operators
+        | {*VERSION_1.number_words}
+    )
     return [*sorted(lists), *prefixes, *titles, *clitics, *marks, *affixed]
 
 
@@ -80,9 +85,9 @@ def varied_pairs():
             pairs += [(frame.format(first), frame.format(second)) for frame in frames]
     for word in listed_words():
         pairs += [(a.format(word), b) for a, b in CONTRASTS]
-    pairs += [(f"{word} boxes", f"{value} boxes") for word, value in tokens._NUMBER_WORDS.items()]
+    pairs += [(f"{word} boxes", f"{value} boxes") for word, value in VERSION_1.number_words.items()]
     governors = sorted(
-        {"get", "got", "was", "bit", *roles._AUXILIARIES}.union(*roles._PREPOSITIONS)
+        {"get", "got", "was", "bit", *VERSION_1.auxiliaries}.union(*VERSION_1.prepositions)
     )
     pairs += [(a.format(word), b.format(word)) for word in governors for a, b in ROLES]
     passages = [" ".join(first for first, _ in rng.sample(pairs, 25)) for _ in range(10)]

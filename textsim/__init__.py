@@ -10,9 +10,11 @@ from textsim._base.version import __version__
 
 if TYPE_CHECKING:
     from textsim import datasets, evaluation
+    from textsim._base.cache import set_cache_limit
     from textsim._classifiers.pair import PairClassifier
     from textsim._classifiers.perceptron import VotedPerceptron
     from textsim._classifiers.threshold import ThresholdClassifier
+    from textsim._features.default import PairFeatures
     from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
     from textsim._features.neural import CrossEncoderScores, EncoderCosine
     from textsim._features.semantic import LexicalMatch, SemanticSimilarity
@@ -38,6 +40,7 @@ _HOMES = {
     "LexicalMatch": "_features.semantic",
     "Lexicon": "_lexicon.handle",
     "PairClassifier": "_classifiers.pair",
+    "PairFeatures": "_features.default",
     "SemanticSimilarity": "_features.semantic",
     "SurfaceFeatures": "_features.engineered",
     "TfidfCosine": "_features.tfidf",
@@ -51,6 +54,7 @@ _HOMES = {
     "load": "_saving.models",
     "load_pretrained": "_saving.models",
     "save": "_saving.models",
+    "set_cache_limit": "_base.cache",
     "similarity": "_scores.functions",
     "similarity_matrix": "_scores.functions",
     "word_similarity": "_metrics.words",
@@ -64,6 +68,7 @@ __all__ = [
     "LexicalMatch",
     "Lexicon",
     "PairClassifier",
+    "PairFeatures",
     "SemanticSimilarity",
     "SurfaceFeatures",
     "TfidfCosine",
@@ -80,6 +85,7 @@ __all__ = [
     "load",
     "load_pretrained",
     "save",
+    "set_cache_limit",
     "similarity",
     "similarity_matrix",
     "word_similarity",

@@ -8,8 +8,10 @@ from nltk.corpus import masc_tagged
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from textsim._base.arrays import number_rows
 from textsim._base.artefacts import TAGGER, shipped_path, write_arrays
-from textsim._text.tagger import HASH_BITS, TAGS, hash_features, number_tokens, observe
+from textsim._text.tagger import HASH_BITS, TAGS, hash_features, observe
+from textsim._text.versions import VERSION_1
 from textsim._text.words import class_of_tag
 
 EPOCHS, BATCH, RATE, DROPOUT, MIN_COUNT, STEP = 6, 512, 0.12, 0.15, 3, 0.06
@@ -32,9 +34,8 @@ def tag_number(tag):
 
 def examples(split):
     tagged = sentences(split)
-    rows = hash_features(
-        *observe(*number_tokens([[word for word, _ in sentence] for sentence in tagged]))
-    ).T
+    tokens = number_rows([[word for word, _ in sentence] for sentence in tagged])
+    rows = hash_features(*observe(*tokens, VERSION_1)).T
     return rows.copy(), np.array([tag_number(tag) for sentence in tagged for _, tag in sentence])
 
 

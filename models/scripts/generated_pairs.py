@@ -13,6 +13,7 @@ from typing import NamedTuple
 from nltk.corpus import wordnet
 
 from textsim._text.analysis import Analyser
+from textsim._text.versions import VERSION_1
 
 
 class Generated(NamedTuple):
@@ -209,7 +210,7 @@ def edits(text, others, rng):
     yield text, rng.choice(others), 0, 0, "unrelated"
     if AUXILIARY.search(text) and not NEGATIVE.search(text):
         yield text, AUXILIARY.sub(r"\1 not", text, count=1), 0, 0, "negation"
-    (words,) = Analyser.of()([text])
+    (words,) = Analyser.of(definitions=VERSION_1)([text])
     if numbers := [word.text for word in words if word.text.isdigit()]:
         number = rng.choice(numbers)
         yield (

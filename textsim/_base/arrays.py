@@ -13,6 +13,29 @@ Array = NDArray[Any]
 Item = TypeVar("Item", bound=Hashable)
 
 
+class Packing:
+    """Several non-negative whole numbers in one int64, so that one sort orders by all of them.
+
+    The first field is the foremost, and has the bits that the ``widths`` of the others leave.
+    """
+
+    def __init__(self, *widths: int) -> None:
+        self._widths = widths
+
+    def pack(self, first: Any, *others: Any) -> Array:
+        keys = np.asarray(first, dtype=np.int64)
+        for width, field in zip(self._widths, others, strict=True):
+            keys = keys << width | field
+        return keys
+
+    def unpack(self, keys: Array) -> list[Array]:
+        fields = []
+        for width in reversed(self._widths):
+            fields.append(keys & np.int64((1 << width) - 1))
+            keys = keys >> width
+        return [keys, *reversed(fields)]
+
+
 def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Concatenate ranges. Return, for each element, the number of its range and its value."""
     owners = np.arange(len(lengths)).repeat(lengths)
@@ -53,8 +76,9 @@ def sort_into_runs(keys: Array) -> tuple[Array, Array]:
         order = np.argsort(keys, kind="stable")
         return order, run_starts(keys[order])
     # With its position packed into each key, a plain sort does an argsort's work, much faster.
-    packed = np.sort(keys << shift | np.arange(len(keys)))
-    return packed & ((1 << shift) - 1), run_starts(packed >> shift)
+    placed = Packing(shift)
+    keys, order = placed.unpack(np.sort(placed.pack(keys, np.arange(len(keys)))))
+    return order, run_starts(keys)
 
 
 def distinct(values: Array) -> Array:
@@ -165,3 +189,14 @@ class Ragged:
 
     def take(self, rows: Array) -> "Ragged":
         return Ragged.from_lengths(self.values[self.locate(rows)[1]], self.lengths[rows])
+
+
+def number_rows(rows: Iterable[Sequence[Item]]) -> tuple[list[Item], Ragged]:
+    """Return the distinct items of all rows, and the rows as indices into them."""
+    flat: list[Item] = []
+    lengths = []
+    for row in rows:
+        flat += row
+        lengths.append(len(row))
+    items, numbers = number_distinct(flat)
+    return items, Ragged.from_lengths(numbers, np.array(lengths))

@@ -1,88 +1,184 @@
-"""Caches of limited size that belong to the process, and that its threads can share."""
+"""What the process remembers between calls: one store, under one budget, shared by threads."""
 
 import functools
+import math
 import os
 import threading
-from collections.abc import Callable, Hashable, Sequence
+import weakref
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from numbers import Real
 from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
-_ENTRY_BYTES = 250
-_loading = threading.RLock()
-_all_caches: list["Cache[Any, Any]"] = []
+_VARIABLE, _DEFAULT_MEGABYTES = "TEXTSIM_CACHE_MB", 256
+# A place in a dictionary that has just grown, and the headers of a small key and value.
+_ENTRY_BYTES = 200
+_CONTEXT_BYTES = 1000
+
+_Shelves = dict[Hashable, dict[Any, Any]]
+
+
+class _Store:
+    """Two generations of results.
+
+    When the young one fills half the budget it becomes the old one, so that whatever has not been
+    asked for since is dropped without any bookkeeping per hit.
+    """
+
+    def __init__(self) -> None:
+        self.megabytes: float | None = None
+        self.renew_locks()
+        self.clear()
+
+    def renew_locks(self) -> None:
+        self.storing, self.loading = threading.Lock(), threading.RLock()
+
+    def clear(self) -> None:
+        with self.storing:
+            self.young: _Shelves = {}
+            self.old: _Shelves = {}
+            self.used = 0
+
+    def limit(self) -> float:
+        if self.megabytes is None:
+            self.megabytes = _megabytes_from_environment()
+        return self.megabytes
+
+    def add(self, shelf: Hashable, found: dict[Any, Any], weight: int) -> None:
+        room = self.limit() * 2**20 / 2
+        weight += _CONTEXT_BYTES
+        if weight > room:
+            return
+        with self.storing:
+            if self.used + weight > room:
+                self.old, self.young, self.used = self.young, {}, 0
+            self.young.setdefault(shelf, {}).update(found)
+            self.used += weight
+
+
+def _megabytes_from_environment() -> float:
+    given = os.environ.get(_VARIABLE) or _DEFAULT_MEGABYTES
+    try:
+        return _check_megabytes(float(given))
+    except ValueError:
+        raise ValueError(
+            f"{_VARIABLE} is {given!r}; expected a number of megabytes, such as 256."
+        ) from None
+
+
+def _check_megabytes(megabytes: object) -> float:
+    if isinstance(megabytes, bool) or not (
+        isinstance(megabytes, Real) and 0 <= float(megabytes) < math.inf
+    ):
+        raise ValueError(f"megabytes must be a number of 0 or more, got {megabytes!r:.60}.")
+    return float(megabytes)
+
+
+_store = _Store()
+if hasattr(os, "register_at_fork"):
+    # A lock that another thread held at the fork would never be released in the child.
+    os.register_at_fork(after_in_child=_store.renew_locks)
+
+
+def set_cache_limit(megabytes: float) -> float:
+    """Limit the memory in which this process remembers words, texts, features and opened files.
+
+    It also forgets what was remembered. No score depends on the limit. The default is 256, or
+    the environment variable ``TEXTSIM_CACHE_MB``, which reaches worker processes too.
+
+    Parameters
+    ----------
+    megabytes : float
+        0 remembers nothing.
+
+    Returns
+    -------
+    float
+        The limit until now.
+
+    Examples
+    --------
+    >>> before = set_cache_limit(64)
+    >>> set_cache_limit(before)
+    64.0
+    """
+    before, _store.megabytes = _store.limit(), _check_megabytes(megabytes)
+    _store.clear()
+    return before
+
+
+def clear_caches() -> None:
+    """Forget every text and pair seen so far. Loaded artefacts stay."""
+    _store.clear()
+
+
+def text_bytes(texts: Iterable[str]) -> int:
+    return sum(map(str.__sizeof__, texts))
 
 
 class Cache(Generic[Key, Value]):
-    """Remember results by context and key, in about ``budget`` bytes.
+    """One kind of result in the store. ``weigh`` gives the bytes that some of them keep alive."""
 
-    There are two generations. When the young one fills half the budget it becomes the old one,
-    so that whatever has not been asked for since is dropped without any bookkeeping per hit.
-    """
-
-    def __init__(self, budget: int, weigh: Callable[[Key, Value], int]) -> None:
-        self._budget = budget
+    def __init__(self, weigh: Callable[[dict[Key, Value]], int]) -> None:
         self._weigh = weigh
-        self.clear()
-        _all_caches.append(self)
-
-    def clear(self) -> None:
-        self._lock = threading.Lock()
-        self._young: dict[Hashable, dict[Key, Value]] = {}
-        self._old: dict[Hashable, dict[Key, Value]] = {}
-        self._used = 0
 
     def get_many(
         self,
         context: Hashable | None,
         keys: Sequence[Key],
-        compute: Callable[[list[Key]], Sequence[Value]],
+        compute: Callable[[list[Key]], Iterable[Value]],
     ) -> list[Value]:
         """Return each key's value, computing the unknown ones in one call.
 
         With no ``context``, repeats are still computed once but nothing is remembered.
         """
-        young, old = self._young.get(context, {}), self._old.get(context, {})
+        shelf = (self, context)
+        young, old = _store.young.get(shelf, {}), _store.old.get(shelf, {})
         try:
             return list(map(young.__getitem__, keys))
         except KeyError:
             pass
         fresh = [key for key in dict.fromkeys(keys) if key not in young]
-        found = {key: old[key] for key in fresh if key in old}
+        found = {key: old[key] for key in fresh if key in old} if old else {}
         if missing := [key for key in fresh if key not in found]:
             found.update(zip(missing, compute(missing), strict=True))
         if context is not None:
-            self._store(context, found)
+            _store.add(shelf, found, self._weigh(found) + _ENTRY_BYTES * len(found))
         return [found[key] if key in found else young[key] for key in keys]
 
-    def _store(self, context: Hashable, found: dict[Key, Value]) -> None:
-        weight = sum(map(self._weigh, found, found.values())) + _ENTRY_BYTES * len(found)
-        if weight > self._budget // 2:
-            return
-        with self._lock:
-            if self._used + weight > self._budget // 2:
-                self._old, self._young, self._used = self._young, {}, 0
-            self._young.setdefault(context, {}).update(found)
-            self._used += weight
-
-
-def clear_caches() -> None:
-    """Forget every text and pair seen so far. Loaded artefacts stay."""
-    for cache in _all_caches:
-        cache.clear()
+    def get(self, context: Hashable | None, key: Key, compute: Callable[[], Value]) -> Value:
+        return self.get_many(context, [key], lambda _: [compute()])[0]
 
 
 def load_once(load: Callable[..., Value]) -> Callable[..., Value]:
-    """Cache a slow loader, so that threads that start together wait for a single load."""
+    """Keep what a slow loader returns. Threads that start together wait for a single load."""
     cached = functools.lru_cache(maxsize=8)(load)
 
     @functools.wraps(load)
     def locked(*arguments: Hashable) -> Value:
-        with _loading:
+        with _store.loading:
             return cached(*arguments)
 
     return locked
+
+
+class OpenFiles(Generic[Value]):
+    """Users' files in memory. Each stays while something uses it, or while it fits the budget."""
+
+    def __init__(self, weigh: Callable[[Value], int]) -> None:
+        self._in_use: weakref.WeakValueDictionary[Hashable, Value] = weakref.WeakValueDictionary()
+        self._recent: Cache[Hashable, Value] = Cache(lambda found: sum(map(weigh, found.values())))
+
+    def get(self, key: Hashable, load: Callable[[], Value]) -> Value:
+        def shared() -> Value:
+            if (value := self._in_use.get(key)) is None:
+                value = self._in_use[key] = load()
+            return value
+
+        with _store.loading:
+            return self._recent.get("file", key, shared)
 
 
 class lazy(Generic[Value]):
@@ -112,15 +208,3 @@ class Memo:
             self._made[key] = make(self, *arguments)
         made: Value = self._made[key]
         return made
-
-
-def _renew_locks() -> None:
-    # A lock that another thread held at the fork would never be released in the child.
-    global _loading
-    _loading = threading.RLock()
-    for cache in _all_caches:
-        cache._lock = threading.Lock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_locks)

@@ -24,6 +24,9 @@ from textsim._classifiers.voting import (
 )
 
 _CELLS_AT_ONCE = 2**17
+# A kernel's cost grows with the square of the training set.
+_MAX_KERNEL_ROWS = 10_000
+_WIDE = 0.25
 
 
 class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -38,12 +41,14 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Passes over the data in ``fit``.
     voting : {"voted", "averaged"}, default "voted"
         Add up the perceptrons' signs, or their scores. Averaging is much faster to predict.
-    kernel : {"linear", "poly", "rbf"}, default "linear"
-        ``x.y``, ``(gamma x.y + coef0) ** degree`` or ``exp(-gamma |x - y|**2)``.
+    kernel : {"linear", "poly", "rbf", "auto"}, default "linear"
+        ``x.y``, ``(gamma x.y + coef0) ** degree`` or ``exp(-gamma |x - y|**2)``. "auto" is
+        "rbf" for up to 10,000 samples, and "linear" beyond.
     degree : int, default 2
         Of the polynomial kernel.
-    gamma : float or "scale", default "scale"
-        "scale" is ``1 / (n_features * X.var())``.
+    gamma : float, "scale" or "wide", default "scale"
+        "scale" is ``1 / (n_features * X.var())``. "wide" is ``0.25 / n_features``, for
+        standardised features.
     coef0 : float, default 1
         Of the polynomial kernel.
     fit_intercept : bool, default True
@@ -61,6 +66,8 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
+    kernel_ : str
+        The kernel in use.
     coef_ : ndarray of shape (n_problems, n_features)
         The averaged weights; linear kernel only. Two classes make one problem, for ``classes_[1]``.
     intercept_, threshold_ : ndarray of shape (n_problems,)
@@ -80,6 +87,7 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ['no', 'yes']
     """
 
+    _coef: Array
     classes_: Array
     gamma_: float
     intercept_scaling_: float
@@ -157,8 +165,15 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return labels
 
     @property
+    def kernel_(self) -> str:
+        check_is_fitted(self, "classes_")
+        if self.kernel != "auto":
+            return self.kernel
+        return "linear" if hasattr(self, "_coef") else "rbf"
+
+    @property
     def coef_(self) -> Array:
-        if self.kernel != "linear":
+        if self.kernel_ != "linear":
             raise AttributeError("coef_ exists for the linear kernel only; see dual_coef_.")
         return self._coef
 
@@ -177,14 +192,18 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_count("n_epochs", self.n_epochs)
         check_count("degree", self.degree)
         check_choice("voting", self.voting, ("voted", "averaged"))
-        check_choice("kernel", self.kernel, ("linear", "poly", "polynomial", "rbf"))
+        check_choice("kernel", self.kernel, ("linear", "poly", "polynomial", "rbf", "auto"))
         if not isinstance(self.coef0, Real):
             raise ValueError(f"coef0 must be a number, got {self.coef0!r}.")
         mean_square = float((X.multiply(X) if issparse(X) else X * X).mean())
         variance = mean_square - float(X.mean()) ** 2
         scale = 1 / (X.shape[1] * variance) if variance > 1e-12 * mean_square else 1.0
-        self.gamma_ = _positive_or("scale", scale, "gamma", self.gamma)
-        size = max(1.0, mean_square**0.5) if self.kernel == "linear" else 1.0
+        settled = settled_for(self, X.shape)
+        self.gamma_ = _positive_or("scale", scale, "gamma", settled["gamma"])
+        self.__dict__.pop("_coef", None)
+        if is_linear := settled["kernel"] == "linear":
+            self._coef = np.zeros((0, X.shape[1]))
+        size = max(1.0, mean_square**0.5) if is_linear else 1.0
         size = _positive_or("auto", size, "intercept_scaling", self.intercept_scaling)
         self.intercept_scaling_ = size if self.fit_intercept else 0.0
         n_problems = 1 if len(classes) == 2 else len(classes)
@@ -195,7 +214,9 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.survival_counts_ = [np.empty(0) for _ in range(n_problems)]
 
     def _kernel(self) -> Kernel:
-        return Kernel(self.kernel, self.gamma_, self.degree, self.coef0, self.intercept_scaling_**2)
+        return Kernel(
+            self.kernel_, self.gamma_, self.degree, self.coef0, self.intercept_scaling_**2
+        )
 
     def _train(self, X: Any, y: Array, sample_weight: Any, n_epochs: int) -> Self:
         n_samples, n_support = X.shape[0], self.support_vectors_.shape[0]
@@ -231,7 +252,7 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             list(map(averaged_steps, self.steps_, self.survival_counts_))
         )
         self.intercept_: Array = self.dual_coef_.sum(axis=1) * self.intercept_scaling_**2
-        if self.kernel == "linear":
+        if self.kernel_ == "linear":
             self._coef = np.ascontiguousarray(self.dual_coef_ @ self.support_vectors_)
         return self
 
@@ -245,7 +266,7 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _states(self, X: Any) -> list[PrimalState | DualState]:
         """Return the last perceptron of each problem, ready to meet ``X``."""
         last, kernel = self._by_support(self.steps_), self._kernel()
-        if self.kernel == "linear":
+        if self.kernel_ == "linear":
             return [
                 PrimalState(
                     X, dual @ self.support_vectors_, dual.sum() * kernel.constant, kernel.constant
@@ -279,7 +300,7 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                     [vote(values.take(m, axis=1), s, c) for m, s, c in runs]
                 ),
             )
-        if self.kernel != "linear":
+        if self.kernel_ != "linear":
             return self._blockwise(
                 X, lambda values: np.einsum("is,ps->ip", values, self.dual_coef_)
             )
@@ -291,6 +312,24 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def settled_for(perceptron: VotedPerceptron, shape: tuple[int, ...]) -> dict[str, Any]:
+    """Return what the kernel "auto" and the gamma "wide" stand for, on data of this shape."""
+    kernel, gamma = perceptron.kernel, perceptron.gamma
+    return {
+        "kernel": kernel
+        if kernel != "auto"
+        else "rbf"
+        if shape[0] <= _MAX_KERNEL_ROWS
+        else "linear",
+        "gamma": _WIDE / shape[1] if gamma == "wide" else gamma,
+    }
+
+
+def unchecked_scores(perceptron: VotedPerceptron, X: Array) -> Array:
+    """Return ``decision_function`` of a matrix that is known to be dense, finite and float64."""
+    return perceptron._scores(X)
 
 
 def _positive_or(word: str, automatic: float, name: str, value: Any) -> float:

@@ -89,6 +89,7 @@ def _batches(pairs: Iterable[Any], budget: int) -> Iterator[list[Any]]:
 def _decider(model: Any, pos_label: str | None) -> Callable[[Any], tuple[Any, Any]]:
     """Return the function from pairs to their labels and the figures to show beside them."""
     from textsim._classifiers.calibration import class_scores
+    from textsim._classifiers.pair import labels_from
     from textsim._classifiers.threshold import positive_index
     from textsim._features.base import check_fitted
 
@@ -104,7 +105,9 @@ def _decider(model: Any, pos_label: str | None) -> Callable[[Any], tuple[Any, An
             scores = model.decision_function(X)
             scores = 2 * class_scores(scores) if scores.ndim == 1 else scores
         labels = (
-            model._decide(scores) if isinstance(model, textsim.PairClassifier) else model.predict(X)
+            labels_from(model, scores)
+            if isinstance(model, textsim.PairClassifier)
+            else model.predict(X)
         )
         return labels, scores.max(axis=1) if column is None else scores[:, column]
 

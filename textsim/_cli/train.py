@@ -110,7 +110,7 @@ def _cross_validate(model: Any, X: list[tuple[str, str]], y: Any, n_folds: int, 
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
 
-    from textsim._features.terms import stratified_folds
+    from textsim._base.folds import stratified_folds
     from textsim.evaluation._pairs import MEASURES, report_predictions
 
     codes = np.searchsorted(model.classes_, y)

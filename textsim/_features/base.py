@@ -11,6 +11,9 @@ from sklearn.exceptions import NotFittedError
 from textsim._base.arrays import Array
 from textsim._base.validation import Pair, check_pairs
 from textsim._scores.rows import RowFunction, compute_rows
+from textsim._text.analysis import Analyser
+from textsim._text.definitions import Definitions
+from textsim._text.versions import NEWEST, VERSION_1, definitions_of
 
 
 def check_fitted(estimator: object, attribute: str, remedy: str = "") -> None:
@@ -18,6 +21,12 @@ def check_fitted(estimator: object, attribute: str, remedy: str = "") -> None:
         raise NotFittedError(
             f"This {type(estimator).__name__} is not fitted yet. Call fit first{remedy}."
         )
+
+
+def column_names(X: Any) -> list[str]:
+    """Return the names of a frame's columns, if they are all strings."""
+    columns = list(getattr(X, "columns", ()))
+    return columns if all(isinstance(column, str) for column in columns) else []
 
 
 def numbered_apart(names: Iterable[str]) -> list[str]:
@@ -30,26 +39,57 @@ def numbered_apart(names: Iterable[str]) -> list[str]:
     return result
 
 
-class PairEstimator(BaseEstimator):  # type: ignore[misc]
-    """An estimator whose ``X`` is pairs of strings."""
+class TextEstimator(BaseEstimator):  # type: ignore[misc]
+    """An estimator that reads text under one version of the definitions.
 
-    def _read_pairs(self, X: Any, *, fitting: bool = False) -> list[Pair]:
-        pairs = check_pairs(X)
-        columns = list(getattr(X, "columns", ()))
-        named = bool(columns) and all(isinstance(column, str) for column in columns)
-        if fitting:
-            if not pairs:
-                raise ValueError("X is empty; fitting needs at least one pair of texts.")
-            self.n_features_in_ = 2
-            self.__dict__.pop("feature_names_in_", None)
-            if named:
-                self.feature_names_in_ = np.array(columns, dtype=object)
-        elif named and list(getattr(self, "feature_names_in_", columns)) != columns:
-            fitted = list(self.feature_names_in_)
+    A new or newly fitted one has the newest. One that is loaded or unpickled keeps its own.
+    """
+
+    _definitions = NEWEST
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {n: value for n, value in super().__getstate__().items() if n != "_definitions"}
+        version = self._definitions.version
+        return state if version == VERSION_1.version else state | {"definitions": version}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        self._definitions = definitions_of(state.pop("definitions", VERSION_1.version))
+        super().__setstate__(state)
+
+    def _analyser(self) -> Analyser:
+        lexicon, tagger = getattr(self, "lexicon", None), getattr(self, "tagger", None)
+        return Analyser.of(lexicon, tagger, self._definitions)
+
+    def _artefacts(self) -> set[str]:
+        """Name the shipped files that this estimator's own results depend on."""
+        return set()
+
+    def _start_fit(self, X: Any, n_rows: int, n_columns: int | None) -> None:
+        if not n_rows:
+            raise ValueError("X is empty; fitting needs at least one pair of texts.")
+        self._definitions = NEWEST
+        for name in ("n_features_in_", "feature_names_in_"):
+            self.__dict__.pop(name, None)
+        if n_columns is not None:
+            self.n_features_in_ = n_columns
+        if columns := column_names(X):
+            self.feature_names_in_ = np.array(columns, dtype=object)
+
+    def _check_columns(self, X: Any) -> None:
+        columns = column_names(X)
+        if columns and (fitted := list(getattr(self, "feature_names_in_", columns))) != columns:
             raise ValueError(
                 f"X has the columns {columns}, but this {type(self).__name__} was fitted on "
                 f"{fitted}. Select or rename them to match, or pass X.to_numpy()."
             )
+
+    def _read_pairs(self, X: Any, *, fitting: bool = False) -> list[Pair]:
+        pairs = check_pairs(X)
+        if fitting:
+            self._start_fit(X, len(pairs), 2)
+        else:
+            self._check_columns(X)
         return pairs
 
     def __sklearn_tags__(self) -> Any:
@@ -58,7 +98,12 @@ class PairEstimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-class PairTransformer(TransformerMixin, PairEstimator):  # type: ignore[misc]
+def needs_of(estimator: TextEstimator) -> tuple[Definitions, set[str]]:
+    """Return the definitions and the shipped files that an estimator's results depend on."""
+    return estimator._definitions, estimator._artefacts()
+
+
+class PairTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
     """A transformer whose row for a pair depends on that pair and on the fit alone."""
 
     n_jobs: int | None

@@ -1,4 +1,4 @@
-"""PairClassifier's default features: all the groups, and one learned column of term weights."""
+"""The pair estimators' own features: all the groups, and learned weights of terms."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,42 +8,94 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged, spans
 from textsim._base.cache import Cache
-from textsim._base.validation import Pair
-from textsim._features.base import check_fitted, numbered_apart
-from textsim._features.engineered import (
-    ALIGNMENT_GROUPS,
-    SURFACE_GROUPS,
-    GroupColumns,
-    GroupTransformer,
-)
+from textsim._base.validation import Pair, check_choice
+from textsim._features.base import PairTransformer, check_fitted, numbered_apart
+from textsim._features.engineered import GroupColumns
 from textsim._features.terms import TermModel, learn_terms, pair_terms, term_scores
+from textsim._lexicon.handle import Lexicon
 from textsim._scores.alignment import PairBatch
 from textsim._scores.rows import cache_key, compute_rows
+from textsim._text.analysis import Tagger
+from textsim._text.idf import weigh_pairs
+
+# For each task, how a feature of each text becomes columns.
+DIRECTIONS = {"paraphrase": "minmax", "entailment": "separate"}
 
 _learned: Cache[tuple[tuple[Pair, ...], bytes], TermModel] = Cache(
-    64 * 2**20, lambda key, model: 50 * len(key[0]) + 2 * model.weights.nbytes
+    lambda found: sum(
+        weigh_pairs(pairs) + len(codes) + sum(array.nbytes for array in model)
+        for (pairs, codes), model in found.items()
+    )
 )
 
 
-class DefaultFeatures(GroupTransformer):
-    """Surface and alignment features from one pass over the texts, then the term weights.
+def in_task_order(pairs: Sequence[Pair], task: str) -> Sequence[Pair]:
+    """Put each paraphrase pair in one order, which makes any features symmetric."""
+    if task != "paraphrase":
+        return pairs
+    return [pair if pair[0] <= pair[1] else pair[::-1] for pair in pairs]
 
-    The term weights see the labels, so ``fit_transform`` gives each row the score of a model that
-    was fitted without it. It therefore differs from ``fit`` followed by ``transform``.
+
+class PairFeatures(PairTransformer):
+    """The default features of :class:`PairClassifier`, to put in a union with your own.
+
+    They are those of :class:`SurfaceFeatures` and :class:`AlignmentFeatures`; features of codes,
+    amounts, characters and words that reverse a meaning; and learned weights of shared and
+    unmatched words. Those weights see the labels, so ``fit_transform`` gives each row the score of
+    a fit without it, and differs from ``fit`` followed by ``transform``.
+
+    Parameters
+    ----------
+    task : {"paraphrase", "entailment"}, default "paraphrase"
+        Paraphrase features are exactly symmetric. For entailment, each text has its own columns.
+    lexicon, tagger, n_jobs, progress
+        As in :class:`SemanticSimilarity`.
+
+    Examples
+    --------
+    >>> X = [("It is on", "It is off"), ("It is on", "It is running")] * 2
+    >>> features = PairFeatures().fit(X, [0, 1, 0, 1])
+    >>> features.transform(X).shape == (4, len(features.get_feature_names_out()))
+    True
     """
 
-    _groups = SURFACE_GROUPS + ALIGNMENT_GROUPS
+    def __init__(
+        self,
+        task: str = "paraphrase",
+        *,
+        lexicon: Lexicon | None = None,
+        tagger: Tagger | None = None,
+        n_jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.task = task
+        self.lexicon = lexicon
+        self.tagger = tagger
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(with_task(state))
 
     def _needs_fit(self) -> bool:
         return True
 
+    def _artefacts(self) -> set[str]:
+        return {self._definitions.lexicon, self._definitions.tagger, self._definitions.vectors}
+
+    def _columns(self) -> GroupColumns:
+        own = self._definitions
+        groups = own.surface_groups + own.alignment_groups + own.further_groups
+        direction = DIRECTIONS[check_choice("task", self.task, DIRECTIONS)]
+        return GroupColumns(groups, direction, self._analyser())
+
     def _names(self) -> list[str]:
         check_fitted(self, "terms_")
         n_scores = self.term_weights_.shape[1]
-        return super()._names() + numbered_apart(["term_weights"] * n_scores)
+        return self._columns().names() + numbered_apart(["term_weights"] * n_scores)
 
     def _measure(self, pairs: Sequence[Pair]) -> tuple[Array, Ragged]:
-        columns = self._columns()
+        columns, pairs = self._columns(), in_task_order(pairs, self.task)
         key = cache_key(columns.key, "terms")
         measure = partial(_columns_then_terms, columns=columns)
         rows = compute_rows(measure, pairs, key=key, n_jobs=self.n_jobs, progress=self.progress)
@@ -60,11 +112,8 @@ class DefaultFeatures(GroupTransformer):
         pairs = self._read_pairs(X, fitting=True)
         dense, terms = self._measure(pairs)
         codes = np.unique(y, return_inverse=True)[1]
-        (model,) = _learned.get_many(
-            self._columns().key,
-            [(tuple(pairs), codes.tobytes())],
-            lambda _: [learn_terms(dense, terms, codes)],
-        )
+        key = (tuple(pairs), codes.tobytes())
+        model = _learned.get(self._columns().key, key, lambda: learn_terms(dense, terms, codes))
         self.terms_, self.term_weights_ = model.terms.copy(), model.weights.copy()
         return np.hstack([dense, model.held_out_scores])
 
@@ -72,6 +121,19 @@ class DefaultFeatures(GroupTransformer):
         check_fitted(self, "terms_")
         dense, terms = self._measure(pairs)
         return np.hstack([dense, term_scores(terms, self.terms_, self.term_weights_)])
+
+
+# Released models and pickles know PairFeatures by this name, with a direction for its task.
+DefaultFeatures = PairFeatures
+
+
+def with_task(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Replace the direction that DefaultFeatures had with the task that it stood for."""
+    if "direction" not in parameters:
+        return parameters
+    tasks = {direction: task for task, direction in DIRECTIONS.items()}
+    others = {name: value for name, value in parameters.items() if name != "direction"}
+    return {"task": tasks[parameters["direction"]], **others}
 
 
 def _columns_then_terms(pairs: Sequence[Pair], columns: GroupColumns) -> list[Array]:

@@ -19,47 +19,36 @@ from textsim._text.analysis import Analyser, Tagger
 
 Group = Callable[[PairBatch], surface.Features]
 
-SURFACE_GROUPS: tuple[Group, ...] = (
-    surface.word_ngrams,
-    surface.character_ngrams,
-    surface.sequence,
-    surface.lengths,
-    surface.numbers,
-    surface.names,
-    surface.negation,
-    surface.small_words,
-    roles,
-)
-ALIGNMENT_GROUPS: tuple[Group, ...] = (
-    aligned.best_match,
-    aligned.linked,
-    aligned.unmatched,
-    aligned.unmatched_by_class,
-    aligned.antonyms,
-    aligned.hypernyms,
-    aligned.order,
-    aligned.centroids,
-)
+# The groups that definitions can name.
+GROUPS: dict[str, Group] = {
+    group.__name__: group
+    for group in (
+        *(surface.word_ngrams, surface.character_ngrams, surface.sequence, surface.lengths),
+        *(surface.numbers, surface.names, surface.negation, surface.small_words, roles),
+        *(aligned.best_match, aligned.linked, aligned.unmatched, aligned.unmatched_by_class),
+        *(aligned.antonyms, aligned.hypernyms, aligned.order, aligned.centroids),
+    )
+}
 
 
 @functools.cache
-def _layout(groups: tuple[Group, ...]) -> dict[str, bool]:
+def _layout(groups: tuple[str, ...]) -> dict[str, bool]:
     """Return each feature's name, and whether it has a value for each side."""
     batch = PairBatch.of([], Analyser.of())
-    return {name: values.ndim == 2 for group in groups for name, values in group(batch).items()}
+    return {name: values.ndim == 2 for g in groups for name, values in GROUPS[g](batch).items()}
 
 
 @dataclass(frozen=True)
 class GroupColumns:
     """Checked options, and the columns that they define."""
 
-    groups: tuple[Group, ...]
+    groups: tuple[str, ...]
     direction: str
     analyser: Analyser
 
     @property
     def key(self) -> Hashable | None:
-        return cache_key(self.analyser.key, self)
+        return cache_key(self.analyser.key, self.groups, self.direction)
 
     def names(self) -> list[str]:
         suffixes = COLUMN_SUFFIXES[self.direction]
@@ -74,7 +63,7 @@ class GroupColumns:
             [
                 combine_sides(values, self.direction) if values.ndim == 2 else values[:, None]
                 for group in self.groups
-                for values in group(batch).values()
+                for values in GROUPS[group](batch).values()
             ],
             dtype=np.float64,
         )
@@ -84,8 +73,6 @@ class GroupColumns:
 
 
 class GroupTransformer(PairTransformer):
-    _groups: tuple[Group, ...]
-
     def __init__(
         self,
         *,
@@ -101,9 +88,15 @@ class GroupTransformer(PairTransformer):
         self.n_jobs = n_jobs
         self.progress = progress
 
+    def _groups(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def _artefacts(self) -> set[str]:
+        return {self._definitions.lexicon, self._definitions.tagger}
+
     def _columns(self) -> GroupColumns:
         check_choice("direction", self.direction, COLUMN_SUFFIXES)
-        return GroupColumns(self._groups, self.direction, Analyser.of(self.lexicon, self.tagger))
+        return GroupColumns(self._groups(), self.direction, self._analyser())
 
     def _names(self) -> list[str]:
         return self._columns().names()
@@ -134,7 +127,8 @@ class SurfaceFeatures(GroupTransformer):
     1.0
     """
 
-    _groups = SURFACE_GROUPS
+    def _groups(self) -> tuple[str, ...]:
+        return self._definitions.surface_groups
 
 
 class AlignmentFeatures(GroupTransformer):
@@ -156,4 +150,8 @@ class AlignmentFeatures(GroupTransformer):
     1.0
     """
 
-    _groups = ALIGNMENT_GROUPS
+    def _groups(self) -> tuple[str, ...]:
+        return self._definitions.alignment_groups
+
+    def _artefacts(self) -> set[str]:
+        return {*super()._artefacts(), self._definitions.vectors}

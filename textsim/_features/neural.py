@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array, row_cosines
-from textsim._base.cache import Cache, load_once
+from textsim._base.cache import Cache, load_once, text_bytes
 from textsim._base.extras import import_extra
 from textsim._base.files import StrPath
 from textsim._base.progress import progress_bar
@@ -25,7 +25,10 @@ CROSS_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 _BATCHES_AT_ONCE = 16
 # An output, and whether its input was cut.
 _outputs: Cache[Any, tuple[Array, bool]] = Cache(
-    1024 * 2**20, lambda _, output: output[0].nbytes + 300
+    lambda found: sum(
+        text_bytes([key] if isinstance(key, str) else key) + output.nbytes + 200
+        for key, (output, _) in found.items()
+    )
 )
 # A fast tokenizer cannot be used by two threads at once.
 _running = threading.Lock()

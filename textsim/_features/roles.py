@@ -2,23 +2,15 @@
 
 import numpy as np
 
-from textsim._base.arrays import Array, distinct, find
+from textsim._base.arrays import Array, Packing, distinct, find
 from textsim._features.surface import Features
 from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import NOUN, VERB
 from textsim._scores.alignment import PairBatch
 
 _AGENT, _PATIENT, _BY = range(3)
-_PREPOSITIONS = [
-    {"by"},
-    {"to", "into", "for"},
-    {"from"},
-    {"than"},
-    {"in", "on", "at", "with"},
-    {"before", "after", "under", "behind", "above"},
-]
-_AUXILIARIES = {"be", "have", "do"}
 _REACH = 4
+_PAIR_AND_ROLES = Packing(4, 4)
 
 
 def _roles(tokens: Tokens) -> Array:
@@ -32,7 +24,7 @@ def _roles(tokens: Tokens) -> Array:
     mistagged = (
         inside & np.roll(is_noun, 1) & is_noun & np.roll(tokens.among({"a", "an", "the"}), -1)
     )
-    is_verb = ((tokens.classes == VERB) | mistagged) & ~tokens.among(_AUXILIARIES)
+    is_verb = ((tokens.classes == VERB) | mistagged) & ~tokens.among(tokens.definitions.auxiliaries)
     follows_verb = tokens.latest(is_verb) >= 0
     is_first_verb = is_verb & (
         np.roll(~follows_verb, 1) | (here == tokens.all.starts[tokens.sides])
@@ -43,7 +35,7 @@ def _roles(tokens: Tokens) -> Array:
     roles = np.where(follows_verb != is_passive, _PATIENT, _AGENT)
 
     kinds = np.zeros(len(here), dtype=np.intp)
-    for kind, words in enumerate(_PREPOSITIONS, start=_BY):
+    for kind, words in enumerate(tokens.definitions.prepositions, start=_BY):
         kinds[tokens.among(words)] = kind
     governor = tokens.latest((kinds > 0) | (tokens.classes == VERB) | ~tokens.is_word)
     governed = (governor >= 0) & (kinds[governor] > 0) & (here - governor <= _REACH)
@@ -65,5 +57,6 @@ def roles(batch: PairBatch) -> Features:
         role[nouns[moved]],
         role[partners[moved]],
     )
-    traded = find(distinct(pairs << 8 | before << 4 | after), pairs << 8 | after << 4 | before) >= 0
+    moves = distinct(_PAIR_AND_ROLES.pack(pairs, before, after))
+    traded = find(moves, _PAIR_AND_ROLES.pack(pairs, after, before)) >= 0
     return {"roles_swapped": np.minimum(np.bincount(pairs[traded], minlength=batch.n_pairs), 1.0)}

@@ -12,7 +12,7 @@ from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS, PAPER_METRICS, Metric, MetricLike, check_metric
 from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import COLUMN_SUFFIXES, TextScorer
-from textsim._text.analysis import Analyser, Tagger
+from textsim._text.analysis import Tagger
 from textsim._text.idf import Idf, check_idf, fit_idf
 
 
@@ -25,6 +25,11 @@ class _TextScores(PairTransformer):
     def _metrics(self) -> tuple[Metric, ...]:
         raise NotImplementedError
 
+    def _artefacts(self) -> set[str]:
+        definitions, metrics = self._definitions, self._metrics()
+        vectors = [definitions.vectors for metric in metrics if metric.uses_builtin_vectors]
+        return {definitions.lexicon, definitions.tagger, *vectors}
+
     def _needs_fit(self) -> bool:
         return isinstance(self.idf, str) and self.idf == "fit"
 
@@ -34,7 +39,7 @@ class _TextScores(PairTransformer):
         return [name + suffix for name in names for suffix in suffixes]
 
     def _learn(self, pairs: Sequence[Pair]) -> None:
-        analyser = Analyser.of(self.lexicon, self.tagger)
+        analyser = self._analyser()
         if self._needs_fit():
             self.idf_: Idf = fit_idf(pairs, analyser.lemmas, analyser.key)
         else:
@@ -44,7 +49,7 @@ class _TextScores(PairTransformer):
         if self._needs_fit():
             check_fitted(self, "idf_", ', or pass idf="builtin", which needs no fitting')
         idf = self.idf_ if hasattr(self, "idf_") else check_idf(self.idf)
-        analyser = Analyser.of(self.lexicon, self.tagger)
+        analyser = self._analyser()
         scorer = TextScorer(self._metrics(), self.direction, idf, analyser)
         return self._compute(scorer, pairs, scorer.key)
 

@@ -10,22 +10,17 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
-from textsim._base.arrays import Array, Ragged, ratio, run_lengths, run_starts
+from textsim._base.arrays import Array, Packing, Ragged, ratio, run_lengths, run_starts
 from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._scores.alignment import PairBatch
-from textsim._text.words import word_set
+from textsim._text.words import NAME_TAGS
 
 Features = dict[str, Array]
 
-_NEGATIONS = word_set("not no never none nobody nothing nowhere neither nor without hardly")
-# Small words that change what is said or asked, though they carry no weight in a text score.
-_OPERATORS = word_set(
-    "who when where why how what before after above below over under inside outside up down off "
-    "against all every some few may might must if unless"
-)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _HASH_BITS = 40
+_PAIR_HASH_SIDE = Packing(_HASH_BITS, 1)
 
 
 def _ngram_hashes(values: Array, longest: int) -> Iterator[Array]:
@@ -38,24 +33,26 @@ def _ngram_hashes(values: Array, longest: int) -> Iterator[Array]:
 
 
 def _count_shared(keys: Array, n_pairs: int) -> Array:
-    """Count what both sides of each pair have. A key is a pair, a hash and then a side."""
+    """Count what both sides of each pair have."""
     keys.sort()
     starts = run_starts(keys)
     counts, keys = run_lengths(starts, len(keys)), keys[starts]
     both = (keys[:-1] ^ keys[1:] == 1).nonzero()[0]
     clipped = np.minimum(counts[both], counts[both + 1])
-    return np.bincount(keys[both] >> (_HASH_BITS + 1), clipped, minlength=n_pairs)
+    return np.bincount(_PAIR_HASH_SIDE.unpack(keys[both])[0], clipped, minlength=n_pairs)
 
 
 def _overlaps(name: str, rows: Ragged, orders: Collection[int]) -> Features:
     """Return the share of each side's n-grams that the other has too, repeats counted."""
     sides, sizes, features = rows.owners(), rows.lengths.reshape(-1, 2), {}
-    frames = sides >> 1 << (_HASH_BITS + 1) | sides & 1
+    pairs, halves = np.divmod(sides, 2)
     # A text too short to have an n-gram keeps its overlap at the order below.
     overlap = np.where(sizes.any(axis=1, keepdims=True), 0.0, [1.0, 1.0])
     for n, hashes in enumerate(_ngram_hashes(rows.values, max(orders)), start=1):
         if n in orders:
-            keys = (frames[: len(hashes)] | hashes << 1)[sides[: len(hashes)] == sides[n - 1 :]]
+            size = len(hashes)
+            keys = _PAIR_HASH_SIDE.pack(pairs[:size], hashes, halves[:size])
+            keys = keys[sides[:size] == sides[n - 1 :]]
             shared = _count_shared(keys, len(sizes))[:, None]
             overlap = np.where(sizes >= n, shared / np.maximum(sizes - n + 1, 1), overlap)
             features[f"{name}_{n}grams"] = overlap
@@ -123,12 +120,12 @@ def numbers(batch: PairBatch) -> Features:
 
 def names(batch: PairBatch) -> Features:
     tokens = batch.once(Tokens)
-    return _matching("names", tokens, tokens.tagged({"NNP", "NNPS", "PROPN"}))
+    return _matching("names", tokens, tokens.tagged(NAME_TAGS))
 
 
 def negation(batch: PairBatch) -> Features:
     tokens = batch.once(Tokens)
-    negated = tokens.count(tokens.among(_NEGATIONS)) > 0
+    negated = tokens.count(tokens.among(tokens.definitions.negations)) > 0
     return {"only_negated": (negated & ~negated[:, ::-1]).astype(np.float64)}
 
 
@@ -136,6 +133,8 @@ def small_words(batch: PairBatch) -> Features:
     tokens = batch.once(Tokens)
     unmatched = tokens.is_unmatched & tokens.is_word
     return {
-        "unmatched_operators": _damped(tokens.count(unmatched & tokens.among(_OPERATORS))),
+        "unmatched_operators": _damped(
+            tokens.count(unmatched & tokens.among(tokens.definitions.operators))
+        ),
         "unmatched_function_words": _damped(tokens.count(unmatched & (tokens.classes == OTHER))),
     }

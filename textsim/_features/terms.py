@@ -1,25 +1,26 @@
 """Learning which words matter when a pair shares them, and which when only one text has them."""
 
 import warnings
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from textsim._base.arrays import Array, Ragged, distinct, find, ratio
+from textsim._base.arrays import Array, Packing, Ragged, distinct, find, ratio
+from textsim._base.folds import stratified_folds
 from textsim._features.tokens import Tokens
 from textsim._scores.alignment import PairBatch
 
 _SHARED, _FIRST_ONLY, _SECOND_ONLY = range(3)
 # A term's value, by kind. Beside standardised features, it sets how freely its weight can grow.
 _VALUES = np.array([0.7, 1.4, 1.4])
+_KIND_AND_CODE, _PAIR_AND_TERM = Packing(32), Packing(34)
 _STRENGTH = 0.05
 _FOLDS = 5
 _MAX_TERMS = 200_000
 
 
-@dataclass(frozen=True)
-class TermModel:
+class TermModel(NamedTuple):
     terms: Array
     weights: Array
     held_out_scores: Array
@@ -30,15 +31,20 @@ def pair_terms(batch: PairBatch, *, sided: bool) -> Ragged:
     tokens = batch.once(Tokens)
     sides = tokens.sides[tokens.distinct]
     kinds = np.where(tokens.is_unmatched[tokens.distinct], _FIRST_ONLY + sides % 2 * sided, _SHARED)
-    keys = distinct(sides // 2 << 34 | kinds << 32 | tokens.lemmas[tokens.distinct])
-    return Ragged.from_owners(keys & (1 << 34) - 1, keys >> 34, batch.n_pairs)
+    terms = _KIND_AND_CODE.pack(kinds, tokens.lemmas[tokens.distinct])
+    pairs, terms = _PAIR_AND_TERM.unpack(distinct(_PAIR_AND_TERM.pack(sides // 2, terms)))
+    return Ragged.from_owners(terms, pairs, batch.n_pairs)
 
 
 def _present(rows: Ragged, terms: Array) -> tuple[Array, Array, Array]:
     """Return the row, column and value of each use of a known term."""
     columns = find(terms, rows.values)
     known = columns >= 0
-    return rows.owners()[known], columns[known], _VALUES[rows.values[known] >> 32]
+    return (
+        rows.owners()[known],
+        columns[known],
+        _VALUES[_KIND_AND_CODE.unpack(rows.values[known])[0]],
+    )
 
 
 def term_scores(rows: Ragged, terms: Array, weights: Array) -> Array:
@@ -73,11 +79,3 @@ def learn_terms(dense: Array, rows: Ragged, codes: Array) -> TermModel:
     for seen, unseen in stratified_folds(codes, _FOLDS):
         held_out[unseen] = present[unseen] @ fit(seen)
     return TermModel(terms, weights, held_out)
-
-
-def stratified_folds(codes: Array, n_folds: int, seed: int = 0) -> list[tuple[Array, Array]]:
-    """Split into as many folds as the rarest class allows, which must have two rows or more."""
-    from sklearn.model_selection import StratifiedKFold
-
-    folds = StratifiedKFold(min(n_folds, np.bincount(codes).min()), shuffle=True, random_state=seed)
-    return list(folds.split(codes, codes))

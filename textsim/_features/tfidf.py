@@ -10,16 +10,10 @@ from scipy.sparse import csr_array
 
 from textsim._base.arrays import Array, row_cosines
 from textsim._base.artefacts import checksum_arrays
-from textsim._base.cache import Cache
 from textsim._base.validation import Pair, check_count
 from textsim._features.base import PairTransformer, check_fitted
+from textsim._text.analysis import Analyser
 from textsim._text.idf import IdfTable, fit_idf
-from textsim._text.tokens import plain_form, tokenize
-
-_terms_of: Cache[str, list[str]] = Cache(
-    48 * 2**20, lambda text, terms: len(text) + 60 * len(terms)
-)
-_bases: Cache[tuple[Pair, ...], Array] = Cache(256 * 2**20, lambda _, basis: basis.nbytes)
 
 
 class TfidfCosine(PairTransformer):
@@ -67,35 +61,27 @@ class TfidfCosine(PairTransformer):
         return ["lsa"]
 
     def _learn(self, pairs: Sequence[Pair]) -> None:
-        self.idf_ = fit_idf(pairs, _terms, "tokens")
-        self.components_ = None
-        if (size := self.n_components) is not None:
-            self.components_ = _bases.get_many(
-                size, [tuple(pairs)], lambda _: [_singular_vectors(pairs, self.idf_, size)]
-            )[0]
+        analyser, size = self._analyser(), self.n_components
+        self.idf_ = fit_idf(pairs, analyser.terms, (analyser.key, "terms"))
+        self.components_ = (
+            None if size is None else _singular_vectors(pairs, analyser, self.idf_, size)
+        )
 
     def _rows(self, pairs: Sequence[Pair]) -> Array:
         check_fitted(self, "idf_")
         basis = self.components_
         # The idf and a few rows tell bases apart; hashing all would cost milliseconds a call.
         sample = {} if basis is None else {"rows": basis[:: 1 + len(basis) // 64]}
-        key = ("tfidf", self.idf_.digest, checksum_arrays(sample))
-        return self._compute(partial(_cosines, idf=self.idf_, basis=basis), pairs, key)
+        analyser = self._analyser()
+        key = ("tfidf", analyser.key, self.idf_.digest, checksum_arrays(sample))
+        return self._compute(
+            partial(_cosines, analyser=analyser, idf=self.idf_, basis=basis), pairs, key
+        )
 
 
-def _terms(texts: Sequence[str]) -> list[list[str]]:
-    def split(text: str) -> list[str]:
-        tokens = tokenize(text)
-        return [
-            plain_form(token) for token in tokens if len(token) > 1 or token.isalnum()
-        ] or tokens
-
-    return _terms_of.get_many("terms", texts, lambda missing: list(map(split, missing)))
-
-
-def _matrix(texts: Sequence[str], idf: IdfTable) -> tuple[Any, list[str]]:
+def _matrix(texts: Sequence[str], analyser: Analyser, idf: IdfTable) -> tuple[Any, list[str]]:
     """Return the tf.idf matrix and its terms, sorted so that no sum depends on the batch."""
-    rows = _terms(texts)
+    rows = analyser.terms(texts)
     terms = sorted(set(chain.from_iterable(rows)))
     numbers = dict(zip(terms, count()))
     columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.intp)
@@ -105,22 +91,21 @@ def _matrix(texts: Sequence[str], idf: IdfTable) -> tuple[Any, list[str]]:
     return matrix, terms
 
 
-def _singular_vectors(pairs: Sequence[Pair], idf: IdfTable, size: int) -> Array:
+def _singular_vectors(pairs: Sequence[Pair], analyser: Analyser, idf: IdfTable, size: int) -> Array:
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    matrix, terms = _matrix(list(dict.fromkeys(chain.from_iterable(pairs))), idf)
+    matrix, terms = _matrix(list(dict.fromkeys(chain.from_iterable(pairs))), analyser, idf)
     if not terms:
         raise ValueError("Every training text is empty; LSA needs words to learn from.")
     _, _, basis = randomized_svd(normalize(matrix), min(size, *matrix.shape), random_state=0)
-    components = np.ascontiguousarray(basis.T)
-    # Estimators that were fitted on the same pairs share this array.
-    components.setflags(write=False)
-    return components
+    return np.ascontiguousarray(basis.T)
 
 
-def _cosines(pairs: Sequence[Pair], idf: IdfTable, basis: Array | None) -> Array:
-    matrix, terms = _matrix(list(chain.from_iterable(pairs)), idf)
+def _cosines(
+    pairs: Sequence[Pair], analyser: Analyser, idf: IdfTable, basis: Array | None
+) -> Array:
+    matrix, terms = _matrix(list(chain.from_iterable(pairs)), analyser, idf)
     first, second = matrix[::2], matrix[1::2]
     equal = np.diff((first != second).indptr) == 0
     if basis is not None:

@@ -2,18 +2,16 @@
 
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
-from textsim._base.arrays import Array, Ragged, spans
+from textsim._base.arrays import Array
 from textsim._base.artefacts import LEXICON, read_arrays, shipped_path
-from textsim._base.cache import lazy, load_once
+from textsim._base.cache import OpenFiles, load_once
 from textsim._base.files import StrPath
 from textsim._base.validation import check_choice, check_count
-from textsim._lexicon.morphology import NOUN, VERB
+from textsim._lexicon.senses import Senses
 from textsim._lexicon.wordnet import WordNet
 
 
@@ -49,7 +47,9 @@ class Lexicon:
         self._max_senses = None if max_senses is None else check_count("max_senses", max_senses)
         self._own = None if self._path is None else _open(self._path)
         if ic is not None:
-            check_choice("ic", ic, self._wordnet.ic_names, other="compile_lexicon with your own")
+            check_choice(
+                "ic", ic, open_lexicon(self).wordnet.ic_names, other="compile_lexicon with your own"
+            )
 
     @classmethod
     def _from_arrays(
@@ -63,33 +63,13 @@ class Lexicon:
     @classmethod
     def _reopen(cls, path: Path, checksum: str, ic: str | None, max_senses: int | None) -> Self:
         lexicon = cls(path, ic=ic, max_senses=max_senses)
-        if lexicon._wordnet.checksum != checksum:
+        if open_lexicon(lexicon).wordnet.checksum != checksum:
             raise ValueError(f"{path} has changed since this model was pickled; restore it.")
         return lexicon
 
     @property
-    def _wordnet(self) -> WordNet:
-        return self._own or builtin_wordnet()
-
-    @property
     def _key(self) -> tuple[str | None, str | None, int | None]:
         return (self._own.checksum if self._own else None, self._ic, self._max_senses)
-
-    @lazy
-    def _information(self) -> Array:
-        """Each sense's information content, -ln p."""
-        wordnet = self._wordnet
-        return _information_content(wordnet, self._ic or wordnet.ic_names[0])
-
-    def _senses(self, entries: Array) -> tuple[Ragged, Array]:
-        """Return the senses considered for each entry, and how often each was seen in a corpus."""
-        senses = self._wordnet.senses
-        lengths = np.where(entries < 0, 0, senses.lengths[entries])
-        if self._max_senses is not None:
-            lengths = np.minimum(lengths, self._max_senses)
-        _, positions = spans(senses.starts[entries], lengths)
-        chosen = Ragged.from_lengths(senses.values[positions], lengths)
-        return chosen, self._wordnet.sense_counts[positions]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Lexicon) and self._key == other._key
@@ -103,8 +83,7 @@ class Lexicon:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._path is not None:
             return self._reopen, (self._path, *self._key)
-        arrays = self._own.arrays if self._own else None
-        return self._from_arrays, (arrays, self._ic, self._max_senses)
+        return self._from_arrays, lexicon_parts(self)
 
     def __repr__(self) -> str:
         source = [repr(str(self._path or "<embedded>"))] if self._own else []
@@ -127,34 +106,45 @@ def check_lexicon(lexicon: object) -> Lexicon:
     return lexicon
 
 
+def open_lexicon(lexicon: Lexicon, builtin: str = LEXICON) -> Senses:
+    """Return the data behind a handle. ``builtin`` is the file of one that has none of its own."""
+    return Senses(lexicon._own or shipped_wordnet(builtin), lexicon._ic, lexicon._max_senses)
+
+
+def lexicon_key(lexicon: Lexicon) -> Hashable:
+    """Return what tells lexicons apart, without keeping their data alive."""
+    return lexicon._key
+
+
+def lexicon_parts(lexicon: Lexicon) -> tuple[Mapping[str, Array] | None, str | None, int | None]:
+    """Return the arrays of a user's own WordNet, the choice of IC, and the number of senses."""
+    return lexicon._own.arrays if lexicon._own else None, lexicon._ic, lexicon._max_senses
+
+
+lexicon_from_parts = Lexicon._from_arrays
+
+
 @load_once
+def shipped_wordnet(name: str) -> WordNet:
+    return WordNet(read_arrays(shipped_path(name)))
+
+
 def builtin_wordnet() -> WordNet:
-    return WordNet(read_arrays(shipped_path(LEXICON)))
+    return shipped_wordnet(LEXICON)
+
+
+# Indexes and Python's strings take about twice as much again as the arrays.
+_files: OpenFiles[WordNet] = OpenFiles(
+    lambda wordnet: 3 * sum(array.nbytes for array in wordnet.arrays.values())
+)
 
 
 def _open(path: Path) -> WordNet:
     status = path.stat()
-    return _read(path, status.st_mtime_ns, status.st_size, status.st_ino)
-
-
-@load_once
-def _read(path: Path, *_version: int) -> WordNet:
+    version = (path, status.st_mtime_ns, status.st_size, status.st_ino)
     try:
-        return WordNet(read_arrays(path))
+        return _files.get(version, lambda: WordNet(read_arrays(path)))
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(
             f"{path} is not a compiled lexicon ({error}). Make one with compile_lexicon."
         ) from error
-
-
-@load_once
-def _information_content(wordnet: WordNet, table: str) -> Array:
-    row = wordnet.ic_names.index(table)
-    counts = wordnet.arrays["ic_counts"][row].astype(np.float64)
-    information = np.zeros(wordnet.n_senses)
-    for word_class in (NOUN, VERB):
-        members = np.flatnonzero(wordnet.sense_classes[:-1] == word_class)
-        information[members] = np.log(
-            wordnet.arrays["ic_totals"][row, word_class] / counts[members]
-        )
-    return np.maximum(information, 0.0)

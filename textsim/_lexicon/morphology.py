@@ -1,8 +1,9 @@
 """Word classes, and the dictionary forms that an inflected word may stand for."""
 
-NOUN, VERB, ADJECTIVE, ADVERB, CARDINAL, OTHER = range(6)
+# Like a cardinal, a symbol counts towards a text's score but matches only its equal.
+NOUN, VERB, ADJECTIVE, ADVERB, CARDINAL, OTHER, SYMBOL = range(7)
 OPEN_CLASSES = "nvar"
-CLASS_NAMES = ("noun", "verb", "adjective", "adverb", "cardinal", "other")
+CLASS_NAMES = ("noun", "verb", "adjective", "adverb", "cardinal", "other", "symbol")
 
 # WordNet's detachment rules, by class.
 _ENDINGS = (

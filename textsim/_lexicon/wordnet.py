@@ -4,14 +4,13 @@ Senses (synsets) and lemmas are numbered. An *entry* is a lemma in one word clas
 ``4 * lemma + class``. The last sense is the simulated root of the verbs.
 """
 
-import functools
 from collections.abc import Mapping
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, find
 from textsim._base.artefacts import checksum_arrays, unpack_words
-from textsim._base.cache import lazy
+from textsim._base.cache import Memo, lazy
 from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases
 
 LAYOUT_VERSION = 1
@@ -20,12 +19,13 @@ NO_ENTRY = -1
 _MISREADING_ODDS = 50
 
 
-class WordNet:
+class WordNet(Memo):
     """The arrays of one lexicon, and look-ups of single words in them."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         if int(arrays["layout_version"][0]) != LAYOUT_VERSION:
             raise ValueError("its layout is newer than this textsim; upgrade textsim")
+        super().__init__()
         self.arrays = arrays
         self.lemmas = unpack_words(arrays["lemmas"])
         self.lemma_ids = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
@@ -44,7 +44,6 @@ class WordNet:
         for word_class, letter in enumerate(OPEN_CLASSES):
             for form, *bases in map(str.split, unpack_words(arrays[f"irregular_{letter}"])):
                 self._irregular.setdefault(form, {})[word_class] = bases
-        self._all_entries = functools.lru_cache(maxsize=2**16)(self._find_entries)
 
     def _ragged(self, name: str) -> Ragged:
         return Ragged.from_lengths(self.arrays[name], self.arrays[f"{name}_lengths"])
@@ -74,7 +73,7 @@ class WordNet:
         frequencies = np.append(self.arrays["gloss_frequencies"], 0)
         return inverse_frequency(frequencies, self.n_senses)
 
-    def _find_entries(self, form: str) -> tuple[int, ...]:
+    def _all_entries(self, form: str) -> tuple[int, ...]:
         bases = regular_bases(form)
         if irregular := self._irregular.get(form):
             bases = [base for base in bases if base[0] not in irregular]

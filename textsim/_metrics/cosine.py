@@ -6,7 +6,7 @@ from textsim._base.arrays import Array, ratio, renumber
 from textsim._metrics.pairs import WordPairs
 from textsim._text.corpus import WordTable
 from textsim._vectors.builtin import builtin_vectors
-from textsim._vectors.handle import WordVectors
+from textsim._vectors.handle import WordVectors, table_of
 
 # A user's vectors, or the name of a built-in table.
 VectorSource = WordVectors | str
@@ -25,9 +25,9 @@ class Embedded:
 
     def __init__(self, table: WordTable, source: VectorSource) -> None:
         if isinstance(source, str):
-            self.vectors = builtin_vectors().vectors_of(table.words, source)
+            self.vectors = builtin_vectors(table.definitions).vectors_of(table.words, source)
         else:
-            vectors = source._vectors_of(table.words).astype(np.float64)
+            vectors = table_of(source).vectors_of(table.words).astype(np.float64)
             self.vectors = np.rint(ratio(vectors, np.linalg.norm(vectors, axis=1)[:, None]) * 2**26)
         self.squares = np.einsum("ij,ij->i", self.vectors, self.vectors).astype(np.float64)
 

@@ -8,7 +8,7 @@ from textsim._metrics.pairs import WordPairs
 from textsim._metrics.profiles import Profiles
 from textsim._text.corpus import WordTable
 
-# Chosen on the development sets. Saved models depend on them: see DEFINITIONS in _saving.
+# Chosen on the development sets. Saved models depend on them.
 _EDGE_COST, _LINK_COST, _RARITY_COST, _MAX_EDGES = 0.4, 0.7, 0.1, 3
 _HYBRID_LIFT, _RELATEDNESS_LIFT, _ANTONYM_DROP = 0.5, 0.2, 0.6
 # WordNet counts for nothing below the first cosine and in full above the second. This mutes
@@ -32,7 +32,7 @@ class _Surroundings:
     """
 
     def __init__(self, table: WordTable) -> None:
-        wordnet = table.lexicon._wordnet
+        wordnet = table.wordnet
         senses, _ = table.senses
         climbers, places = wordnet.ancestors.locate(senses.values)
         ancestors, edges = wordnet.ancestors.values[places], wordnet.ancestor_edges[places]
@@ -56,7 +56,7 @@ def meetings(pairs: WordPairs) -> tuple[Array, Array, Array]:
 def antonymy(pairs: WordPairs) -> Array:
     """Return 1 for direct antonyms, 0.5 for indirect ones, and otherwise 0."""
     lemmas = pairs.table.lemma_ids
-    return pairs.table.lexicon._wordnet.antonymy(lemmas[pairs.left], lemmas[pairs.right])
+    return pairs.table.wordnet.antonymy(lemmas[pairs.left], lemmas[pairs.right])
 
 
 def _lifted(pairs: WordPairs, cosines: Array, lift: float) -> Array:

@@ -15,7 +15,7 @@ from textsim._metrics.hybrid import hybrid, relatedness
 from textsim._metrics.lesk import lesk
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.taxonomy import FORMULAS, best_ancestor_score
-from textsim._vectors.handle import WordVectors
+from textsim._vectors.handle import WordVectors, table_of
 
 WordFunction = Callable[[str, str], float | None]
 MetricLike = str | WordVectors | WordFunction
@@ -43,6 +43,10 @@ class Metric:
         scores: Array = np.minimum(np.fmax(self.raw(pairs), 0.0), 1.0)
         return scores
 
+    @property
+    def uses_builtin_vectors(self) -> bool:
+        return self.reach == ACROSS_CLASSES and self in METRICS.values()
+
 
 def _zeros(pairs: WordPairs) -> Array:
     return np.zeros(len(pairs))
@@ -65,7 +69,9 @@ METRICS = {name: Metric(name, raw, reach, name) for name, (raw, reach) in _BUILT
 
 def check_metric(metric: object) -> Metric:
     if isinstance(metric, WordVectors):
-        return Metric("vectors", partial(cosine, source=metric), ACROSS_CLASSES, metric._checksum)
+        return Metric(
+            "vectors", partial(cosine, source=metric), ACROSS_CLASSES, table_of(metric).checksum
+        )
     if callable(metric):
         name = getattr(metric, "__name__", type(metric).__name__).strip("<>")
         return Metric(name, partial(_call_function, function=metric), ACROSS_CLASSES, None)

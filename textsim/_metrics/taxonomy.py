@@ -4,14 +4,11 @@ Each is a formula over one common ancestor; a word pair scores the maximum over 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from textsim._base.arrays import Array, group_max, ratio
-from textsim._base.cache import lazy, load_once
-from textsim._lexicon.handle import Lexicon
-from textsim._lexicon.morphology import NOUN, VERB
+from textsim._base.cache import lazy
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.profiles import Profiles
 from textsim._text.corpus import WordTable
@@ -21,38 +18,22 @@ class _Ancestry:
     """For each ancestor of each word: the fewest edges to it, and the lowest IC below it."""
 
     def __init__(self, table: WordTable) -> None:
-        wordnet = table.lexicon._wordnet
+        wordnet = table.wordnet
         senses, _ = table.senses
         items, positions = wordnet.ancestors.locate(senses.values)
         ancestors = wordnet.ancestors.values[positions]
         self.profiles = Profiles(senses.owners()[items], ancestors, len(table), wordnet.n_senses)
         self.edges = self.profiles.lowest(wordnet.ancestor_edges[positions]).astype(np.float64)
-        self.information = self.profiles.lowest(table.lexicon._information[senses.values][items])
-
-
-@dataclass(frozen=True)
-class _Extent:
-    """The depth and the largest IC of each class's taxonomy."""
-
-    depth: Array
-    information: Array
-
-
-@load_once
-def _extent(lexicon: Lexicon) -> _Extent:
-    wordnet = lexicon._wordnet
-    members = [wordnet.sense_classes == word_class for word_class in (NOUN, VERB)]
-    return _Extent(
-        np.array([wordnet.depths[m].max(initial=2) - 1 for m in members]),
-        np.array([lexicon._information[m].max(initial=0) for m in members]),
-    )
+        self.information = self.profiles.lowest(
+            table.lexicon.information.content[senses.values][items]
+        )
 
 
 class CommonAncestors:
     """One row for each ancestor that the two words of a pair share."""
 
     def __init__(self, pairs: WordPairs) -> None:
-        self._lexicon = pairs.table.lexicon
+        self._wordnet, self._information = pairs.table.wordnet, pairs.table.lexicon.information
         self._ancestry = pairs.table.once(_Ancestry)
         self._shared = self._ancestry.profiles.shared(pairs.left, pairs.right)
         self.pairs = self._shared.pairs
@@ -64,11 +45,11 @@ class CommonAncestors:
     @lazy
     def depth(self) -> Array:
         """Nodes on the ancestor's longest path from the root."""
-        return self._lexicon._wordnet.depths[self.senses]
+        return self._wordnet.depths[self.senses]
 
     @lazy
     def ic(self) -> Array:
-        return self._lexicon._information[self.senses]
+        return self._information.content[self.senses]
 
     @lazy
     def ic_below(self) -> Array:
@@ -79,11 +60,11 @@ class CommonAncestors:
 
     @lazy
     def taxonomy_depth(self) -> Array:
-        return _extent(self._lexicon).depth[self._lexicon._wordnet.sense_classes[self.senses]]
+        return self._information.depth[self._wordnet.sense_classes[self.senses]]
 
     @lazy
     def largest_ic(self) -> Array:
-        return _extent(self._lexicon).information[self._lexicon._wordnet.sense_classes[self.senses]]
+        return self._information.largest[self._wordnet.sense_classes[self.senses]]
 
 
 FORMULAS: dict[str, Callable[[CommonAncestors], Array]] = {

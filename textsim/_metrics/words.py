@@ -7,7 +7,7 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged, products
 from textsim._base.validation import check_choice, check_text
-from textsim._lexicon.handle import Lexicon, check_lexicon
+from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import CARDINAL, OPEN_CLASSES, VERB
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import (
@@ -18,8 +18,9 @@ from textsim._metrics.registry import (
     MetricLike,
     check_metric,
 )
+from textsim._text.analysis import Analyser
 from textsim._text.corpus import WordTable
-from textsim._text.words import Word, readings_alone
+from textsim._text.words import Word
 
 # A word and its class: a letter of OPEN_CLASSES, or None for any.
 LoneWord = tuple[str, str | None]
@@ -37,19 +38,19 @@ def comparable(table: WordTable, left: Array, right: Array, reach: int) -> Array
     return mask
 
 
-def read_alone(word: LoneWord, lexicon: Lexicon) -> list[Word]:
+def read_alone(word: LoneWord, analyser: Analyser) -> list[Word]:
     text, pos = word
-    return readings_alone(lexicon._wordnet, text, None if pos is None else OPEN_CLASSES.index(pos))
+    return analyser.alone(text, None if pos is None else OPEN_CLASSES.index(pos))
 
 
 def score_words(
-    pairs: Sequence[tuple[LoneWord, LoneWord]], metric: Metric, lexicon: Lexicon
+    pairs: Sequence[tuple[LoneWord, LoneWord]], metric: Metric, analyser: Analyser
 ) -> Array:
     """Return each pair's raw score under its best readings, or NaN if the metric has none."""
     readings = {
-        word: read_alone(word, lexicon) for word in dict.fromkeys(chain.from_iterable(pairs))
+        word: read_alone(word, analyser) for word in dict.fromkeys(chain.from_iterable(pairs))
     }
-    table = WordTable(list(chain.from_iterable(readings.values())), lexicon)
+    table = WordTable(list(chain.from_iterable(readings.values())), analyser)
     rows = Ragged.from_lengths(np.arange(len(table)), np.array([*map(len, readings.values())]))
     numbers = {word: number for number, word in enumerate(readings)}
     firsts, seconds = np.array([[numbers[word] for word in pair] for pair in pairs]).T
@@ -108,5 +109,5 @@ def word_similarity(
         (check_text(first, "The first word"), pos),
         (check_text(second, "The second word"), pos),
     )
-    score = score_words([pair], check_metric(metric), check_lexicon(lexicon))[0]
+    score = score_words([pair], check_metric(metric), Analyser.of(lexicon))[0]
     return float(min(np.fmax(score, 0.0), 1.0))

@@ -10,11 +10,13 @@ from scipy.sparse import csr_array, issparse
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import pack_words, unpack_words
-from textsim._lexicon.handle import Lexicon
+from textsim._features.base import TextEstimator, needs_of
+from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
 from textsim._saving.archive import Unreadable
-from textsim._saving.types import TYPES
+from textsim._saving.types import RENAMED, TYPES
+from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
-from textsim._vectors.handle import WordVectors
+from textsim._vectors.handle import WordVectors, table_of
 
 _NAMES = {saved.estimator: name for name, saved in TYPES.items()}
 
@@ -24,6 +26,9 @@ class Encoder:
 
     def __init__(self) -> None:
         self.arrays: dict[str, Array] = {}
+        # What the estimators so far depend on.
+        self.definitions: set[Definitions] = set()
+        self.artefacts: set[str] = set()
         self._resources: dict[object, Any] = {}
 
     def __call__(self, value: Any, where: str = "model") -> Any:
@@ -72,22 +77,23 @@ class Encoder:
 
     def _resource(self, value: Lexicon | WordVectors) -> Any:
         if isinstance(value, WordVectors):
-            return {"vectors": self([pack_words(value._words), value._matrix])}
-        return {
-            "lexicon": self(
-                [value._own.arrays if value._own else None, value._ic, value._max_senses]
-            )
-        }
+            table = table_of(value)
+            return {"vectors": self([pack_words(table.words), table.matrix])}
+        return {"lexicon": self(list(lexicon_parts(value)))}
 
     def _estimator(self, estimator: Any, where: str) -> dict[str, Any]:
         name = _NAMES[type(estimator)]
         saved = TYPES[name]
         parameters = saved.parameters or estimator.get_params(deep=False)
-        state = [attribute for attribute in saved.state if attribute in vars(estimator)]
+        state = estimator.__getstate__()
+        if isinstance(estimator, TextEstimator):
+            definitions, artefacts = needs_of(estimator)
+            self.definitions.add(definitions)
+            self.artefacts |= artefacts
         return {
             "type": name,
             "parameters": {n: self(getattr(estimator, n), f"{where}.{n}") for n in parameters},
-            "state": {n: self(getattr(estimator, n), f"{where}.{n}") for n in state},
+            "state": {n: self(state[n], f"{where}.{n}") for n in saved.state if n in state},
         }
 
 
@@ -136,11 +142,12 @@ class Decoder:
         raise Unreadable(f"it holds a value of the unknown kind {kind!r:.60}")
 
     def _estimator(self, content: dict[str, Any]) -> Any:
-        if (saved := TYPES.get(content["type"])) is None:
+        name, migrate = RENAMED.get(content["type"], (content["type"], dict))
+        if (saved := TYPES.get(name)) is None:
             raise Unreadable(
                 f"it names the unknown type {content['type']!r:.60}; a newer textsim may know it"
             )
-        parameters, state = content["parameters"], content["state"]
+        parameters, state = migrate(content["parameters"]), content["state"]
         known = saved.parameters or saved.estimator().get_params(deep=False)
         if strays := (parameters.keys() - set(known)) | (state.keys() - set(saved.state)):
             raise Unreadable(
@@ -148,13 +155,17 @@ class Decoder:
                 "a newer textsim may know them"
             )
         estimator = saved.estimator(**{name: self(value) for name, value in parameters.items()})
-        vars(estimator).update({name: self(value) for name, value in state.items()})
+        state = {name: self(value) for name, value in state.items()}
+        if isinstance(estimator, TextEstimator):
+            estimator.__setstate__(state)
+        else:
+            vars(estimator).update(state)
         return estimator
 
 
 def _resource(kind: str, parts: list[Any]) -> Lexicon | WordVectors:
     if kind == "lexicon":
-        return Lexicon._from_arrays(*parts)
+        return lexicon_from_parts(*parts)
     words, matrix = parts
     return WordVectors(unpack_words(words), matrix)
 

@@ -6,23 +6,19 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from textsim._base.artefacts import LEXICON, TAGGER, VECTORS, shipped_checksum, shipped_path
+from textsim._base.artefacts import shipped_checksum, shipped_path
 from textsim._base.files import StrPath, atomic_write
 from textsim._base.validation import check_choice
 from textsim._base.version import __version__
 from textsim._classifiers.pair import PairClassifier
 from textsim._saving.archive import Unreadable, read_archive, write_archive
 from textsim._saving.codec import Decoder, Encoder
+from textsim._text.definitions import Definitions
+from textsim._text.versions import VERSION_1, VERSIONS
 
-# The checksum is that of every feature's values on fixed pairs; a test computes it afresh. Code
-# that changes a value needs a new version, and must keep the old one for the models that name it.
-DEFINITIONS = {
-    "version": 1,
-    "sha256": "820713fbb5c73e6c6f124463e7cc72a035b9ab2a5be1338f319427fca8df3ddd",
-}
 PRETRAINED = {"paraphrase": "paraphrase-1.textsim", "entailment": "entailment-1.textsim"}
 
-_ARTEFACTS = (LEXICON, TAGGER, VECTORS)
+_ARTEFACTS = [name for d in VERSIONS.values() for name in (d.lexicon, d.tagger, d.vectors)]
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError),
     *(
@@ -67,11 +63,14 @@ def save(model: Any, path: StrPath) -> None:
             f"Expected an estimator to save, got {model!r:.80}; call save(model, path)."
         )
     encode = Encoder()
+    encoded = encode(model)
+    # A textsim that has the newest of them has the others too.
+    newest = max(encode.definitions, key=lambda own: own.version, default=VERSION_1)
     manifest = {
         "textsim": __version__,
-        "definitions": DEFINITIONS,
-        "artefacts": {name: shipped_checksum(name) for name in _ARTEFACTS},
-        "model": encode(model),
+        "definitions": _identity(newest),
+        "artefacts": {name: shipped_checksum(name) for name in sorted(encode.artefacts)},
+        "model": encoded,
     }
     with atomic_write(path) as stream:
         write_archive(stream, manifest, encode.arrays)
@@ -115,9 +114,13 @@ def load(path: StrPath) -> Any:
             ) from error
 
 
+def _identity(definitions: Definitions) -> dict[str, Any]:
+    return {"version": definitions.version, "sha256": definitions.checksum}
+
+
 def _check_same_scores(manifest: dict[str, Any]) -> None:
     remedy = f"install textsim {manifest['textsim']!s:.20} or later"
-    if manifest["definitions"] != DEFINITIONS:
+    if manifest["definitions"] not in map(_identity, VERSIONS.values()):
         raise Unreadable(f"its feature definitions are not in this textsim; {remedy}")
     for name, checksum in manifest["artefacts"].items():
         if name not in _ARTEFACTS or shipped_checksum(name) != checksum:

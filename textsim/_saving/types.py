@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from textsim._classifiers.pair import PairClassifier
 from textsim._classifiers.perceptron import VotedPerceptron
 from textsim._classifiers.threshold import ThresholdClassifier
-from textsim._features.default import DefaultFeatures
+from textsim._features.default import PairFeatures, with_task
 from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
 from textsim._features.neural import CrossEncoderScores, EncoderCosine
 from textsim._features.semantic import LexicalMatch, SemanticSimilarity
@@ -26,7 +26,7 @@ class SavedType(NamedTuple):
 
 
 def _saved(estimator: type, state: str = "", parameters: str | None = None) -> SavedType:
-    common = ("n_features_in_", "feature_names_in_", "_sklearn_output_config")
+    common = ("n_features_in_", "feature_names_in_", "_sklearn_output_config", "definitions")
     return SavedType(
         estimator, (*common, *state.split()), tuple(parameters.split()) if parameters else None
     )
@@ -35,12 +35,13 @@ def _saved(estimator: type, state: str = "", parameters: str | None = None) -> S
 TYPES = {
     "AlignmentFeatures": _saved(AlignmentFeatures),
     "CrossEncoderScores": _saved(CrossEncoderScores, "revision_"),
-    "DefaultFeatures": _saved(DefaultFeatures, "terms_ term_weights_"),
     "EncoderCosine": _saved(EncoderCosine, "revision_"),
     "LexicalMatch": _saved(LexicalMatch, "idf_"),
     "PairClassifier": _saved(
-        PairClassifier, "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_"
+        PairClassifier,
+        "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ _takes_pairs",
     ),
+    "PairFeatures": _saved(PairFeatures, "terms_ term_weights_"),
     "SemanticSimilarity": _saved(SemanticSimilarity, "idf_"),
     "SurfaceFeatures": _saved(SurfaceFeatures),
     "TfidfCosine": _saved(TfidfCosine, "idf_ components_"),
@@ -60,3 +61,6 @@ TYPES = {
         StandardScaler, "mean_ var_ scale_ n_samples_seen_", "copy with_mean with_std"
     ),
 }
+
+# Names that released files use, with the present name and the way to its parameters.
+RENAMED = {"DefaultFeatures": ("PairFeatures", with_task)}

@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from textsim._base.arrays import Array
-from textsim._base.validation import check_text
+from textsim._base.validation import Pair, check_text
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import CARDINAL, CLASS_NAMES
-from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, MetricLike
+from textsim._metrics.registry import Metric, MetricLike
 from textsim._metrics.senses import winning_senses
 from textsim._scores.alignment import PairBatch
 from textsim._scores.explanation import Explanation, WordMatch
 from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import TextScorer
 from textsim._text.analysis import Tagger
+from textsim._text.words import Word
 from textsim._vectors.builtin import builtin_vectors
 
 _SHARES = {"mean": (0.5, 0.5), "first": (1.0, 0.0), "second": (0.0, 1.0)}
@@ -50,37 +51,46 @@ def explain(
     """
     scorer = TextScorer.single(metric, direction, idf, lexicon, tagger)
     pair = (check_text(first, "The first text"), check_text(second, "The second text"))
-    batch, (chosen,) = PairBatch.of([pair], scorer.analyser), scorer.metrics
+    return explain_pair(pair, scorer)
+
+
+def explain_pair(pair: Pair, scorer: TextScorer) -> Explanation:
+    direction, analyser = scorer.direction, scorer.analyser
+    batch, (chosen,) = PairBatch.of([pair], analyser), scorer.metrics
     best, partners, grid = _align(batch, chosen)
     weights, shares = batch.weights(scorer.idf), np.array(_SHARES[direction])[batch.sides]
     contributions = shares * best * weights / batch.total(weights)[0, batch.sides]
     words = [batch.table.words[word] for word in batch.words]
     nodes = np.flatnonzero(shares).tolist()
     matched = [node for node in nodes if partners[node] >= 0]
-    senses = winning_senses(
-        [(words[n], words[partners[n]]) for n in matched], chosen, scorer.analyser.lexicon
-    )
+    senses = winning_senses([(words[n], words[partners[n]]) for n in matched], chosen, analyser)
     senses_of = dict(zip(matched, senses, strict=True))
-    uses_vectors = chosen.reach == ACROSS_CLASSES and chosen in METRICS.values()
+
+    def note(node: int) -> str:
+        word = words[node]
+        if best[node] == 1:
+            return _same_phrase(word, words[partners[node]])
+        if chosen.uses_builtin_vectors and word.word_class < CARDINAL:
+            return builtin_vectors(analyser.definitions).describe(word)
+        return ""
+
     rows = [
         WordMatch(
             ("first", "second")[batch.sides[node]],
-            words[node].text,
+            words[node].shown,
             words[node].lemma,
             CLASS_NAMES[words[node].word_class],
-            words[partners[node]].text if partners[node] >= 0 else None,
+            words[partners[node]].shown if partners[node] >= 0 else None,
             float(best[node]),
             float(weights[node]),
             float(contributions[node]),
             *senses_of.get(node, (None, None, None)),
-            note=builtin_vectors().describe(words[node])
-            if uses_vectors and best[node] < 1 and words[node].word_class < CARDINAL
-            else "",
+            note=note(node),
         )
         for node in nodes
     ]
     n_first = int(batch.nodes.lengths[0])
-    labels = [word.text for word in words]
+    labels = [word.shown for word in words]
     return Explanation(
         *pair,
         metric=chosen.name,
@@ -89,6 +99,14 @@ def explain(
         rows=tuple(rows),
         _grid=(labels[:n_first][:_GRID_WORDS], labels[n_first:][:_GRID_WORDS], grid),
     )
+
+
+def _same_phrase(word: Word, partner: Word) -> str:
+    """Say which two phrases made unlike words equal."""
+    if word.lemma == partner.lemma or not (word.phrase or partner.phrase):
+        return ""
+    spellings = [w.phrase.typed if w.phrase else w.shown for w in (word, partner)]
+    return " = ".join(spellings) if spellings[0] != spellings[1] else ""
 
 
 def _align(batch: PairBatch, metric: Metric) -> tuple[Array, Array, Array]:

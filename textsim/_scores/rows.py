@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, slices_within
-from textsim._base.cache import Cache
+from textsim._base.cache import Cache, text_bytes
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair
 
@@ -15,11 +15,11 @@ RowFunction = Callable[[Sequence[Pair]], Collection[Array]]
 _CHARACTERS_AT_ONCE = 700_000
 
 
-def weigh_row(pair: Pair, row: bytes) -> int:
-    return len(pair[0]) + len(pair[1]) + len(row)
+def weigh_rows(found: dict[Pair, bytes]) -> int:
+    return text_bytes(chain.from_iterable(found)) + sum(map(len, found.values()))
 
 
-_rows: Cache[Pair, bytes] = Cache(96 * 2**20, weigh_row)
+_rows: Cache[Pair, bytes] = Cache(weigh_rows)
 
 
 def chunks_of(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:

@@ -12,7 +12,7 @@ from textsim._base.cache import Cache
 from textsim._base.validation import Pair, check_choice
 from textsim._metrics.registry import Metric, check_metric
 from textsim._scores.alignment import PairBatch
-from textsim._scores.rows import cache_key, weigh_row
+from textsim._scores.rows import cache_key, weigh_rows
 from textsim._text.analysis import Analyser
 from textsim._text.idf import Idf, IdfTable, check_idf, idf_key
 
@@ -23,7 +23,7 @@ COLUMN_SUFFIXES = dict.fromkeys(ONE_COLUMN, ("",)) | {
 }
 
 # Best matches do not depend on idf, so the folds of a search share them.
-_best_matches: Cache[Pair, bytes] = Cache(96 * 2**20, weigh_row)
+_best_matches: Cache[Pair, bytes] = Cache(weigh_rows)
 
 
 def combine_sides(sides: Array, direction: str) -> Array:

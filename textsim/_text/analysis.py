@@ -1,49 +1,77 @@
 """Analysing texts: each distinct one once, however many transformers ask."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from textsim._base.arrays import number_distinct, renumber
-from textsim._base.cache import Cache
-from textsim._lexicon.handle import Lexicon, check_lexicon
-from textsim._text.tagger import TAGS, number_tokens, tag_numbers
-from textsim._text.tokens import tokenize
-from textsim._text.words import Word, word_in_text
+from textsim._base.arrays import Array, number_distinct, renumber, run_starts
+from textsim._base.cache import Cache, text_bytes
+from textsim._lexicon.handle import Lexicon, check_lexicon, lexicon_key, open_lexicon
+from textsim._lexicon.senses import Senses
+from textsim._text.definitions import Definitions
+from textsim._text.phrases import Line
+from textsim._text.tagger import TAGS, tag_numbers
+from textsim._text.tokens import Token, Tokenised, plain_form, tokenise
+from textsim._text.versions import NEWEST
+from textsim._text.words import Word, readings_alone, word_in_text
 
 Tagger = Callable[[list[str]], Iterable[Any]]
 Analysis = tuple[Word, ...]
 
 _BATCH = 4096
-_analyses: Cache[str, Analysis] = Cache(
-    128 * 2**20, lambda text, words: len(text) + 12 * len(words)
-)
+# The object, its numbers, and its phrase or its token.
+_WORD_BYTES = 260
+
+
+def _weigh_words(words: Collection[Word]) -> int:
+    # A word has up to four spellings, of about one size.
+    return _WORD_BYTES * len(words) + 4 * text_bytes(map(attrgetter("typed"), words))
+
+
+def _weigh_analyses(found: dict[str, Analysis]) -> int:
+    # Texts keep their words alive after the cache of words has dropped them.
+    words = set(chain.from_iterable(found.values()))
+    return text_bytes(found) + 8 * sum(map(len, found.values())) + _weigh_words(words)
+
+
+_words: Cache[tuple[Token, str], Word] = Cache(lambda found: _weigh_words(found.values()))
+_analyses: Cache[str, Analysis] = Cache(_weigh_analyses)
 
 
 @dataclass(frozen=True)
 class Analyser:
-    """A lexicon and a tagger: everything that decides what the words of a text are."""
+    """Everything that decides what the words of a text are, and the only way to them."""
 
+    definitions: Definitions
     lexicon: Lexicon
     tagger: Tagger | None
 
     @classmethod
-    def of(cls, lexicon: object = None, tagger: Any = None) -> "Analyser":
+    def of(
+        cls, lexicon: object = None, tagger: Any = None, definitions: Definitions = NEWEST
+    ) -> "Analyser":
         if tagger is not None and not callable(tagger):
             raise ValueError(
                 f"tagger must be a function from tokens to tags, or None; got {tagger!r:.80}. "
                 "nltk.pos_tag is one."
             )
-        return cls(check_lexicon(lexicon), tagger)
+        return cls(definitions, check_lexicon(lexicon), tagger)
+
+    @property
+    def senses(self) -> Senses:
+        return open_lexicon(self.lexicon, self.definitions.lexicon)
 
     @property
     def key(self) -> Hashable | None:
         """What results may be remembered under, or None if the tagger cannot be recognised."""
-        return self if isinstance(self.tagger, Hashable) else None
+        if not isinstance(self.tagger, Hashable):
+            return None
+        return self.definitions, lexicon_key(self.lexicon), self.tagger
 
     def __call__(self, texts: Sequence[str]) -> list[Analysis]:
         batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
@@ -52,28 +80,63 @@ class Analyser:
     def lemmas(self, texts: Sequence[str]) -> Iterator[Iterable[str]]:
         return (map(attrgetter("lemma"), words) for words in self(texts))
 
-    def _analyse(self, texts: list[str]) -> list[Analysis]:
-        tokens, rows = number_tokens(map(tokenize, texts))
-        tags: Sequence[str]
-        if self.tagger is None:
-            tags, chosen = TAGS, tag_numbers(tokens, rows)
-        else:
-            tags, chosen = number_distinct(
-                [
-                    tag
-                    for text in map(tokenize, texts)
-                    if text
-                    for tag in _own_tags(self.tagger, text)
-                ]
-            )
-        readings, places = renumber(rows.values * len(tags) + chosen, len(tokens) * len(tags))
-        wordnet = self.lexicon._wordnet
-        words = [
-            word_in_text(wordnet, tokens[n // len(tags)], tags[n % len(tags)])
-            for n in readings.tolist()
+    def terms(self, texts: Sequence[str]) -> list[list[str]]:
+        """Return each text's untagged tokens in their plain form, or its marks if it has none."""
+        definitions = self.definitions
+        tokens, rows, _ = tokenise(texts, definitions)
+        spellings = [text for text, _ in tokens]
+        terms = [
+            definitions.fold(plain_form(text, definitions))
+            if len(text) > 1 or text.isalnum() or text in definitions.term_marks
+            else ""
+            for text in spellings
         ]
+        return [
+            list(filter(None, map(terms.__getitem__, row))) or [spellings[n] for n in row]
+            for row in rows.tolist()
+        ]
+
+    def alone(self, word: str, word_class: int | None) -> list[Word]:
+        """Return what a word with no context can be, in one class or in any."""
+        return readings_alone(word, word_class, self.senses.wordnet, self.definitions)
+
+    def _analyse(self, texts: list[str]) -> list[Analysis]:
+        tokens, rows, glued = split = tokenise(texts, self.definitions)
+        tags, chosen = self._tags(split)
+        readings, places = renumber(rows.values * len(tags) + chosen, len(tokens) * len(tags))
+        tagged = [(tokens[n // len(tags)], tags[n % len(tags)]) for n in readings.tolist()]
+        words = _words.get_many(
+            (self.definitions, lexicon_key(self.lexicon)), tagged, self._read_words
+        )
         flat = tuple(np.fromiter(words, object, len(words))[places].tolist())
-        return [flat[start:stop] for start, stop in pairwise([*rows.starts.tolist(), len(flat)])]
+        bounds = [*rows.starts.tolist(), len(flat)]
+        analyses = [flat[start:stop] for start, stop in pairwise(bounds)]
+
+        cues = np.flatnonzero(np.array([bool(word.rules) for word in words], bool)[places])
+        owners = rows.owners()[cues]
+        offsets, firsts = (cues - rows.starts[owners]).tolist(), run_starts(owners)
+        shared = functools.cache(Word), self.senses.wordnet, self.definitions
+        runs = pairwise([*firsts.tolist(), len(cues)])
+        for text, (first, last) in zip(owners[firsts].tolist(), runs, strict=True):
+            line = Line(analyses[text], glued[bounds[text] : bounds[text + 1]].tolist(), *shared)
+            analyses[text] = line.read(offsets[first:last])
+        return analyses
+
+    def _tags(self, split: Tokenised) -> tuple[Sequence[str], Array]:
+        """Return the tags in use, and each token's place among them."""
+        texts = [text for text, _ in split.tokens]
+        if self.tagger is None:
+            return TAGS, tag_numbers(texts, split.rows, self.definitions)
+        rows = ([texts[n] for n in row] for row in split.rows.tolist() if row)
+        return number_distinct([tag for row in rows for tag in _own_tags(self.tagger, row)])
+
+    def _read_words(self, tagged: list[tuple[Token, str]]) -> list[Word]:
+        wordnet, definitions = self.senses.wordnet, self.definitions
+        words = [word_in_text(token, tag, wordnet, definitions) for token, tag in tagged]
+        for rule in definitions.phrase_rules:
+            for word in filter(rule.cue, words):
+                word.rules += (rule.read,)
+        return words
 
 
 def _own_tags(tagger: Tagger, tokens: list[str]) -> list[str]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged, number_distinct, run_lengths, sort_into_runs
 from textsim._base.cache import Memo, lazy
-from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import OTHER, VERB
 from textsim._text.analysis import Analyser
 from textsim._text.words import Word
@@ -17,10 +16,13 @@ from textsim._text.words import Word
 class WordTable(Memo):
     """Distinct words, with a column for each attribute."""
 
-    def __init__(self, words: Sequence[Word], lexicon: Lexicon) -> None:
+    def __init__(self, words: Sequence[Word], analyser: Analyser) -> None:
         super().__init__()
         self.words = words
-        self.lexicon = lexicon
+        self.analyser = analyser
+        self.definitions = analyser.definitions
+        self.lexicon = analyser.senses
+        self.wordnet = self.lexicon.wordnet
         self.lemmas = [word.lemma for word in words]
         self.classes = self.column("word_class")
         self.entries = self.column("entry")
@@ -32,15 +34,32 @@ class WordTable(Memo):
         return np.fromiter(map(attrgetter(attribute), self.words), np.int64, len(self.words))
 
     def same(self, left: Array, right: Array) -> Array:
-        """Say which pairs have one lemma, or one spelling that was tagged in two ways."""
-        lemmas, forms = self._spellings
+        """Say which pairs have one lemma, one spelling tagged in two ways, or one phrase."""
+        lemmas, forms, keys, is_bound = self._identities
         equal: Array = (lemmas[left] == lemmas[right]) | (forms[left] == forms[right])
+        in_phrase = keys != lemmas
+        if in_phrase.any():
+            chosen = np.flatnonzero(in_phrase.take(left) | in_phrase.take(right))
+            left, right = left[chosen], right[chosen]
+            equal[chosen] = (
+                (equal[chosen] & ~(is_bound[left] & is_bound[right]))
+                | (keys[left] == keys[right])
+                | (keys[left] == lemmas[right])
+                | (lemmas[left] == keys[right])
+            )
         return equal
 
     @lazy
-    def _spellings(self) -> tuple[Array, Array]:
-        forms = [word.form for word in self.words]
-        return number_distinct(self.lemmas)[1], number_distinct(forms)[1]
+    def keys(self) -> list[str]:
+        """The key of each word's phrase, or else its lemma."""
+        return [word.phrase.key if word.phrase else word.lemma for word in self.words]
+
+    @lazy
+    def _identities(self) -> tuple[Array, Array, Array, Array]:
+        lemmas, keys = number_distinct(self.lemmas + self.keys)[1].reshape(2, -1)
+        forms = number_distinct([word.form for word in self.words])[1]
+        is_bound = np.array([bool(word.phrase and word.phrase.bound) for word in self.words])
+        return lemmas, forms, keys, is_bound
 
     @lazy
     def taxonomic(self) -> tuple["WordTable", Array]:
@@ -52,17 +71,17 @@ class WordTable(Memo):
         return self.subset(chosen[firsts]), rows
 
     def subset(self, rows: Array) -> "WordTable":
-        return WordTable([self.words[row] for row in rows.tolist()], self.lexicon)
+        return WordTable([self.words[row] for row in rows.tolist()], self.analyser)
 
     @lazy
     def senses(self) -> tuple[Ragged, Array]:
         """Each word's senses, and how often each of them was seen in a corpus."""
-        return self.lexicon._senses(self.entries)
+        return self.lexicon.of(self.entries)
 
     @lazy
     def lemma_ids(self) -> Array:
         """Each lemma's number in the lexicon, in whatever class, or -1."""
-        known = self.lexicon._wordnet.lemma_ids
+        known = self.wordnet.lemma_ids
         return np.array([known.get(lemma, -1) for lemma in self.lemmas], dtype=np.int64)
 
 
@@ -76,7 +95,7 @@ class Corpus:
     def __init__(self, texts: Sequence[str], analyser: Analyser) -> None:
         analyses = analyser(texts)
         words, numbers = number_distinct(list(chain.from_iterable(analyses)))
-        self.table = WordTable(words, analyser.lexicon)
+        self.table = WordTable(words, analyser)
         self.tokens = Ragged.from_lengths(numbers, np.array([*map(len, analyses)]))
         owners, values = self.tokens.owners(), self.tokens.values
         # A text with no content word keeps its function words, and one with neither its marks.
@@ -86,7 +105,7 @@ class Corpus:
         kept = np.flatnonzero(grades == best_grades[owners])
 
         # The tag is left out, so that repeats merge even if a cache dropped the shared Word.
-        _, kinds = number_distinct([(w.text, w.word_class, w.entry) for w in words])
+        _, kinds = number_distinct([(w.text, w.word_class, w.entry, w.phrase) for w in words])
         order, runs = sort_into_runs(owners[kept] * len(words) + kinds[values[kept]])
         counts = np.zeros(len(kept), dtype=np.intp)
         counts[order[runs]] = run_lengths(runs, len(kept))

@@ -11,7 +11,7 @@ import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import checksum_arrays, pack_words
-from textsim._base.cache import Cache, lazy
+from textsim._base.cache import Cache, lazy, text_bytes
 from textsim._base.validation import Pair
 from textsim._lexicon.wordnet import inverse_frequency
 from textsim._text.corpus import WordTable
@@ -82,8 +82,13 @@ class IdfTable(Mapping[str, float]):
 
 Idf = IdfTable | str | None
 
+
+def weigh_pairs(pairs: Iterable[Pair]) -> int:
+    return sum(64 + text_bytes(pair) for pair in pairs)
+
+
 _fitted: Cache[tuple[Pair, ...], IdfTable] = Cache(
-    64 * 2**20, lambda pairs, idf: 100 * (len(pairs) + len(idf))
+    lambda found: sum(weigh_pairs(p) + text_bytes(idf) + 200 * len(idf) for p, idf in found.items())
 )
 
 
@@ -94,10 +99,10 @@ def fit_idf(
 ) -> IdfTable:
     """Learn idf from the distinct texts of ``pairs``, once for all the candidates of a search."""
 
-    def fit(_: object) -> list[IdfTable]:
-        return [IdfTable.fit(terms(list(dict.fromkeys(chain.from_iterable(pairs)))))]
+    def fit() -> IdfTable:
+        return IdfTable.fit(terms(list(dict.fromkeys(chain.from_iterable(pairs)))))
 
-    return _fitted.get_many(key, [tuple(pairs)], fit)[0]
+    return _fitted.get(key, tuple(pairs), fit)
 
 
 def check_idf(idf: object) -> Idf:
@@ -122,5 +127,5 @@ def word_weights(idf: Idf, table: WordTable) -> Array:
         return idf.of(word.lemma if word.lemma in idf else word.form for word in table.words)
     if idf is None:
         return np.ones(len(table))
-    builtin: Array = table.lexicon._wordnet.idf[table.lemma_ids]
+    builtin: Array = table.wordnet.idf[table.lemma_ids]
     return builtin

@@ -4,18 +4,19 @@ Each token is scored from hashed features of a five-token window and from no ear
 so nothing is sequential. Integer weights make the tags the same on every platform.
 """
 
-import functools
 import re
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, number_distinct
-from textsim._base.artefacts import TAGGER, read_arrays, shipped_path
-from textsim._base.cache import load_once
-from textsim._lexicon.handle import builtin_wordnet
+from textsim._base.arrays import Array, Ragged
+from textsim._base.artefacts import read_arrays, shipped_path
+from textsim._base.cache import Cache, load_once, text_bytes
+from textsim._lexicon.handle import shipped_wordnet
+from textsim._lexicon.wordnet import WordNet
+from textsim._text.definitions import Definitions
 from textsim._text.tokens import plain_form
 
 # Penn Treebank tags, merged where the difference is of no use to us.
@@ -71,9 +72,12 @@ def _shape(token: str) -> str:
     return _REPEATS.sub(r"\1\1", shape)[:6]
 
 
-@functools.lru_cache(maxsize=2**17)
-def _traits(token: str) -> bytes:
-    form, shape, wordnet = plain_form(token), _shape(token), builtin_wordnet()
+_known: Cache[str, bytes] = Cache(text_bytes)
+
+
+def _traits(token: str, wordnet: WordNet, definitions: Definitions) -> bytes:
+    token = definitions.fold(token)
+    form, shape = plain_form(token, definitions), _shape(token)
     readings, counts = wordnet.readings(form), wordnet.entry_counts
     # The classes that WordNet allows, likeliest first, each with the ending that it implies.
     classes = " ".join(
@@ -91,20 +95,13 @@ def _traits(token: str) -> bytes:
     return _HASHES.pack(*map(zlib.crc32, "\0".join(values).encode("utf-8", "replace").split(b"\0")))
 
 
-def number_tokens(texts: Iterable[Sequence[str]]) -> tuple[list[str], Ragged]:
-    """Return the distinct tokens, and the texts as rows of indices into them."""
-    flat: list[str] = []
-    lengths = []
-    for text in texts:
-        flat += text
-        lengths.append(len(text))
-    tokens, numbers = number_distinct(flat)
-    return tokens, Ragged.from_lengths(numbers, np.array(lengths))
-
-
-def observe(tokens: Sequence[str], texts: Ragged) -> tuple[Array, Array]:
+def observe(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> tuple[Array, Array]:
     """Return the traits of all tokens, with gaps between texts, and where each token's begin."""
-    known = np.frombuffer(b"".join(map(_traits, [*tokens, ""])), np.uint32).reshape(-1, _NONE + 1)
+    wordnet = shipped_wordnet(definitions.lexicon)
+    traits = _known.get_many(
+        definitions, [*tokens, ""], lambda new: [_traits(t, wordnet, definitions) for t in new]
+    )
+    known = np.frombuffer(b"".join(traits), np.uint32).reshape(-1, _NONE + 1)
     rows = np.arange(len(texts.values)) + _GAP * (texts.owners() + 1)
     padded = np.full(len(rows) + _GAP * (len(texts) + 1), len(tokens))
     padded[rows] = texts.values
@@ -120,14 +117,14 @@ def hash_features(traits: Array, starts: Array) -> Array:
 
 
 @load_once
-def _weights() -> Array:
-    return read_arrays(shipped_path(TAGGER))["weights"]
+def _weights(name: str) -> Array:
+    return read_arrays(shipped_path(name))["weights"]
 
 
-def tag_numbers(tokens: Sequence[str], texts: Ragged) -> Array:
+def tag_numbers(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> Array:
     """Tag texts that are rows of indices into ``tokens``. Return indices into ``TAGS``."""
-    traits, starts = observe(tokens, texts)
-    weights, tags = _weights(), np.empty(len(starts), dtype=np.intp)
+    traits, starts = observe(tokens, texts, definitions)
+    weights, tags = _weights(definitions.tagger), np.empty(len(starts), dtype=np.intp)
     for begin in range(0, len(starts), _BLOCK):
         rows = hash_features(traits, starts[begin : begin + _BLOCK])
         scores = weights.take(rows, axis=0).sum(axis=0, dtype=np.int16)

@@ -1,96 +1,105 @@
 """Splitting a text into tokens, and the plain spelling of each."""
 
-import functools
 import re
-import unicodedata
-from itertools import chain
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-# Letters are defined by what they are not, because \w leaves out the vowel signs of many scripts.
-# Case must count here, or leaving out the kelvin sign would leave out k.
-_LETTER = (
-    r"(?-i:[^\s\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\xbf\xd7\xf7\u060c\u061b\u061f\u0964\u0965"
-    r"\u2000-\u2bff\u3000-\u3004\u3008-\u303f\U0001f000-\U0001faff])"
-)
-_PREFIX = "anti|co|de|e|ex|multi|non|pre|pro|re|semi|t|un|x"
-_CLITIC = "s|re|ve|ll|d|m"
-_TOKEN = re.compile(
-    rf"""
-      {_LETTER}+?(?=n't\b) | n't\b | can(?=not\b)
-    | (?<={_LETTER}|\.)'(?:{_CLITIC})\b
-    | (?:[a-z]\.){{2,}} | [a-z](?:\.[a-z])+\b               # U.S., p.m
-    | (?:mr|mrs|ms|dr|prof|st|jr|sr|inc|corp|ltd|vs|etc)\.
-    | (?:(?<![^\s(])-)?
-      (?:\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)? | \d+(?:[.:]\d+)+ | (?<!\S)\.\d+ | \d+(?!{_LETTER}))
-    | (?:(?:{_PREFIX})-(?=[a-z]))? {_LETTER}+ (?:'(?!(?:{_CLITIC})\b){_LETTER}+)*
-    | \S
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_PLAIN_MARKS = str.maketrans(
-    dict.fromkeys("‘’‚‛ʼ′´", "'")
-    | dict.fromkeys("“”„‟″«»", '"')
-    | dict.fromkeys("‐‑‒–−", "-")
-    | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff\ufe0f", "")
-)
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from textsim._base.arrays import Array, Ragged, number_rows
+from textsim._text.definitions import Definitions
+
+# A token, normalised and as it was typed.
+Token = tuple[str, str]
+
 _NUMBER = re.compile(r"(-?)([\d,]*)(?:\.(\d+))?")
-_SMALL_NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())} | {
-    word: str(10 * value) for value, word in enumerate(_TENS.split(), start=2)
-}
-_SHORT_FORMS = {
-    "n't": "not",
-    "'re": "are",
-    "'m": "am",
-    "'ve": "have",
-    "'ll": "will",
-    "'d": "would",
-    "%": "percent",
-    "&": "and",
-}
-# What is left of can't, won't, shan't and ain't.
-_STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 
 
-def normalise(text: str) -> str:
-    """Bring Unicode forms, quotes and dashes to one spelling."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_PLAIN_MARKS))
-    return text.replace("\0", " ")
+class Tokenised(NamedTuple):
+    """Texts as rows of indices into their distinct tokens."""
+
+    tokens: list[Token]
+    rows: Ragged
+    # For each value of ``rows``, whether it touches the token before it.
+    glued: Array
 
 
-def tokenize(text: str) -> list[str]:
-    """Split a text of any number of sentences into words, numbers and marks."""
-    return list(chain.from_iterable(map(_split, normalise(text).split())))
+def tokenise(texts: Iterable[str], definitions: Definitions) -> Tokenised:
+    """Split texts of any number of sentences into words, numbers and marks."""
+    chunks, by_text = number_rows(map(definitions.chunks, texts))
+    tokens, by_chunk = number_rows([_split(chunk, definitions) for chunk in chunks])
+    owners, places = by_chunk.locate(by_text.values)
+    rows = Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
+    return Tokenised(tokens, rows, np.diff(owners, prepend=-1) == 0)
 
 
-@functools.lru_cache(maxsize=2**17)
-def _split(unspaced: str) -> tuple[str, ...]:
-    word = unspaced.rstrip(',"')
-    if word.isascii() and word.isalpha() and not word.lower().startswith("cann"):
+def normalise(text: str, definitions: Definitions) -> str:
+    for step in definitions.normalisers:
+        text = step(text)
+    return text
+
+
+def _split(chunk: str, definitions: Definitions) -> Sequence[Token]:
+    word = chunk.rstrip(',"')
+    if word.isalpha() and word.isascii() and word.lower() not in definitions.fused_words:
         # Most are a plain word, which needs no pattern.
-        return (word, *unspaced[len(word) :])
-    tokens = _TOKEN.findall(unspaced)
-    for position in range(1, len(tokens)):
-        if tokens[position].lower() == "n't":
-            tokens[position - 1] = _STEMS.get(tokens[position - 1].lower(), tokens[position - 1])
-    return tuple(tokens)
+        marks = chunk[len(word) :]
+        return [(word, word), *zip(marks, marks, strict=True)] if marks else [(word, word)]
+    plain = normalise(chunk, definitions)
+    texts = [text for part in plain.split() for text in definitions.token.findall(part)]
+    is_respelt = definitions.keeps_typed and plain != chunk
+    typed = _as_typed(texts, plain, chunk) if is_respelt else texts.copy()
+    for n in range(1, len(texts) if "'" in plain else 0):
+        is_negation = texts[n].lower() == "n't"
+        # The "nt" of "cant" and the "m" of "Im" would mean nothing alone.
+        if is_negation or (texts[n][0] == "'" and typed[n].isalpha()):
+            typed[n] = typed[n - 1] + typed[n]
+        if is_negation and (stem := definitions.stems.get(texts[n - 1].lower())):
+            texts[n - 1], typed[n - 1] = stem, typed[n]
+    return list(
+        zip(texts, map(str.strip, typed) if definitions.keeps_typed else texts, strict=True)
+    )
 
 
-def plain_form(token: str) -> str:
+def _as_typed(tokens: list[str], plain: str, chunk: str) -> list[str]:
+    """Return the stretch of the typed chunk that each token of its plain spelling came from."""
+    if len(tokens) == 1 and len(chunk) < 100:
+        return [chunk]
+    origin, stop, cuts = _origins(plain, chunk), 0, [0]
+    for token in tokens:
+        stop = plain.index(token, stop) + len(token)
+        cuts.append(origin(stop))
+    return [chunk[start:stop] for start, stop in pairwise(cuts)]
+
+
+def _origins(plain: str, chunk: str) -> Callable[[int], int]:
+    # Characters that normalising removed, such as a combining accent, stay with those before.
+    edits = Levenshtein.opcodes(plain, chunk, score_hint=8)
+    starts = [edit.src_start for edit in edits]
+
+    def origin(place: int) -> int:
+        if place == len(plain):
+            return len(chunk)
+        edit = edits[bisect_right(starts, place) - 1]
+        return min(edit.dest_start + place - edit.src_start, edit.dest_end)
+
+    return origin
+
+
+def plain_form(token: str, definitions: Definitions) -> str:
     """Return a token without case, contraction or thousands separators."""
     form = token.casefold()
     if form[-1:].isdigit() and (number := _NUMBER.fullmatch(form)):
         sign, whole, fraction = number.groups("")
         return sign + (whole.replace(",", "") or "0") + f".{fraction}".rstrip("0").rstrip(".")
-    return _SHORT_FORMS.get(form, form)
+    return definitions.short_forms.get(form, form)
 
 
-def number_value(form: str) -> str | None:
+def number_value(form: str, definitions: Definitions) -> str | None:
     """Return the digits that a plain form stands for, or None if it is no number."""
     if form[-1:].isdigit() and form.lstrip("-").replace(".", "").replace(":", "").isdigit():
         return form
-    return _NUMBER_WORDS.get(form)
+    return definitions.number_words.get(form)

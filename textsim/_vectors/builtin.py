@@ -1,6 +1,5 @@
 """The built-in vectors, and the vectors that they lend to words outside their vocabulary."""
 
-import functools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,12 +9,14 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from textsim._base.arrays import Array
-from textsim._base.artefacts import VECTORS, read_arrays, shipped_path, unpack_words
-from textsim._base.cache import lazy, load_once
-from textsim._lexicon.handle import builtin_wordnet
+from textsim._base.arrays import Array, Ragged
+from textsim._base.artefacts import read_arrays, shipped_path, unpack_words
+from textsim._base.cache import Cache, lazy, load_once, text_bytes
+from textsim._lexicon.handle import shipped_wordnet
 from textsim._lexicon.morphology import VERB, regular_bases
-from textsim._text.words import FUNCTION_WORDS, Word
+from textsim._lexicon.wordnet import WordNet
+from textsim._text.definitions import Definitions
+from textsim._text.words import Word
 
 NO_VECTOR = "no vector"
 
@@ -35,32 +36,44 @@ class Recipe(NamedTuple):
     how: str
 
 
+_recipes: Cache[str, Recipe] = Cache(
+    lambda found: text_bytes(found) + sum(100 + 8 * len(rows) for rows, _ in found.values())
+)
+
+
 class BuiltinVectors:
     """Two tables of small integers over one vocabulary, most frequent word first.
 
     ``plain`` is the distilled encoder; ``fitted`` has been moved to agree with WordNet.
     """
 
-    def __init__(self, words: list[str], plain: Array, fitted: Array) -> None:
-        self.words = words
-        self.rows = dict(zip(words, range(len(words)), strict=True))
-        self.tables = {"plain": plain, "fitted": fitted}
-        self.recipe = functools.lru_cache(maxsize=2**16)(self._recipe)
+    def __init__(self, name: str, wordnet: WordNet, function_words: frozenset[str]) -> None:
+        arrays = read_arrays(shipped_path(name))
+        self.words = unpack_words(arrays["words"])
+        self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.tables = {"plain": arrays["plain"], "fitted": arrays["fitted"]}
+        self._wordnet, self._function_words = wordnet, function_words
+
+    def recipes(self, lemmas: list[str]) -> list[Recipe]:
+        return _recipes.get_many(self, lemmas, lambda new: map(self._recipe, new))
 
     def vectors_of(self, words: Sequence[Word], table: str) -> Array:
         """Return a row of whole numbers for each word, of zeros where nothing is known."""
         matrix = self.tables[table]
         rows = np.array([self.rows.get(word.lemma, -1) for word in words], dtype=np.intp)
         vectors: Array = matrix[rows].astype(np.float32)
-        for position in np.flatnonzero(rows < 0).tolist():
-            parts = self.recipe(words[position].lemma).rows
-            total = matrix[list(parts)].sum(axis=0, dtype=np.int64) if parts else 0
-            vectors[position] = np.rint(total / max(len(parts), 1))
+        unknown = np.flatnonzero(rows < 0)
+        recipes = self.recipes([words[position].lemma for position in unknown.tolist()])
+        parts = Ragged.from_rows(recipe.rows for recipe in recipes)
+        vectors[unknown] = 0
+        if (made := np.flatnonzero(parts.lengths)).size:
+            totals = np.add.reduceat(matrix[parts.values], parts.starts[made], dtype=np.int64)
+            vectors[unknown[made]] = np.rint(totals / parts.lengths[made, None])
         return vectors
 
     def describe(self, word: Word) -> str:
         """Say where a word's vector comes from, or nothing if it is the word's own."""
-        rows, how = self.recipe(word.lemma)
+        ((rows, how),) = self.recipes([word.lemma])
         if not how and word.form not in self.rows:
             how = "lemma"
         return f"{how}: {', '.join(self.words[row] for row in rows[:4])}" if rows and how else how
@@ -84,7 +97,7 @@ class BuiltinVectors:
         return [self.rows[form] for form in forms if form in self.rows]
 
     def _lemma(self, word: str) -> list[int]:
-        wordnet = builtin_wordnet()
+        wordnet = self._wordnet
         forms = [word, _SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
         forms += map(wordnet.lemma_of, wordnet.readings(word))
         if len(word) > 4 and word not in wordnet.lemma_ids:
@@ -92,17 +105,17 @@ class BuiltinVectors:
         return self._known(forms)[:1]
 
     def _definition(self, word: str) -> list[int]:
-        wordnet = builtin_wordnet()
+        wordnet = self._wordnet
         if not (readings := wordnet.readings(word)):
             return []
         lemmas = wordnet.gloss_words[wordnet.senses[readings[0]][0]]
         names = [wordnet.lemmas[lemma] for lemma in lemmas]
-        return self._known([name for name in names if name not in FUNCTION_WORDS])
+        return self._known([name for name in names if name not in self._function_words])
 
     def _separated(self, word: str) -> list[int]:
         parts = _SEPARATORS.split(word)
-        content = [part for part in parts if len(part) > 2 and part not in FUNCTION_WORDS]
-        return [r for part in content for r in self.recipe(part).rows] if len(parts) > 1 else []
+        content = [part for part in parts if len(part) > 2 and part not in self._function_words]
+        return [r for part in content for r in self._recipe(part).rows] if len(parts) > 1 else []
 
     def _common(self, word: str) -> list[int]:
         return [row for row in self._lemma(word) if row < _COMMON_WORDS]
@@ -151,7 +164,9 @@ def _slip(typed: str, meant: str) -> int:
     return int(not any(meant == typed[: n + 1] + typed[n:] for n in range(len(typed))))
 
 
-@load_once
-def builtin_vectors() -> BuiltinVectors:
-    arrays = read_arrays(shipped_path(VECTORS))
-    return BuiltinVectors(unpack_words(arrays["words"]), arrays["plain"], arrays["fitted"])
+_open = load_once(BuiltinVectors)
+
+
+def builtin_vectors(definitions: Definitions) -> BuiltinVectors:
+    wordnet = shipped_wordnet(definitions.lexicon)
+    return _open(definitions.vectors, wordnet, definitions.function_words)

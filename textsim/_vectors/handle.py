@@ -1,7 +1,7 @@
 """The public face of a table of word vectors."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textsim._base.arrays import Array
-from textsim._base.cache import lazy, load_once
+from textsim._base.cache import OpenFiles
 from textsim._base.files import StrPath
 from textsim._base.validation import check_count, check_texts
-from textsim._text.words import Word
-from textsim._vectors.store import checksum_vectors, open_vectors
+from textsim._vectors.store import open_vectors
+from textsim._vectors.table import VectorTable
 
 
 class WordVectors:
     """Your own word vectors. They work wherever a metric's name does, as their cosine.
 
-    A word is looked up as written, then without case; in a text, then by its lemma.
+    A word is looked up as typed, then without case; in a text, then by its lemma.
 
     Parameters
     ----------
@@ -48,8 +48,8 @@ class WordVectors:
                     f"Got {type(words).__name__} alone; expected a dict, gensim's KeyedVectors, or "
                     "words and a matrix. For a file, use WordVectors.load(path)."
                 )
-        self._words = check_texts(words, "words")
-        self._matrix = _check_matrix(matrix, self._words)
+        checked = check_texts(words, "words")
+        self._table = VectorTable(checked, _check_matrix(matrix, checked))
         self._source: tuple[Path, int | None, bool] | None = None
 
     @classmethod
@@ -84,78 +84,68 @@ class WordVectors:
         source = Path(path).resolve()
         if limit is not None:
             check_count("limit", limit)
-        stored = open_vectors(source, limit=limit, skip_broken_words=skip_broken_words)
-        if stored.skipped:
-            places = ", ".join(stored.skipped[:5])
-            message = f"Skipped {len(stored.skipped):,} broken words in {path}, first on {places}."
+        table, skipped = open_vectors(source, limit=limit, skip_broken_words=skip_broken_words)
+        if skipped:
+            places = ", ".join(skipped[:5])
+            message = f"Skipped {len(skipped):,} broken words in {path}, first on {places}."
             warnings.warn(message, stacklevel=2)
         vectors = cls.__new__(cls)
-        vectors._words, vectors._matrix = stored.words, stored.matrix
-        vectors._source = (source, limit, skip_broken_words)
-        vars(vectors)["_checksum"] = stored.checksum
+        vectors._table, vectors._source = table, (source, limit, skip_broken_words)
         return vectors
 
-    @lazy
-    def _checksum(self) -> str:
-        return checksum_vectors(self._words, self._matrix)
-
-    @lazy
-    def _rows(self) -> dict[str, int]:
-        numbered = list(enumerate(self._words))[::-1]
-        return {word.casefold(): row for row, word in numbered} | {
-            word: row for row, word in numbered
-        }
-
-    def _row(self, *spellings: str) -> int:
-        rows = self._rows
-        return next((rows[spelling] for spelling in spellings if spelling in rows), -1)
-
-    def _vectors_of(self, words: Sequence[Word]) -> Array:
-        """Return a row for each word, of zeros where it is unknown."""
-        rows = np.array([self._row(w.text, w.text.casefold(), w.lemma) for w in words], np.intp)
-        return np.where(rows[:, None] < 0, np.float32(0), self._matrix[rows])
-
     def __contains__(self, word: str) -> bool:
-        return self._row(word, word.casefold()) >= 0
+        return self._table.row(word) >= 0
 
     def __getitem__(self, word: str) -> Array:
         if word not in self:
             raise KeyError(word)
-        return np.array(self._matrix[self._row(word, word.casefold())])
+        return np.array(self._table.matrix[self._table.row(word)])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._words)
+        return iter(self._table.words)
 
     def __len__(self) -> int:
-        return len(self._words)
+        return len(self._table.words)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, WordVectors) and self._checksum == other._checksum
+        return isinstance(other, WordVectors) and self._table.checksum == other._table.checksum
 
     def __hash__(self) -> int:
-        return hash(self._checksum)
+        return hash(self._table.checksum)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._source is None:
-            return WordVectors, (self._words, self._matrix)
-        return _reopen, (*self._source, self._checksum)
+            return WordVectors, (self._table.words, self._table.matrix)
+        return _reopen, (*self._source, self._table.checksum)
 
     def __repr__(self) -> str:
-        return f"<WordVectors: {len(self):,} words, {self._matrix.shape[1]} dimensions>"
+        return f"<WordVectors: {len(self):,} words, {self._table.matrix.shape[1]} dimensions>"
 
 
-@load_once
+def table_of(vectors: WordVectors) -> VectorTable:
+    return vectors._table
+
+
+# A worker unpickles the same vectors with every task.
+_files: OpenFiles[WordVectors] = OpenFiles(lambda vectors: table_of(vectors).weigh())
+
+
 def _reopen(path: Path, limit: int | None, skip_broken_words: bool, checksum: str) -> WordVectors:
-    remedy = "Restore it, or use textsim.save, which puts the vectors in the model's file."
-    if not path.exists():
-        raise FileNotFoundError(f"This pickle needs the vectors in {path}. {remedy}")
-    vectors = WordVectors.load(path, limit=limit, skip_broken_words=skip_broken_words)
-    if vectors._checksum != checksum:
-        raise ValueError(f"The vectors in {path} have changed since they were pickled. {remedy}")
-    return vectors
+    def load() -> WordVectors:
+        remedy = "Restore it, or use textsim.save, which puts the vectors in the model's file."
+        if not path.exists():
+            raise FileNotFoundError(f"This pickle needs the vectors in {path}. {remedy}")
+        vectors = WordVectors.load(path, limit=limit, skip_broken_words=skip_broken_words)
+        if table_of(vectors).checksum != checksum:
+            raise ValueError(
+                f"The vectors in {path} have changed since they were pickled. {remedy}"
+            )
+        return vectors
+
+    return _files.get((path, limit, skip_broken_words, checksum), load)
 
 
 def _check_matrix(matrix: Any, words: list[str]) -> Array:

@@ -2,27 +2,23 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from textsim._base.arrays import Array
-from textsim._base.artefacts import checksum_arrays, pack_words
 from textsim._base.files import atomic_write, cache_folder
 from textsim._vectors.formats import read_vectors
+from textsim._vectors.table import VectorTable
+
+# Beyond this, the copies that were opened longest ago are removed.
+_MAX_BYTES_ON_DISK = 8 * 2**30
 
 
-@dataclass(frozen=True)
-class Stored:
-    words: list[str]
-    matrix: Array
-    checksum: str
+class Stored(NamedTuple):
+    table: VectorTable
     skipped: list[str]
-
-
-def checksum_vectors(words: list[str], matrix: Array) -> str:
-    return checksum_arrays({"words": pack_words(words), "matrix": matrix})
 
 
 def open_vectors(path: Path, *, limit: int | None, skip_broken_words: bool) -> Stored:
@@ -34,9 +30,10 @@ def open_vectors(path: Path, *, limit: int | None, skip_broken_words: bool) -> S
     if copy := _open_copy(index, version):
         return copy
     words, matrix, skipped = read_vectors(path, limit=limit, skip_broken_words=skip_broken_words)
-    read = Stored(words, matrix, checksum_vectors(words, matrix), skipped)
+    read = Stored(VectorTable(words, matrix), skipped)
     try:
         _write_copy(index, version, read)
+        _evict(index)
     except OSError:
         # A read-only or full cache costs speed only.
         return read
@@ -49,14 +46,27 @@ def _matrix_path(index: Path, checksum: str) -> Path:
 
 def _write_copy(index: Path, version: list[int], read: Stored) -> None:
     index.parent.mkdir(parents=True, exist_ok=True)
-    matrix_path = _matrix_path(index, read.checksum)
+    table = read.table
+    matrix_path = _matrix_path(index, table.checksum)
     for outdated in set(index.parent.glob(f"{index.stem}.*.npy")) - {matrix_path}:
         outdated.unlink(missing_ok=True)
     with atomic_write(matrix_path) as stream:
-        np.save(stream, read.matrix)
-    facts = {"version": version, "checksum": read.checksum, "skipped": read.skipped}
+        np.save(stream, table.matrix)
+    facts = {"version": version, "checksum": table.checksum, "skipped": read.skipped}
     with atomic_write(index) as stream:
-        stream.write(json.dumps(facts | {"words": read.words}).encode())
+        stream.write(json.dumps(facts | {"words": table.words}).encode())
+
+
+def _evict(newest: Path) -> None:
+    total = 0
+    for index in sorted(newest.parent.glob("*.json"), key=lambda p: -p.stat().st_mtime_ns):
+        parts = [index, *index.parent.glob(f"{index.stem}.*.npy")]
+        total += sum(part.stat().st_size for part in parts)
+        if total > _MAX_BYTES_ON_DISK and index != newest:
+            # Windows refuses while another process has the copy open.
+            with suppress(OSError):
+                for part in reversed(parts):
+                    part.unlink()
 
 
 def _open_copy(index: Path, version: list[int]) -> Stored | None:
@@ -65,6 +75,9 @@ def _open_copy(index: Path, version: list[int]) -> Stored | None:
         if facts["version"] != version:
             return None
         matrix = np.load(_matrix_path(index, facts["checksum"]), mmap_mode="r")
-        return Stored(facts["words"], matrix, facts["checksum"], facts["skipped"])
+        stored = Stored(VectorTable(facts["words"], matrix, facts["checksum"]), facts["skipped"])
     except (OSError, ValueError, KeyError, EOFError):
         return None
+    with suppress(OSError):
+        index.touch()
+    return stored

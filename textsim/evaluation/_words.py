@@ -13,9 +13,10 @@ from textsim._base.display import printable
 from textsim._base.files import StrPath
 from textsim._base.plotting import axes_or_new
 from textsim._base.validation import check_choice
-from textsim._lexicon.handle import Lexicon, check_lexicon
-from textsim._metrics.registry import ACROSS_CLASSES, MetricLike, call_word_function, check_metric
+from textsim._lexicon.handle import Lexicon
+from textsim._metrics.registry import MetricLike, call_word_function, check_metric
 from textsim._metrics.words import read_alone, score_words
+from textsim._text.analysis import Analyser
 from textsim._vectors.builtin import NO_VECTOR, builtin_vectors
 from textsim._vectors.handle import WordVectors
 from textsim.datasets import WordBenchmark, load_word_benchmark
@@ -205,7 +206,7 @@ def evaluate_words(
         coverage=float(is_known.mean()),
         pairs=pairs,
         skipped=skipped,
-        approximated=_approximated(metric, data, check_lexicon(lexicon)),
+        approximated=_approximated(metric, data, Analyser.of(lexicon)),
         _seed=random_state,
     )
 
@@ -228,7 +229,7 @@ def raw_scores(metric: MetricLike, data: WordBenchmark, lexicon: Lexicon | None)
     if callable(metric):
         return np.array([call_word_function(metric, *pair) for pair in data.pairs])
     words = [((a, p), (b, q)) for (a, b), (p, q) in zip(data.pairs, data.pos, strict=True)]
-    return score_words(words, check_metric(metric), check_lexicon(lexicon))
+    return score_words(words, check_metric(metric), Analyser.of(lexicon))
 
 
 def correlation_problem(ratings: Array, scores: Array) -> str | None:
@@ -240,16 +241,16 @@ def correlation_problem(ratings: Array, scores: Array) -> str | None:
     return None
 
 
-def _approximated(metric: MetricLike, data: WordBenchmark, lexicon: Lexicon) -> dict[str, str]:
-    if not isinstance(metric, str) or check_metric(metric).reach != ACROSS_CLASSES:
+def _approximated(metric: MetricLike, data: WordBenchmark, analyser: Analyser) -> dict[str, str]:
+    if not check_metric(metric).uses_builtin_vectors:
         return {}
     words = {
         word
         for pair, pos in zip(data.pairs, data.pos, strict=True)
         for word in zip(pair, pos, strict=True)
     }
-    vectors = builtin_vectors()
+    vectors = builtin_vectors(analyser.definitions)
     notes = {
-        word[0]: vectors.describe(read_alone(word, lexicon)[0]) for word in sorted(words, key=str)
+        word[0]: vectors.describe(read_alone(word, analyser)[0]) for word in sorted(words, key=str)
     }
     return {word: note for word, note in notes.items() if note and note != NO_VECTOR}

@@ -1,0 +1,212 @@
+"""What the estimators over pairs share: features, scaling, and scores from held-out folds."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
+
+from textsim._base.arrays import Array
+from textsim._base.folds import Folds
+from textsim._base.validation import Pair, check_choice, check_pairs, check_text
+from textsim._classifiers.attribution import shapley_values
+from textsim._features.base import TextEstimator, check_fitted, column_names
+from textsim._features.default import DIRECTIONS, PairFeatures, in_task_order
+from textsim._features.neural import CrossEncoderScores, EncoderCosine
+from textsim._lexicon.handle import Lexicon
+from textsim._metrics.registry import METRICS
+from textsim._scores.explain import explain_pair
+from textsim._scores.explanation import Decision, Explanation, FeatureEffect
+from textsim._scores.scorer import TextScorer
+from textsim._text.analysis import Tagger
+
+# For each task, the direction of a single score.
+_ONE_WAY = {"paraphrase": "mean", "entailment": "second"}
+# Scaled features are clipped, against outliers, and rounded, which makes dot products exact.
+_LIMIT, _STEPS = 6, 64
+
+
+class PairModel(TextEstimator):
+    """Features and a learner. A subclass names the learner's parameter and gives its default."""
+
+    _learner: ClassVar[str]
+    # False if the features took something other than pairs of strings, which passes as it is.
+    _takes_pairs = True
+
+    task: str
+    features: Any
+    neural: bool
+    lexicon: Lexicon | None
+    tagger: Tagger | None
+    n_jobs: int | None
+    progress: bool
+
+    def _default_learner(self) -> Any:
+        raise NotImplementedError
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. Those of the learner also reach the default one.
+
+        ``n_jobs`` and ``progress`` take effect without a new fit.
+        """
+        is_default = params.get(self._learner, getattr(self, self._learner)) is None
+        if is_default and any(name.startswith(f"{self._learner}__") for name in params):
+            params[self._learner] = self._default_learner()
+        super().set_params(**params)
+        for part in getattr(self, "features_", ()):
+            shared = {"n_jobs", "progress"} & params.keys() & part.get_params(deep=False).keys()
+            part.set_params(**{name: params[name] for name in shared})
+        return self
+
+    def _start(self, X: Any) -> Any:
+        """Forget the last fit, and return the training rows as the features will take them."""
+        check_choice("task", self.task, DIRECTIONS)
+        X = list(X) if isinstance(X, Iterator) else X
+        for name in (f"{self._learner}_", "_takes_pairs"):
+            self.__dict__.pop(name, None)
+        try:
+            self._start_fit(X, len(check_pairs(X)), 2)
+        except ValueError:
+            if (
+                self.features is None
+                or self.neural
+                or isinstance(X, str | bytes)
+                or not count_rows(X)
+            ):
+                raise
+            shape: Any = getattr(X, "shape", ())
+            self._start_fit(X, count_rows(X), shape[1] if len(shape) == 2 else None)
+            self._takes_pairs = False
+        return self._rows(X)
+
+    def _rows(self, X: Any) -> Any:
+        if not self._takes_pairs:
+            self._check_columns(X)
+            return list(X) if isinstance(X, Iterator) else X
+        pairs = in_task_order(self._read_pairs(X), self.task)
+        if not (hasattr(self, "feature_names_in_") and _selects_columns(self.features)):
+            return pairs
+        frame = type(X) if column_names(X) else importlib.import_module("pandas").DataFrame
+        return frame({name: [p[n] for p in pairs] for n, name in enumerate(self.feature_names_in_)})
+
+    def _fit_features(self, rows: Any, y: Array) -> Array:
+        """Fit the features and their scaling, and return the scaled training matrix."""
+        self.features_ = self._new_features()
+        features = _side_by_side([part.fit_transform(rows, y) for part in self.features_])
+        self.mean_ = features.mean(axis=0)
+        self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
+        return self._scale(features)
+
+    def _new_features(self) -> list[Any]:
+        if self.features is None:
+            shared = {n: getattr(self, n) for n in ("lexicon", "tagger", "n_jobs", "progress")}
+            parts = [PairFeatures(self.task, **shared)]
+        elif hasattr(self.features, "fit_transform"):
+            parts = [clone(self.features)]
+        else:
+            raise ValueError(
+                f"features must be a transformer, got {self.features!r:.80}. "
+                "Join several with sklearn.pipeline.make_union."
+            )
+        if self.neural:
+            ways = _ONE_WAY[self.task] if self.task == "entailment" else DIRECTIONS[self.task]
+            parts += [
+                EncoderCosine(progress=self.progress),
+                CrossEncoderScores(direction=ways, progress=self.progress),
+            ]
+        return parts
+
+    def _new_learner(self, seed: int, weights: Array) -> Any:
+        given = getattr(self, self._learner)
+        learner = self._default_learner() if given is None else clone(given)
+        if (weights != 1).any() and not has_fit_parameter(learner, "sample_weight"):
+            raise ValueError(
+                f"{type(learner).__name__} takes no sample weights. Choose another "
+                f"{self._learner}, or leave class_weight and sample_weight out."
+            )
+        unseeded = [
+            n for n, v in learner.get_params().items() if n.endswith("random_state") and v is None
+        ]
+        return learner.set_params(**dict.fromkeys(unseeded, seed))
+
+    def _features(self, X: Any) -> Array:
+        check_fitted(self, f"{self._learner}_", ", or use textsim.load_pretrained")
+        if not count_rows(rows := self._rows(X)):
+            return np.empty((0, len(self.mean_)))
+        return _side_by_side([part.transform(rows) for part in self.features_])
+
+    def _scale(self, features: Array) -> Array:
+        standard = np.clip((features - self.mean_) / self.scale_, -_LIMIT, _LIMIT)
+        scaled: Array = np.rint(standard * _STEPS) / _STEPS
+        return scaled
+
+    def _feature_names(self) -> list[str]:
+        try:
+            return [str(name) for part in self.features_ for name in part.get_feature_names_out()]
+        except AttributeError:
+            return [f"feature_{column}" for column in range(len(self.mean_))]
+
+    def _one_pair(self, first: str, second: str) -> Pair:
+        if not self._takes_pairs:
+            raise ValueError(
+                f"explain takes two texts, but this {type(self).__name__} was fitted on other "
+                "rows. Use textsim.explain on two cells, or sklearn.inspection for the columns."
+            )
+        return check_text(first, "The first text"), check_text(second, "The second text")
+
+    def _explained(
+        self,
+        pair: Pair,
+        features: Array,
+        outcome: Callable[[Array], Array],
+        label: Any,
+        probability: float,
+    ) -> Explanation:
+        """Align a pair's words, and share ``outcome`` of its scaled features out among them."""
+        baseline, effects = shapley_values(outcome, self._scale(features))
+        rows = map(FeatureEffect, self._feature_names(), features.tolist(), effects.tolist())
+        ranked = tuple(sorted(rows, key=lambda row: -abs(row.effect)))
+        scorer = TextScorer((METRICS["hybrid"],), _ONE_WAY[self.task], "builtin", self._analyser())
+        decision = Decision(label, probability, baseline, ranked)
+        return replace(explain_pair(pair, scorer), decision=decision)
+
+
+def fit_with_held_out(
+    learner: Any,
+    scaled: Array,
+    y: Array,
+    weights: Array,
+    folds: Folds,
+    score: Callable[[Any, Array], Array],
+) -> tuple[Any, Array]:
+    """Return the learner fitted on all rows, and each row's score from a fit without it."""
+
+    def fit_on(rows: Array) -> Any:
+        options = {"sample_weight": weights[rows]} if (weights != 1).any() else {}
+        return clone(learner).fit(scaled[rows], y[rows], **options)
+
+    # cross_val_predict would recode the labels, which a learner's class_weight may name.
+    scores = np.concatenate([score(fit_on(seen), scaled[unseen]) for seen, unseen in folds])
+    order = np.concatenate([unseen for _, unseen in folds])
+    return fit_on(np.arange(len(y))), scores[np.argsort(order)]
+
+
+def count_rows(X: Any) -> int:
+    return int(X.shape[0] if hasattr(X, "shape") else len(X) if hasattr(X, "__len__") else 0)
+
+
+def _selects_columns(features: Any) -> bool:
+    """Say whether a transformer holds a ColumnTransformer, which needs the columns' names."""
+    parts = [features, *features.get_params().values()] if hasattr(features, "get_params") else []
+    return any(hasattr(part, "remainder") and hasattr(part, "transformers") for part in parts)
+
+
+def _side_by_side(blocks: list[Any]) -> Array:
+    matrix = np.hstack([b.toarray() if issparse(b) else np.asarray(b, np.float64) for b in blocks])
+    if not (finite := np.isfinite(matrix).all(axis=1)).all():
+        raise ValueError(f"The features of row {finite.argmin()} are NaN or infinite; impute them.")
+    return np.ascontiguousarray(matrix)

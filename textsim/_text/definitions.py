@@ -1,0 +1,71 @@
+"""The record of how text is read and measured. ``versions`` holds the records themselves."""
+
+import importlib
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from textsim._text.phrases import Rule
+
+Respelling = Callable[[str], str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Definitions:
+    """All that a saved model's scores depend on, beside what the model learned.
+
+    A released record never changes, and neither do the functions that it names.
+    """
+
+    version: int
+    # A hash of every feature's values on fixed pairs, which a test computes afresh.
+    checksum: str
+
+    # The shipped files.
+    lexicon: str
+    tagger: str
+    vectors: str
+
+    # From a text to tokens: cut it at spaces, normalise each chunk, and match the pattern.
+    chunks: Callable[[str], list[str]]
+    normalisers: tuple[Respelling, ...]
+    token: re.Pattern[str]
+    # Runs of letters that are not one token, such as "cannot".
+    fused_words: frozenset[str]
+    # What "n't" leaves of some words, and their full form.
+    stems: Mapping[str, str]
+    keeps_typed: bool
+
+    # From tokens to words.
+    fold: Respelling
+    short_forms: Mapping[str, str]
+    number_words: Mapping[str, str]
+    function_words: frozenset[str]
+    # Marks that count as terms where there is no tagging.
+    term_marks: frozenset[str]
+    phrase_rules: tuple["Rule", ...]
+
+    # From words to features.
+    negations: frozenset[str]
+    operators: frozenset[str]
+    prepositions: tuple[frozenset[str], ...]
+    auxiliaries: frozenset[str]
+    surface_groups: tuple[str, ...]
+    alignment_groups: tuple[str, ...]
+    # What PairFeatures has beside the two above.
+    further_groups: tuple[str, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return importlib.import_module("textsim._text.versions").definitions_of, (self.version,)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<definitions {self.version}>"
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

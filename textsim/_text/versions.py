@@ -1,0 +1,107 @@
+"""Every version of the definitions. Each is the one before it with some fields replaced."""
+
+from dataclasses import replace
+
+from textsim._base.artefacts import LEXICON, TAGGER, VECTORS
+from textsim._text import amounts, codes, dates, spelling
+from textsim._text.definitions import Definitions, word_set
+
+_SMALL_NUMBERS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+
+VERSION_1 = Definitions(
+    version=1,
+    checksum="820713fbb5c73e6c6f124463e7cc72a035b9ab2a5be1338f319427fca8df3ddd",
+    lexicon=LEXICON,
+    tagger=TAGGER,
+    vectors=VECTORS,
+    chunks=str.split,
+    normalisers=(spelling.plain_unicode,),
+    token=spelling.token_pattern(),
+    fused_words=word_set("cannot"),
+    stems={"ca": "can", "wo": "will", "sha": "shall", "ai": "is"},
+    keeps_typed=False,
+    fold=str,
+    short_forms={
+        "n't": "not",
+        "'re": "are",
+        "'m": "am",
+        "'ve": "have",
+        "'ll": "will",
+        "'d": "would",
+        "%": "percent",
+        "&": "and",
+    },
+    number_words={word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())}
+    | {word: str(10 * value) for value, word in enumerate(_TENS.split(), start=2)},
+    function_words=word_set("""
+        a about above across after against all along although amid among an and another any anybody
+        anyone anything around as at away back because before behind below beneath beside besides
+        between beyond both but by can could despite down during each either else every everybody
+        everyone everything except few for from half he her hers herself him himself his how i if in
+        inside into it its itself like may me might mine must my myself near neither no nobody none
+        nor nothing of off on once onto or ought our ours ourselves out outside over past per shall
+        she should since so some somebody someone something such than that the their theirs them
+        themselves there these they this those though through throughout till to toward towards
+        under unless unlike until up upon us versus via we what whatever when whenever where whereas
+        wherever whether which whichever while who whoever whom whose why will with within without
+        would yet you your yours yourself yourselves 's
+    """),
+    term_marks=frozenset(),
+    phrase_rules=(),
+    negations=word_set("not no never none nobody nothing nowhere neither nor without hardly"),
+    # Small words that change what is said or asked, though they carry no weight in a text score.
+    operators=word_set("""
+        who when where why how what before after above below over under inside outside up down off
+        against all every some few may might must if unless
+    """),
+    # Each set gives its nouns a role of their own. The first marks the agent of a passive.
+    prepositions=(
+        word_set("by"),
+        word_set("to into for"),
+        word_set("from"),
+        word_set("than"),
+        word_set("in on at with"),
+        word_set("before after under behind above"),
+    ),
+    auxiliaries=word_set("be have do"),
+    surface_groups=(
+        *("word_ngrams", "character_ngrams", "sequence", "lengths", "numbers", "names"),
+        *("negation", "small_words", "roles"),
+    ),
+    alignment_groups=(
+        *("best_match", "linked", "unmatched", "unmatched_by_class", "antonyms", "hypernyms"),
+        *("order", "centroids"),
+    ),
+    further_groups=(),
+)
+
+VERSION_2 = replace(
+    VERSION_1,
+    version=2,
+    checksum="b5d74bbc86977550371d02f746d795b9d7537339f325f44a177c4902ce259c52",
+    chunks=spelling.chunks_with_whole_negations,
+    normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
+    token=spelling.token_pattern(spelling.technical_tokens(amounts.SUFFIXES | dates.HALVES)),
+    fused_words=VERSION_1.fused_words | spelling.WITHOUT_APOSTROPHE,
+    keeps_typed=True,
+    fold=spelling.without_accents,
+    term_marks=frozenset("$€£¥₹%<>+*×÷"),
+    phrase_rules=(
+        *(codes.SIGNED_NAME, dates.NUMERIC_DATE, dates.WRITTEN_DATE, dates.TIME),
+        *(amounts.VERSION, codes.JOINED_CODE, amounts.RATIO, amounts.ORDINAL, amounts.AMOUNT),
+        *(codes.SPACED_CODE, amounts.CURRENCY, codes.OPERATOR, codes.LETTER, codes.ACRONYM),
+    ),
+)
+
+VERSIONS = {definitions.version: definitions for definitions in (VERSION_1, VERSION_2)}
+NEWEST = VERSION_2
+
+
+def definitions_of(version: int) -> Definitions:
+    if version not in VERSIONS:
+        raise ValueError(f"This textsim has no definitions {version!r:.20}; upgrade textsim.")
+    return VERSIONS[version]
