@@ -187,6 +187,9 @@ class Ragged:
         """Return, for each value in ``rows``, its index into ``rows`` and into ``values``."""
         return spans(self.starts[rows], self.lengths[rows])
 
+    def with_values(self, values: Array) -> "Ragged":
+        return Ragged(values, self.lengths, self.starts)
+
     def take(self, rows: Array) -> "Ragged":
         return Ragged.from_lengths(self.values[self.locate(rows)[1]], self.lengths[rows])
 

@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from textsim._base.arrays import Array
+from textsim._base.arrays import Array, ratio
 from textsim._base.folds import Folds
 from textsim._base.validation import Pair, check_choice, check_pairs, check_text
 from textsim._classifiers.attribution import shapley_values
@@ -28,6 +28,7 @@ from textsim._text.analysis import Tagger
 _ONE_WAY = {"paraphrase": "mean", "entailment": "second"}
 # Scaled features are clipped, against outliers, and rounded, which makes dot products exact.
 _LIMIT, _STEPS = 6, 64
+_RELEVANCE_FLOOR = 0.15
 
 
 class PairModel(TextEstimator):
@@ -93,12 +94,16 @@ class PairModel(TextEstimator):
         frame = type(X) if column_names(X) else importlib.import_module("pandas").DataFrame
         return frame({name: [p[n] for p in pairs] for n, name in enumerate(self.feature_names_in_)})
 
-    def _fit_features(self, rows: Any, y: Array) -> Array:
-        """Fit the features and their scaling, and return the scaled training matrix."""
+    def _fit_features(self, rows: Any, y: Array, targets: Array) -> Array:
+        """Fit the features and their scaling, and return the scaled training matrix.
+
+        ``targets`` are the labels as columns of numbers.
+        """
         self.features_ = self._new_features()
         features = _side_by_side([part.fit_transform(rows, y) for part in self.features_])
         self.mean_ = features.mean(axis=0)
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
+        self.scale_ /= _relevance((features - self.mean_) / self.scale_, targets)
         return self._scale(features)
 
     def _new_features(self) -> list[Any]:
@@ -193,6 +198,19 @@ def fit_with_held_out(
     scores = np.concatenate([score(fit_on(seen), scaled[unseen]) for seen, unseen in folds])
     order = np.concatenate([unseen for _, unseen in folds])
     return fit_on(np.arange(len(y))), scores[np.argsort(order)]
+
+
+def _relevance(standard: Array, targets: Array) -> Array:
+    """Weigh each feature by its correlation with the labels, keeping the mean square at 1.
+
+    A kernel would otherwise give a feature that says nothing here as much room as the best.
+    """
+    centred = ratio(targets - targets.mean(axis=0), targets.std(axis=0))
+    strength = np.abs(standard.T @ centred).max(axis=1) / len(standard)
+    # The floor keeps features that matter only together, and with few rows it outweighs chance.
+    strength += _RELEVANCE_FLOOR * strength.mean() + len(standard) ** -0.5
+    weights: Array = np.sqrt(strength / strength.mean())
+    return weights
 
 
 def count_rows(X: Any) -> int:

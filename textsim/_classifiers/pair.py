@@ -133,7 +133,8 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         learner = self._new_classifier(seed, weights)
 
-        self.classes_, scaled = classes, self._fit_features(rows, y)
+        self.classes_ = classes
+        scaled = self._fit_features(rows, y, np.eye(len(classes))[codes])
         if type(learner) is VotedPerceptron:
             # The folds are smaller, but must calibrate the same kind of learner.
             learner.set_params(**settled_for(learner, scaled.shape))

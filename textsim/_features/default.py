@@ -1,17 +1,20 @@
 """The pair estimators' own features: all the groups, and learned weights of terms."""
 
+import copy
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, spans
 from textsim._base.cache import Cache
 from textsim._base.validation import Pair, check_choice
+from textsim._features import rarity
 from textsim._features.base import PairTransformer, check_fitted, numbered_apart
-from textsim._features.engineered import GroupColumns
-from textsim._features.terms import TermModel, learn_terms, pair_terms, term_scores
+from textsim._features.engineered import GroupColumns, columns_of, names_of
+from textsim._features.surface import Features
+from textsim._features.terms import learn_terms, pair_terms, term_scores, without_sides, words_among
 from textsim._lexicon.handle import Lexicon
 from textsim._scores.alignment import PairBatch
 from textsim._scores.rows import cache_key, compute_rows
@@ -21,10 +24,24 @@ from textsim._text.idf import weigh_pairs
 # For each task, how a feature of each text becomes columns.
 DIRECTIONS = {"paraphrase": "minmax", "entailment": "separate"}
 
-_learned: Cache[tuple[tuple[Pair, ...], bytes], TermModel] = Cache(
+
+class _Learned(NamedTuple):
+    """The fitted attributes, and the training rows' columns that depend on them."""
+
+    state: dict[str, Any]
+    columns: Array
+
+    def weigh(self) -> int:
+        rarities = [part for table in self.state.get("rarities_", ()) for part in table[:2]]
+        arrays = [self.columns, self.state["terms_"], self.state["term_weights_"], *rarities]
+        return sum(array.nbytes for array in arrays)
+
+
+# The candidates of a search meet the same folds.
+_learned: Cache[tuple[tuple[Pair, ...], bytes], _Learned] = Cache(
     lambda found: sum(
-        weigh_pairs(pairs) + len(codes) + sum(array.nbytes for array in model)
-        for (pairs, codes), model in found.items()
+        weigh_pairs(pairs) + len(labels) + learned.weigh()
+        for (pairs, labels), learned in found.items()
     )
 )
 
@@ -59,6 +76,10 @@ class PairFeatures(PairTransformer):
     True
     """
 
+    rarities_: list[tuple[Any, ...]]
+    terms_: Array
+    term_weights_: Array
+
     def __init__(
         self,
         task: str = "paraphrase",
@@ -91,11 +112,12 @@ class PairFeatures(PairTransformer):
 
     def _names(self) -> list[str]:
         check_fitted(self, "terms_")
-        n_scores = self.term_weights_.shape[1]
-        return self._columns().names() + numbered_apart(["term_weights"] * n_scores)
+        columns, n_scores = self._columns(), self.term_weights_.shape[1]
+        weighted = names_of(self._weighted([], Ragged.from_rows([])), columns.direction)
+        return columns.names() + weighted + numbered_apart(["term_weights"] * n_scores)
 
     def _measure(self, pairs: Sequence[Pair]) -> tuple[Array, Ragged]:
-        columns, pairs = self._columns(), in_task_order(pairs, self.task)
+        columns = self._columns()
         key = cache_key(columns.key, "terms")
         measure = partial(_columns_then_terms, columns=columns)
         rows = compute_rows(measure, pairs, key=key, n_jobs=self.n_jobs, progress=self.progress)
@@ -104,23 +126,52 @@ class PairFeatures(PairTransformer):
         terms = Ragged.from_lengths(rows.values[places].astype(np.int64), rows.lengths - width)
         return rows.values[rows.starts[:, None] + np.arange(width)], terms
 
+    def _weighted(self, pairs: Sequence[Pair], terms: Ragged) -> Features:
+        if not self._definitions.learns_rarity:
+            return {}
+        words, characters = (rarity.Rarity(*table) for table in self.rarities_)
+        overlap = rarity.word_overlap(words_among(terms), words, len(pairs))
+        return overlap | rarity.character_overlap(pairs, self._analyser(), characters)
+
+    def _for_task(self, terms: Ragged) -> Ragged:
+        return without_sides(terms) if self.task == "paraphrase" else terms
+
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn how rare each word is and, if there are labels, the weights of the terms."""
         self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
-        pairs = self._read_pairs(X, fitting=True)
+        """Fit on ``X`` and return its features, each row's term weights from a fit without it."""
+        pairs = in_task_order(self._read_pairs(X, fitting=True), self.task)
         dense, terms = self._measure(pairs)
-        codes = np.unique(y, return_inverse=True)[1]
-        key = (tuple(pairs), codes.tobytes())
-        model = _learned.get(self._columns().key, key, lambda: learn_terms(dense, terms, codes))
-        self.terms_, self.term_weights_ = model.terms.copy(), model.weights.copy()
-        return np.hstack([dense, model.held_out_scores])
+        codes = None if y is None else np.unique(y, return_inverse=True)[1]
+        key = (tuple(pairs), b"" if codes is None else codes.tobytes())
+        learn = partial(self._learn_from, pairs, dense, terms, codes)
+        learned = _learned.get(self._columns().key, key, learn)
+        self.__dict__.update(copy.deepcopy(learned.state))
+        return np.hstack([dense, learned.columns])
+
+    def _learn_from(
+        self, pairs: Sequence[Pair], dense: Array, terms: Ragged, codes: Array | None
+    ) -> _Learned:
+        is_new = rarity.first_uses(pairs)
+        self.rarities_ = [
+            tuple(rarity.learn_word_rarity(words_among(terms), is_new)),
+            tuple(rarity.learn_character_rarity(pairs, self._analyser(), is_new)),
+        ]
+        weighted = columns_of(self._weighted(pairs, terms), DIRECTIONS[self.task])
+        model = learn_terms(np.hstack([dense, *weighted]), self._for_task(terms), codes)
+        state = {"rarities_": self.rarities_, "terms_": model.terms, "term_weights_": model.weights}
+        return _Learned(state, np.hstack([*weighted, model.held_out_scores]))
 
     def _rows(self, pairs: Sequence[Pair]) -> Array:
         check_fitted(self, "terms_")
+        pairs = in_task_order(pairs, self.task)
         dense, terms = self._measure(pairs)
-        return np.hstack([dense, term_scores(terms, self.terms_, self.term_weights_)])
+        weighted = columns_of(self._weighted(pairs, terms), DIRECTIONS[self.task])
+        scores = term_scores(self._for_task(terms), self.terms_, self.term_weights_)
+        return np.hstack([dense, *weighted, scores])
 
 
 # Released models and pickles know PairFeatures by this name, with a direction for its task.
@@ -138,5 +189,5 @@ def with_task(parameters: dict[str, Any]) -> dict[str, Any]:
 
 def _columns_then_terms(pairs: Sequence[Pair], columns: GroupColumns) -> list[Array]:
     batch = PairBatch.of(pairs, columns.analyser)
-    terms = pair_terms(batch, sided=columns.direction == "separate")
+    terms = pair_terms(batch)
     return [np.concatenate([row, terms[pair]]) for pair, row in enumerate(columns.of_batch(batch))]

@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.validation import Pair, check_choice
-from textsim._features import aligned, surface
+from textsim._features import aligned, records, reversals, surface
 from textsim._features.base import PairTransformer
 from textsim._features.roles import roles
 from textsim._lexicon.handle import Lexicon
@@ -27,15 +28,31 @@ GROUPS: dict[str, Group] = {
         *(surface.numbers, surface.names, surface.negation, surface.small_words, roles),
         *(aligned.best_match, aligned.linked, aligned.unmatched, aligned.unmatched_by_class),
         *(aligned.antonyms, aligned.hypernyms, aligned.order, aligned.centroids),
+        *(records.codes, records.amounts, records.number_gaps, records.opening),
+        *(reversals.opposite_small_words, reversals.governors, reversals.moves, reversals.swaps),
     )
 }
 
 
 @functools.cache
-def _layout(groups: tuple[str, ...]) -> dict[str, bool]:
-    """Return each feature's name, and whether it has a value for each side."""
+def _names(groups: tuple[str, ...], direction: str) -> list[str]:
     batch = PairBatch.of([], Analyser.of())
-    return {name: values.ndim == 2 for g in groups for name, values in GROUPS[g](batch).items()}
+    return [name for group in groups for name in names_of(GROUPS[group](batch), direction)]
+
+
+def names_of(features: surface.Features, direction: str) -> list[str]:
+    return [
+        name + suffix
+        for name, values in features.items()
+        for suffix in (COLUMN_SUFFIXES[direction] if values.ndim == 2 else [""])
+    ]
+
+
+def columns_of(features: surface.Features, direction: str) -> list[Array]:
+    return [
+        combine_sides(values, direction) if values.ndim == 2 else values[:, None]
+        for values in features.values()
+    ]
 
 
 @dataclass(frozen=True)
@@ -51,22 +68,11 @@ class GroupColumns:
         return cache_key(self.analyser.key, self.groups, self.direction)
 
     def names(self) -> list[str]:
-        suffixes = COLUMN_SUFFIXES[self.direction]
-        return [
-            name + suffix
-            for name, is_sided in _layout(self.groups).items()
-            for suffix in (suffixes if is_sided else [""])
-        ]
+        return _names(self.groups, self.direction).copy()
 
     def of_batch(self, batch: PairBatch) -> Array:
-        return np.hstack(
-            [
-                combine_sides(values, self.direction) if values.ndim == 2 else values[:, None]
-                for group in self.groups
-                for values in GROUPS[group](batch).values()
-            ],
-            dtype=np.float64,
-        )
+        blocks = [columns_of(GROUPS[group](batch), self.direction) for group in self.groups]
+        return np.hstack([*chain.from_iterable(blocks)], dtype=np.float64)
 
     def __call__(self, pairs: Sequence[Pair]) -> Array:
         return self.of_batch(PairBatch.of(pairs, self.analyser))

@@ -4,7 +4,6 @@ Each group maps a batch to named arrays: one value a pair, or one for each of it
 """
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -23,12 +22,12 @@ _HASH_BITS = 40
 _PAIR_HASH_SIDE = Packing(_HASH_BITS, 1)
 
 
-def _ngram_hashes(values: Array, longest: int) -> Iterator[Array]:
+def ngram_hashes(values: Array, longest: int, bits: int) -> Iterator[Array]:
     """Yield the hash of the n-gram that starts at each position, for n = 1, 2, and so on."""
     values = values.astype(np.uint64) + np.uint64(1)
     hashes = values * _MIX
     for n in range(1, longest + 1):
-        yield (hashes >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+        yield (hashes >> np.uint64(64 - bits)).view(np.int64)
         hashes = ((hashes ^ hashes >> np.uint64(29))[:-1] + values[n:]) * _MIX
 
 
@@ -48,7 +47,7 @@ def _overlaps(name: str, rows: Ragged, orders: Collection[int]) -> Features:
     pairs, halves = np.divmod(sides, 2)
     # A text too short to have an n-gram keeps its overlap at the order below.
     overlap = np.where(sizes.any(axis=1, keepdims=True), 0.0, [1.0, 1.0])
-    for n, hashes in enumerate(_ngram_hashes(rows.values, max(orders)), start=1):
+    for n, hashes in enumerate(ngram_hashes(rows.values, max(orders), _HASH_BITS), start=1):
         if n in orders:
             size = len(hashes)
             keys = _PAIR_HASH_SIDE.pack(pairs[:size], hashes, halves[:size])
@@ -63,19 +62,20 @@ def _spellings(batch: PairBatch) -> list[str]:
     """Return each side's words without case or marks, with a space around each."""
     forms = np.array(["" if w.is_mark else f"{w.form} " for w in batch.table.words], dtype=object)
     tokens = batch.once(Tokens).all
-    return [" " + "".join(row) for row in replace(tokens, values=forms[tokens.values]).tolist()]
+    return [" " + "".join(row) for row in tokens.with_values(forms[tokens.values]).tolist()]
 
 
 def word_ngrams(batch: PairBatch) -> Features:
     return _overlaps("word", batch.once(Tokens).words, (1, 2, 3, 4))
 
 
-def character_ngrams(batch: PairBatch) -> Features:
-    texts = batch.once(_spellings)
+def character_rows(texts: list[str]) -> Ragged:
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    return _overlaps(
-        "character", Ragged.from_lengths(codes, np.array([*map(len, texts)])), (1, 2, 4)
-    )
+    return Ragged.from_lengths(codes, np.array([*map(len, texts)]))
+
+
+def character_ngrams(batch: PairBatch) -> Features:
+    return _overlaps("character", character_rows(batch.once(_spellings)), (1, 2, 4))
 
 
 def sequence(batch: PairBatch) -> Features:
@@ -100,7 +100,7 @@ def lengths(batch: PairBatch) -> Features:
     }
 
 
-def _damped(counts: Array) -> Array:
+def damped(counts: Array) -> Array:
     """Let the first few of anything count most, and a great many no more than nine."""
     damped: Array = np.sqrt(np.minimum(counts, 9))
     return damped
@@ -108,8 +108,8 @@ def _damped(counts: Array) -> Array:
 
 def _matching(name: str, tokens: Tokens, chosen: Array) -> Features:
     return {
-        f"unmatched_{name}": _damped(tokens.count(chosen & tokens.is_unmatched)),
-        f"shared_{name}": _damped(tokens.count(chosen & ~tokens.is_unmatched).min(axis=1)),
+        f"unmatched_{name}": damped(tokens.count(chosen & tokens.is_unmatched)),
+        f"shared_{name}": damped(tokens.count(chosen & ~tokens.is_unmatched).min(axis=1)),
     }
 
 
@@ -133,8 +133,8 @@ def small_words(batch: PairBatch) -> Features:
     tokens = batch.once(Tokens)
     unmatched = tokens.is_unmatched & tokens.is_word
     return {
-        "unmatched_operators": _damped(
+        "unmatched_operators": damped(
             tokens.count(unmatched & tokens.among(tokens.definitions.operators))
         ),
-        "unmatched_function_words": _damped(tokens.count(unmatched & (tokens.classes == OTHER))),
+        "unmatched_function_words": damped(tokens.count(unmatched & (tokens.classes == OTHER))),
     }

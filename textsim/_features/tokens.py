@@ -8,50 +8,86 @@ from textsim._base.arrays import Array, Packing, Ragged, distinct, find, sort_in
 from textsim._scores.alignment import PairBatch
 from textsim._text.words import code_of
 
-SIDE_AND_CODE = Packing(32)
+_OWNER_AND_CODE = Packing(32)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def joint_code(*parts: Array) -> Array:
+    """Return one 32-bit code for several, in their order."""
+    mixed = np.zeros(len(parts[0]), dtype=np.uint64)
+    for part in parts:
+        mixed = ((mixed ^ mixed >> np.uint64(29)) + part.astype(np.uint64) + np.uint64(1)) * _MIX
+    return (mixed >> np.uint64(32)).astype(np.int64)
 
 
 class Tokens:
-    """Each token's side, lemma code and class, and its first equal in the other text."""
+    """Each token's side, lemma code and class, and its first equal in the other text.
+
+    ``chosen`` tokens are given by their places in order or, for counting, also by a mask.
+    """
 
     def __init__(self, batch: PairBatch) -> None:
-        self._table, self.definitions = batch.table, batch.table.definitions
+        table = self._table = batch.table
+        self.definitions = table.definitions
         self.all = batch.corpus.tokens.take(batch.texts)
         self.sides = self.all.owners()
-        self.is_word = (batch.table.column("is_mark") == 0)[self.all.values]
-        self.classes = batch.table.classes[self.all.values]
-        self.lemmas = self._with_shared_phrases(batch.table.column("code"))
+        self.is_word = (table.column("is_mark") == 0)[self.all.values]
+        self.classes = table.classes[self.all.values]
+        codes = table.column("code")
+        self.lemmas = codes[self.all.values]
+        in_phrase = [row for row, word in enumerate(table.words) if word.phrase]
+        codes[in_phrase] = [code_of(table.keys[row]) for row in in_phrase]
+        # The code of each token's phrase, or else of its lemma.
+        self.keys = codes[self.all.values]
+        if in_phrase:
+            self._match_respelt_phrases()
         self.words = Ragged.from_owners(
             self.lemmas[self.is_word], self.sides[self.is_word], len(self.all)
         )
-        keys = SIDE_AND_CODE.pack(self.sides, self.lemmas)
+        keys = _OWNER_AND_CODE.pack(self.sides, self.lemmas)
         order, firsts = sort_into_runs(keys)
         # The first use of each lemma in each text, by side and code.
         self.distinct = order[firsts]
-        places = find(keys[self.distinct], SIDE_AND_CODE.pack(self.sides ^ 1, self.lemmas))
+        places = find(keys[self.distinct], _OWNER_AND_CODE.pack(self.sides ^ 1, self.lemmas))
         self.is_unmatched = places < 0
         self.partners = self.distinct[places]
 
-    def _with_shared_phrases(self, codes: Array) -> Array:
-        """Give a phrase's code to its words, where the other text says the same in other words."""
-        table, words = self._table, self.all.values
-        lemmas, keys = codes[words], codes.copy()
-        in_phrase = [row for row, word in enumerate(table.words) if word.phrase]
-        keys[in_phrase] = [code_of(table.keys[row]) for row in in_phrase]
-        keys = keys[words]
-        if not (chosen := np.flatnonzero(keys != lemmas)).size:
-            return lemmas
-        said = distinct(SIDE_AND_CODE.pack(self.sides, keys))
-        shared = chosen[find(said, SIDE_AND_CODE.pack(self.sides[chosen] ^ 1, keys[chosen])) >= 0]
-        # Two phrases in the very same words stay as they are, so that they can match other uses.
-        spelt = distinct(SIDE_AND_CODE.pack(self.sides, lemmas))
-        respelt = shared[
-            find(spelt, SIDE_AND_CODE.pack(self.sides[shared] ^ 1, lemmas[shared])) < 0
-        ]
-        phrases = SIDE_AND_CODE.pack(self.sides // 2, keys)
+    def _match_respelt_phrases(self) -> None:
+        """Give a phrase's code to its words, where the other text says it in other words."""
+        pairs, in_phrase = self.sides // 2, self.keys != self.lemmas
+        is_involved = np.bincount(pairs[in_phrase], minlength=len(self.all))[pairs] > 0
+        near = np.flatnonzero(is_involved & self.is_word)
+        chosen = np.flatnonzero(in_phrase)
+        shared = chosen[self.in_other(self.keys, chosen, near)]
+        respelt = shared[~self.in_other(self.lemmas, shared, near)]
+        phrases = _OWNER_AND_CODE.pack(pairs, self.keys)
         shared = shared[find(distinct(phrases[respelt]), phrases[shared]) >= 0]
-        lemmas[shared] = keys[shared]
-        return lemmas
+        self.lemmas[shared] = self.keys[shared]
+
+    def in_other(self, codes: Array, chosen: Array, among: Array | None = None) -> Array:
+        """Say of each chosen token whether the other text has its code, on a token ``among``."""
+        among = chosen if among is None else among
+        present = distinct(_OWNER_AND_CODE.pack(self.sides[among], codes[among]))
+        return find(present, _OWNER_AND_CODE.pack(self.sides[chosen] ^ 1, codes[chosen])) >= 0
+
+    def equal_in_other(self, codes: Array, chosen: Array) -> Array:
+        """Return, for each chosen token, the first in the other text with its code, or -1."""
+        firsts = self.firsts(codes, chosen)
+        present = _OWNER_AND_CODE.pack(self.sides[firsts], codes[firsts])
+        places = find(present, _OWNER_AND_CODE.pack(self.sides[chosen] ^ 1, codes[chosen]))
+        return np.where(places < 0, -1, firsts[places])
+
+    def firsts(self, codes: Array, chosen: Array) -> Array:
+        """Return the first chosen token with each code in each text, by side and code."""
+        order, starts = sort_into_runs(_OWNER_AND_CODE.pack(self.sides[chosen], codes[chosen]))
+        firsts: Array = chosen[order[starts]]
+        return firsts
+
+    def before(self, codes: Array) -> Array:
+        """Return the code of the token before each one, or 0 at the start of a text."""
+        shifted = np.roll(codes, 1)
+        shifted[self.all.starts[self.all.lengths > 0]] = 0
+        return shifted
 
     def among(self, lemmas: Collection[str]) -> Array:
         marks: Array = np.array([lemma in lemmas for lemma in self._table.lemmas], bool)[

@@ -41,7 +41,7 @@ TYPES = {
         PairClassifier,
         "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ _takes_pairs",
     ),
-    "PairFeatures": _saved(PairFeatures, "terms_ term_weights_"),
+    "PairFeatures": _saved(PairFeatures, "terms_ term_weights_ rarities_"),
     "SemanticSimilarity": _saved(SemanticSimilarity, "idf_"),
     "SurfaceFeatures": _saved(SurfaceFeatures),
     "TfidfCosine": _saved(TfidfCosine, "idf_ components_"),

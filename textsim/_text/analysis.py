@@ -96,6 +96,10 @@ class Analyser:
             for row in rows.tolist()
         ]
 
+    def letters(self, texts: Sequence[str]) -> list[str]:
+        """Return each text as one run of letters and digits."""
+        return list(map(self.definitions.letters, texts))
+
     def alone(self, word: str, word_class: int | None) -> list[Word]:
         """Return what a word with no context can be, in one class or in any."""
         return readings_alone(word, word_class, self.senses.wordnet, self.definitions)

@@ -93,7 +93,7 @@ class Corpus:
     """
 
     def __init__(self, texts: Sequence[str], analyser: Analyser) -> None:
-        analyses = analyser(texts)
+        self.texts, analyses = texts, analyser(texts)
         words, numbers = number_distinct(list(chain.from_iterable(analyses)))
         self.table = WordTable(words, analyser)
         self.tokens = Ragged.from_lengths(numbers, np.array([*map(len, analyses)]))

@@ -37,6 +37,8 @@ class Definitions:
     # What "n't" leaves of some words, and their full form.
     stems: Mapping[str, str]
     keeps_typed: bool
+    # From a text to the run of characters in which codes are looked for.
+    letters: Respelling
 
     # From tokens to words.
     fold: Respelling
@@ -52,10 +54,15 @@ class Definitions:
     operators: frozenset[str]
     prepositions: tuple[frozenset[str], ...]
     auxiliaries: frozenset[str]
+    opposites: tuple[tuple[str, ...], ...]
+    question_words: frozenset[str]
+    list_words: frozenset[str]
     surface_groups: tuple[str, ...]
     alignment_groups: tuple[str, ...]
-    # What PairFeatures has beside the two above.
+    # What PairFeatures has beside the two above, and what it learns.
     further_groups: tuple[str, ...]
+    term_groups: tuple[str, ...]
+    learns_rarity: bool
 
     def __reduce__(self) -> tuple[Any, ...]:
         return importlib.import_module("textsim._text.versions").definitions_of, (self.version,)

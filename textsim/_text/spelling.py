@@ -132,3 +132,14 @@ def without_accents(token: str) -> str:
         return token
     bare = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", token).translate(_STROKED))
     return unicodedata.normalize("NFC", bare)
+
+
+_NOT_LETTERS = re.compile(rf"(?:(?!{_LETTER}).)+", re.DOTALL)
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+
+
+def letters_only(text: str) -> str:
+    """Return a text's letters and digits, without case or accents."""
+    if text.isascii():
+        return text.lower().encode().translate(None, _ASCII_MARKS).decode()
+    return _NOT_LETTERS.sub("", without_accents(plain_unicode(text)).casefold())

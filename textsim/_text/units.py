@@ -13,8 +13,10 @@ class Unit(NamedTuple):
 
 
 # For each base: a unit's name, its size, its abbreviations, and its other spellings in full.
-# A name and a spelling in full also count with an -s. An underscore parts two tokens.
-_TABLE = {
+# With None for those, the name alone is not this unit. A name and a spelling in full also count
+# with an -s. An underscore parts two tokens.
+_Table = dict[str, tuple[tuple[str, str, str, str | None], ...]]
+_TABLE: _Table = {
     "g": (
         ("microgram", "0.000001", "mcg μg ug", ""),
         ("milligram", "0.001", "mg", ""),
@@ -89,7 +91,7 @@ _TABLE = {
     **{name: ((name, "1", "", ""),) for name in ("bit", "dpi", "fps", "kcal", "mah", "rpm")},
 }
 # The same, for units that may also stand before their number.
-_CURRENCIES = {
+_CURRENCIES: _Table = {
     "usd": (("dollar", "1", "$ usd us_$", "us_dollar"),),
     "eur": (("euro", "1", "€ eur", ""),),
     "gbp": (("pound", "1", "£ gbp", None), ("pounds_sterling", "1", "", "")),
@@ -104,9 +106,7 @@ _CURRENCIES = {
 Spelling = tuple[str, ...]
 
 
-def _by_spelling(
-    table: dict[str, tuple[tuple[str, str, str, str | None], ...]],
-) -> dict[Spelling, Unit]:
+def _by_spelling(table: _Table) -> dict[Spelling, Unit]:
     units = {}
     for base, rows in table.items():
         for name, size, short, full in rows:

@@ -11,6 +11,12 @@ _SMALL_NUMBERS = (
     "fifteen sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_OPPOSITES = """
+    on/off onto/off in/out into/out to/from into/from up/down before/after until/after until/since
+    above/below over/under above/under over/below with/without for/against inside/outside
+    within/outside more/less more/fewer most/least first/last always/never all/none all/some
+    all/no and/or yes/no
+"""
 
 VERSION_1 = Definitions(
     version=1,
@@ -24,6 +30,7 @@ VERSION_1 = Definitions(
     fused_words=word_set("cannot"),
     stems={"ca": "can", "wo": "will", "sha": "shall", "ai": "is"},
     keeps_typed=False,
+    letters=str,
     fold=str,
     short_forms={
         "n't": "not",
@@ -68,6 +75,9 @@ VERSION_1 = Definitions(
         word_set("before after under behind above"),
     ),
     auxiliaries=word_set("be have do"),
+    opposites=(),
+    question_words=frozenset(),
+    list_words=frozenset(),
     surface_groups=(
         *("word_ngrams", "character_ngrams", "sequence", "lengths", "numbers", "names"),
         *("negation", "small_words", "roles"),
@@ -77,17 +87,20 @@ VERSION_1 = Definitions(
         *("order", "centroids"),
     ),
     further_groups=(),
+    term_groups=("lemma_terms",),
+    learns_rarity=False,
 )
 
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="b5d74bbc86977550371d02f746d795b9d7537339f325f44a177c4902ce259c52",
+    checksum="a1af54fc472b8ba4d011b0294609247a3102c2241d4403b612d21c1e683cce7c",
     chunks=spelling.chunks_with_whole_negations,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
     token=spelling.token_pattern(spelling.technical_tokens(amounts.SUFFIXES | dates.HALVES)),
     fused_words=VERSION_1.fused_words | spelling.WITHOUT_APOSTROPHE,
     keeps_typed=True,
+    letters=spelling.letters_only,
     fold=spelling.without_accents,
     term_marks=frozenset("$€£¥₹%<>+*×÷"),
     phrase_rules=(
@@ -95,6 +108,15 @@ VERSION_2 = replace(
         *(amounts.VERSION, codes.JOINED_CODE, amounts.RATIO, amounts.ORDINAL, amounts.AMOUNT),
         *(codes.SPACED_CODE, amounts.CURRENCY, codes.OPERATOR, codes.LETTER, codes.ACRONYM),
     ),
+    opposites=tuple(tuple(pair.split("/")) for pair in _OPPOSITES.split()),
+    question_words=word_set("who whose what which when where why how"),
+    list_words=word_set("and or , - / ( ) the"),
+    further_groups=(
+        *("codes", "amounts", "number_gaps", "opening"),
+        *("opposite_small_words", "governors", "moves", "swaps"),
+    ),
+    term_groups=("lemma_terms", "break_terms", "move_terms"),
+    learns_rarity=True,
 )
 
 VERSIONS = {definitions.version: definitions for definitions in (VERSION_1, VERSION_2)}

@@ -1,0 +1,147 @@
+"""Features of what decides in titles and records: codes, amounts, and the opening words."""
+
+import math
+import re
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from textsim._base.arrays import Array, Ragged, group_max, products, ratio
+from textsim._features.surface import Features, damped
+from textsim._features.tokens import Tokens
+from textsim._lexicon.morphology import CARDINAL
+from textsim._scores.alignment import PairBatch
+from textsim._text.codes import is_code
+from textsim._text.units import CURRENCIES
+from textsim._text.words import Word, code_of
+
+# Of a long text's codes and numbers, only the first are compared with one another.
+_MOST_COMPARED = 20
+_DIGITS_IN_A_CODE = 5
+_SHORTEST_NEAR_CODE = 4
+_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]+)?")
+_MONEY = frozenset(unit.base for unit in CURRENCIES.values())
+# The gaps of a pair that has nothing to compare: about the usual ones.
+_USUAL_GAP, _USUAL_PRICE_GAP = 0.5, 0.6
+_DECAY = 0.8
+
+
+def _code_in(word: Word) -> str:
+    if word.phrase and word.phrase.kind == "code":
+        return word.phrase.key
+    if word.text.isalpha():
+        return ""
+    is_long_number = word.text.isdigit() and len(word.text) >= _DIGITS_IN_A_CODE
+    return word.form if is_long_number or is_code(word.form) else ""
+
+
+def _against(own: list[str], others: list[str], letters: str) -> tuple[float, ...]:
+    found = [code for code in own if code in letters]
+    near = (
+        fuzz.ratio(code, other) / 100
+        for code in own[:_MOST_COMPARED]
+        if len(code) >= _SHORTEST_NEAR_CODE
+        for other in others[:_MOST_COMPARED]
+    )
+    return (
+        len(own) - len(found),
+        len(found),
+        max(map(len, found), default=0),
+        1 if own[0] in found else -1,
+        max(near, default=0),
+    )
+
+
+def codes(batch: PairBatch) -> Features:
+    """Look for each code in the other text, with marks and spaces left out of both."""
+    tokens, letters_of = batch.once(Tokens), batch.table.analyser.letters
+    spellings = np.array([*map(_code_in, batch.table.words)], dtype=object)
+    is_listed = spellings.astype(bool)
+    spellings[is_listed] = letters_of(spellings[is_listed].tolist())
+    chosen = is_listed[tokens.all.values]
+    rows = Ragged.from_owners(
+        spellings[tokens.all.values[chosen]], tokens.sides[chosen], len(tokens.all)
+    )
+    listed = [list(dict.fromkeys(row)) for row in rows.tolist()]
+    sides = np.flatnonzero(rows.lengths)
+    others = letters_of([batch.corpus.texts[text] for text in batch.texts[sides ^ 1].tolist()])
+    values = np.zeros((len(rows), 5))
+    for side, letters in zip(sides.tolist(), others, strict=True):
+        values[side] = _against(listed[side], listed[side ^ 1], letters)
+    missing, found, longest, first, nearest = values.T.reshape(5, -1, 2)
+    return {
+        "unmatched_codes": damped(missing),
+        "found_codes": damped(found),
+        "longest_found_code": np.log1p(longest),
+        "first_code_found": first,
+        "nearest_code": nearest.max(axis=1),
+    }
+
+
+def _measure_of(word: Word) -> str:
+    """Return the base unit of a word's amount, or "date" or "time"; or nothing."""
+    if word.phrase is None or word.phrase.kind not in ("amount", "date", "time"):
+        return ""
+    return word.phrase.key.partition(" ")[2] or word.phrase.kind
+
+
+def amounts(batch: PairBatch) -> Features:
+    """Count the amounts, dates and times that agree, and the measures on which the texts differ."""
+    tokens = batch.once(Tokens)
+    measures = [*map(_measure_of, batch.table.words)]
+    kinds = np.array([code_of(m) if m else 0 for m in measures], np.int64)[tokens.all.values]
+    chosen = np.flatnonzero(kinds)
+    agrees = tokens.in_other(tokens.keys, chosen)
+    differing = chosen[~agrees]
+    conflicts = differing[tokens.in_other(kinds, differing)]
+    return {
+        "conflicting_amounts": damped(tokens.count(tokens.firsts(kinds, conflicts))[:, 0]),
+        "shared_amounts": damped(tokens.count(tokens.firsts(tokens.keys, chosen[agrees]))[:, 0]),
+    }
+
+
+def _value_of(word: Word) -> float:
+    is_number = word.word_class == CARDINAL and _NUMBER.fullmatch(word.lemma)
+    return float(word.lemma) if is_number and not _code_in(word) else math.nan
+
+
+def number_gaps(batch: PairBatch) -> Features:
+    """Measure how far apart unequal numbers are: the closest two, and the last that are prices."""
+    tokens, words = batch.once(Tokens), batch.table.words
+    values = np.array([*map(_value_of, words)])
+    is_price = np.zeros(len(words), dtype=bool)
+    for row in np.flatnonzero(values > 0).tolist():
+        is_price[row] = "." in words[row].text or _measure_of(words[row]) in _MONEY
+    values, is_price = values[tokens.all.values], is_price[tokens.all.values]
+
+    odd = ~np.isnan(values) & tokens.is_unmatched
+    rows = Ragged.from_owners(values[odd], tokens.sides[odd], len(tokens.all))
+    sizes = np.minimum(rows.lengths, _MOST_COMPARED)
+    pairs, left, right = products(rows.starts[::2], sizes[::2], rows.starts[1::2], sizes[1::2])
+    first, second = rows.values[left], rows.values[right]
+    closeness = 1 - ratio(np.abs(first - second), np.maximum(np.abs(first), np.abs(second)))
+    both_have = sizes.reshape(-1, 2).all(axis=1)
+
+    last = group_max(tokens.sides, is_price * (np.arange(len(values)) + 1), len(tokens.all))
+    prices = np.append(1.0, values)[last.astype(np.intp)].reshape(-1, 2)
+    both_priced = last.reshape(-1, 2).all(axis=1)
+    price_gaps = np.sqrt(np.minimum(np.abs(np.log(prices[:, 0]) - np.log(prices[:, 1])), 3))
+    return {
+        "number_gap": np.where(
+            both_have, 1 - group_max(pairs, closeness, batch.n_pairs), _USUAL_GAP
+        ),
+        "price_gap": np.where(both_priced, price_gaps, _USUAL_PRICE_GAP),
+        "both_priced": np.asarray(both_priced, np.float64),
+    }
+
+
+def opening(batch: PairBatch) -> Features:
+    """Say how well each text's first words are matched: a record begins with its name."""
+    tokens = batch.once(Tokens)
+    matched = ~tokens.is_unmatched[tokens.all.starts[batch.sides] + batch.positions]
+    ranks = np.arange(len(batch.sides)) - batch.nodes.starts[batch.sides]
+    weights: Array = _DECAY ** np.minimum(ranks, 100)
+    return {
+        "first_word_matched": batch.total(matched & (ranks == 0)),
+        "opening_matched": batch.mean(matched, weights),
+    }
