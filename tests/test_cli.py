@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from helpers import EXAMPLE, python_environment, python_output, run_python
@@ -135,7 +137,7 @@ def test_words(cli):
 
 
 def test_reproduce(cli, data_home):
-    from textsim._cli.reproduce import _render
+    from textsim._cli.reproduce import _render, _write
 
     printed = cli("reproduce", "-o", "results.json")
     results = json.loads(Path("results.json").read_bytes())
@@ -143,7 +145,9 @@ def test_reproduce(cli, data_home):
     assert [row["paper_accuracy"] for row in combined] == [0.688, 0.715, 0.583, 0.589]
     assert all(row["accuracy"] >= row["paper_accuracy"] for row in combined[:2])
     assert printed.count("hybrid (not in the paper)") == 4
-    assert len(list(csv.DictReader(_render(results, "csv").splitlines()))) == len(results)
+    _write(results, "results.csv", "csv")
+    rows = csv.DictReader(Path("results.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [float(row["f1"]) for row in rows] == [row["f1"] for row in results]
     assert _render(results, "markdown").count("| Combined |") == 4
 
 
@@ -168,6 +172,38 @@ def test_errors_are_one_message(cli, arguments, message):
     assert Path("pairs.csv").read_text(encoding="utf-8") == TABLE
 
 
+def test_windows_leaves_texts_as_they_are(capsys, monkeypatch):
+    texts = ["100%% of $HOME", "*"]
+    Path("matched").touch()
+    monkeypatch.setenv("HOME", "expanded")
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["textsim", "compare", *texts])
+    monkeypatch.setattr(commands.commands["compare"], "callback", lambda **given: print(given))
+    with pytest.raises(SystemExit):
+        main()
+    output = capsys.readouterr().out
+    assert all(repr(text) in output for text in texts)
+
+
+def test_words_expands_patterns_itself(cli):
+    for name in ("b.tsv", "a.tsv"):
+        Path(name).write_text("car\tauto\t9\ncar\tbus\t6\ncar\tegg\t1\n")
+    reports = json.loads(cli("words", "*.tsv", "--metric", "path", "--json"))
+    assert [report["benchmark"] for report in reports] == ["a", "b"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a folder that even root cannot write")
+def test_an_unwritable_folder_is_refused_before_the_input_is_read(cli):
+    assert "no file can be made in /proc" in cli("train", "absent", "-o", "/proc/model", status=1)
+
+
+def test_a_read_only_output_is_kept(cli):
+    Path("out.csv").write_text("old")
+    Path("out.csv").chmod(0o444)
+    assert "read-only" in cli("predict", "paraphrase", "pairs.csv", "-o", "out.csv", status=1)
+    assert Path("out.csv").read_text() == "old"
+
+
 def test_a_full_disk_leaves_nothing(cli, monkeypatch, tmp_path):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -179,31 +215,47 @@ def test_a_full_disk_leaves_nothing(cli, monkeypatch, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["pairs.csv"]
 
 
-def start_predicting(*arguments):
+def start_predicting(*arguments, ignoring=None):
     Path("many.csv").write_text(
         "text1,text2\n" + "".join(f"a dog {n},the cat {n}\n" for n in range(300_000))
     )
     command = [sys.executable, "-m", "textsim", "predict", "paraphrase", "many.csv", *arguments]
-    # A test runner in the background ignores interrupts, and its children would inherit that.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
+    # A test runner in the background ignores signals, and its children would inherit that.
+    with ExitStack() as stack:
+        for number in signal.Signals:
+            if number.name in ("SIGINT", "SIGHUP"):
+                handler = signal.SIG_IGN if number.name == ignoring else signal.default_int_handler
+                stack.callback(signal.signal, number, signal.signal(number, handler))
         return subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=python_environment()
         )
-    finally:
-        signal.signal(signal.SIGINT, previous)
+
+
+def has_partial_output(folder):
+    with suppress(FileNotFoundError):  # The trial file comes and goes.
+        return any(path.stat().st_size for path in folder.glob(".out*"))
+    return False
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_leaves_nothing(tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interruption_leaves_nothing(tmp_path, name):
     with start_predicting("-o", "out.csv") as process:
-        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".out*")):
+        while process.poll() is None and not has_partial_output(tmp_path):
             time.sleep(0.05)
-        process.send_signal(number)
+        process.send_signal(signal.Signals[name])
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode != 0
     assert [path.name for path in tmp_path.iterdir()] == ["many.csv"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_a_hangup_stays_ignored_under_nohup():
+    with start_predicting(ignoring="SIGHUP") as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGHUP)
+        process.send_signal(signal.SIGINT)
+        assert b"Aborted" in process.communicate()[1]
 
 
 def test_a_closed_pipe_is_quiet():

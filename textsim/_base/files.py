@@ -1,34 +1,70 @@
-"""Writing files whole or not at all, and finding the cache folder."""
+"""Writing files whole or not at all, unpacking them, and finding the cache folder."""
 
+import importlib
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 StrPath = str | os.PathLike[str]
 
+_ANY_WRITER = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_PACKED_STARTS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9]1AY", "lzma": rb"\xfd7zXZ"}
+
+
+def decompressor(start: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
+    """Return what unpacks a file that begins with ``start``, if it is gzip, bzip2 or xz."""
+    modules = (name for name, pattern in _PACKED_STARTS.items() if re.match(pattern, start))
+    return next((importlib.import_module(name).open for name in modules), None)
+
 
 def check_writable(path: StrPath) -> None:
+    """Refuse a path that `atomic_write` could not write, or should not replace."""
     if Path(path).is_dir():
         raise IsADirectoryError(f"{path} is a folder; expected the name of a file to write.")
-    if not (folder := Path(path).resolve().parent).is_dir():
-        raise FileNotFoundError(f"Cannot write {path}: create the folder {folder} first.")
+    if _is_device(path):
+        return
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"Cannot write {path}: create the folder {target.parent} first.")
+    # Renaming asks only the folder's permission, and os.access grants an administrator anything.
+    if target.exists() and not (target.stat().st_mode & _ANY_WRITER and os.access(target, os.W_OK)):
+        raise PermissionError(f"{path} is read-only. Make it writable, or choose another name.")
+    trial = _partial_path(target)
+    try:
+        trial.touch(exist_ok=False)
+    except OSError as error:
+        raise type(error)(
+            f"Cannot write {path}: no file can be made in {target.parent} ({error.strerror}). "
+            "Choose another folder."
+        ) from None
+    trial.unlink()
+
+
+def _is_device(path: StrPath) -> bool:
+    return Path(path).exists() and not Path(path).is_file()
+
+
+def _partial_path(target: Path) -> Path:
+    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
 
 
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """Yield a binary file that takes the place of ``path`` only if the block completes."""
     check_writable(path)
-    if Path(path).exists() and not Path(path).is_file():
+    if _is_device(path):
         # A device or a pipe must be written to, not replaced.
         with Path(path).open("wb") as stream:
             yield stream
         return
     target = Path(path).resolve()
-    partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
+    partial = _partial_path(target)
     try:
         with partial.open("xb") as stream:
             if target.exists():

@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
@@ -18,6 +19,8 @@ from textsim._cli.predict import predict
 from textsim._cli.reproduce import reproduce
 from textsim._cli.train import train
 from textsim._cli.words import words
+
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 @click.group(
@@ -41,19 +44,28 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
             stream.reconfigure(errors="backslashreplace")
-    # As an exception, termination lets a half-written file be removed.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        with warnings.catch_warnings():
+        with _exiting_on_signals(), warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
-            commands(arguments, prog_name="textsim")
+            # On Windows, click would expand $HOME, %% and * inside the texts to compare.
+            commands(arguments, prog_name="textsim", windows_expand_args=False)
     except (ValueError, OSError, ImportError, MemoryError) as error:
         click.echo(f"Error: {_describe(error)}", err=True)
         _discard_unwritable_output()
         sys.exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Turn a request to end into an exception, so that a half-written file is removed."""
+    with ExitStack() as stack:
+        for number in signal.Signals:
+            # A signal that is ignored, as under nohup, stays ignored.
+            if number.name in _ENDING_SIGNALS and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda received, _: sys.exit(128 + received))
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 def _show_warning(message: Any, *_: Any, **__: Any) -> None:

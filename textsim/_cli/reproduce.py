@@ -1,7 +1,5 @@
 """textsim reproduce"""
 
-import csv
-import io
 import json
 from itertools import groupby
 from pathlib import Path
@@ -74,10 +72,9 @@ def reproduce(
     results = _run(
         [corpus] if corpus else ["msrp", "rte"], data_home, None if all_senses else 1, neural
     )
+    _write(results, output or "-", output_format)
     if output:
-        with atomic_write(Path(output).expanduser()) as stream:
-            stream.write(_render(results, output_format).encode())
-    click.echo(_render(results, "text" if output else output_format), nl=False)
+        _write(results, "-", "text")
 
 
 def _run(
@@ -124,14 +121,22 @@ def _run(
     return results
 
 
+def _write(results: list[dict[str, Any]], target: str, output_format: str | None) -> None:
+    from textsim._tables import open_writer
+
+    if output_format == "csv":
+        with open_writer(target, list(results[0]), format="csv") as writer:
+            writer.write_all(list(row.values()) for row in results)
+    elif target == "-":
+        click.echo(_render(results, output_format), nl=False)
+    else:
+        with atomic_write(Path(target).expanduser()) as stream:
+            stream.write(_render(results, output_format).encode())
+
+
 def _render(results: list[dict[str, Any]], output_format: str | None) -> str:
     if output_format == "json":
         return json.dumps(results, indent=2) + "\n"
-    if output_format == "csv":
-        writer = csv.DictWriter(text := io.StringIO(), list(results[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(results)
-        return text.getvalue()
     table, mark = (markdown_table, "### ") if output_format == "markdown" else (text_table, "")
     header = ["System", "Accuracy", "Precision", "Recall", "F-measure", "Paper's accuracy"]
     sections = []

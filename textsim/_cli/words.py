@@ -1,7 +1,9 @@
 """textsim words"""
 
+import glob
 import json
 import math
+from pathlib import Path
 from typing import Any
 
 import click
@@ -72,6 +74,7 @@ def words(
     """
     from textsim._metrics.registry import METRICS
 
+    benchmarks = tuple(name for pattern in benchmarks for name in _matching_files(pattern))
     check_plot(plot, vectors, *benchmarks)
     data = [
         textsim.datasets.load_word_benchmark(name, **reading) for name in benchmarks or _BENCHMARKS
@@ -98,6 +101,12 @@ def words(
         click.echo(
             "Spearman's rho (coverage)\n" + text_table(["metric", *(d.name for d in data)], rows)
         )
+
+
+def _matching_files(pattern: str) -> list[str]:
+    """Expand ``*.csv``, which the shells of Windows leave to the program."""
+    matches = [] if Path(pattern).exists() else glob.glob(pattern)  # noqa: PTH207
+    return sorted(matches) or [pattern]
 
 
 def _cell(report: Any) -> str:
