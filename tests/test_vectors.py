@@ -41,6 +41,9 @@ FORMS = [
     b"4 5\n" + text(),
     b"\xef\xbb\xbf4 5\r\n" + text(" \r\n"),
     text().strip(),
+    text("\r"),
+    b"\r4 5\r" + text("\r"),
+    b"4 5\n" + text("\r").replace(b"\r", b"\r\n", 1),
     binary(b""),
     binary(b"\n"),
 ]
@@ -68,6 +71,7 @@ def test_words_with_spaces_and_repeats():
     [
         (b"a 1 2\nb nan 2\n", "line 2 has NaN"),
         (b"a 1 2\n\nb 1\n", "line 3 has 1 numbers, not 2"),
+        (b"2 2\ra 1 2\rb 1\r", "line 3 has 1 numbers, not 2"),
         (b"a 1 2\nb 1 2 3\n", "line 2 has 3 numbers"),
         (b"a 1 2\nb 1 x\n", "line 2 has b'x'"),
         (b"a 1 2\n\xff 1 2\n", "line 2 is not UTF-8"),

@@ -1,8 +1,6 @@
 """Reading GloVe, word2vec and fastText vector files, plain or compressed."""
 
-import bz2
 import codecs
-import gzip
 import io
 import lzma
 import math
@@ -12,28 +10,24 @@ import zlib
 from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain, count, takewhile
+from itertools import chain, count, islice, takewhile
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from textsim._base.arrays import Array
+from textsim._base.files import decompressor
 from textsim._base.limits import MAX_LINE_BYTES, MAX_VECTOR_FILE_BYTES
 from textsim._base.progress import progress_bar
 
-_DECOMPRESSORS: dict[bytes, Any] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
 _OTHER_FORMATS = {
     b"\xba\x16\x4f\x2f": "it is a fastText .bin model; use the .vec file that goes with it",
     b"\x80": "it is a pickle; load it with gensim and pass the result to WordVectors()",
     codecs.BOM_UTF16_LE: "it is UTF-16; save it as UTF-8",
     codecs.BOM_UTF16_BE: "it is UTF-16; save it as UTF-8",
 }
-_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,6})\s*")
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,12})[ \t]+(\d{1,6})[ \t]*(?:\r\n?|\n|\Z)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _BUFFER = 2**20
 
@@ -106,9 +100,8 @@ def _unpacked(raw: IO[bytes], stack: ExitStack) -> "io.BufferedReader[Any]":
         if len(names) != 1:
             raise _Broken(f"it holds {len(names)} files ({', '.join(names[:6])}); unzip one")
         stream = archive.open(names[0])
-    for magic, decompress in _DECOMPRESSORS.items():
-        if start.startswith(magic):
-            stream = decompress(raw)
+    elif decompress := decompressor(start):
+        stream = decompress(raw)
     return stack.enter_context(io.BufferedReader(stream, _BUFFER))
 
 
@@ -116,10 +109,11 @@ def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
     for magic, cause in _OTHER_FORMATS.items():
         if stream.peek(4).startswith(magic):
             raise _Broken(cause)
+    start = stream.peek(_BUFFER)
     lines = _lines(stream)
-    if (first := next(lines, None)) is None:
-        return
-    if not (header := _HEADER.fullmatch(first[1])):
+    if not (header := _HEADER.match(start)):
+        if (first := next(lines, None)) is None:
+            return
         fields = first[1].split()
         dimension = len(list(takewhile(_is_number, reversed(fields[1:]))))
         if not dimension:
@@ -127,36 +121,39 @@ def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
         yield from _text_records(chain([first], lines), dimension)
         return
     promised, dimension = map(int, header.groups())
+    header_line = len(header[0].splitlines())
     if not dimension:
-        raise _Broken(f"line {first[0]} gives the vectors no dimension; mend it")
-    is_binary = _is_binary(stream.peek(_BUFFER)[: 4 * dimension + 4096], dimension)
+        raise _Broken(f"line {header_line} gives the vectors no dimension; mend it")
+    if _is_binary(start[header.end() :][: 4 * dimension + 4096], dimension):
+        stream.read(header.end())
+        records = _binary_records(stream, dimension)
+    else:
+        records = _text_records(islice(lines, 1, None), dimension)
     found = 0
-    for record in (
-        _binary_records(stream, dimension) if is_binary else _text_records(lines, dimension)
-    ):
+    for record in records:
         found += 1
         yield record
     if found != promised:
         raise _Broken(
-            f"line {first[0]} promises {promised:,} vectors but {found:,} follow. If the file was "
-            "cut by accident, copy it again; otherwise correct that line"
+            f"line {header_line} promises {promised:,} vectors but {found:,} follow. If the file "
+            "was cut by accident, copy it again; otherwise correct that line"
         )
 
 
 def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     total = 0
-    for number in count(1):
-        if not (line := stream.readline(MAX_LINE_BYTES + 1)):
-            return
-        if len(line) > MAX_LINE_BYTES:
-            raise _Broken(f"line {number} is over {MAX_LINE_BYTES:,} bytes; is it a vector file?")
-        total = _check_size(total + len(line))
-        if number == 1:
-            line = line.removeprefix(codecs.BOM_UTF8)
-        if b"\r" in line.rstrip():
-            raise _Broken(f"line {number} holds a bare carriage return; end lines with LF or CRLF")
-        if line.strip():
-            yield number, line
+    # Latin-1 passes every byte through, and the wrapper knows all three line ends.
+    with io.TextIOWrapper(stream, "latin-1") as text:
+        for number in count(1):
+            if not (line := text.readline(MAX_LINE_BYTES + 1).encode("latin-1")):
+                return
+            if len(line) > MAX_LINE_BYTES:
+                raise _Broken(f"line {number} is over {MAX_LINE_BYTES:,} bytes; check the file")
+            total = _check_size(total + len(line))
+            if number == 1:
+                line = line.removeprefix(codecs.BOM_UTF8)
+            if line.strip():
+                yield number, line
 
 
 def _check_size(total: int) -> int:
@@ -174,7 +171,7 @@ def _is_number(field: bytes) -> bool:
 
 
 def _is_binary(sample: bytes, dimension: int) -> bool:
-    fields = sample.lstrip().partition(b"\n")[0].split()
+    fields = re.split(rb"[\r\n]", sample.lstrip(), maxsplit=1)[0].split()
     if len(fields) > 1 and all(map(_is_number, fields[1:][-min(dimension, 8) :])):
         return False
     numbers = sample.partition(b" ")[2][: 4 * dimension]
