@@ -2,8 +2,9 @@
 
 import math
 import pickle
-import warnings
+import re
 
+import nltk
 import numpy as np
 import pytest
 
@@ -28,13 +29,13 @@ WIDTH = 100
 
 
 @pytest.fixture
-def reader(tmp_path, monkeypatch):
-    import nltk
-    from nltk.corpus.reader import WordNetCorpusReader
-
+def folder(tmp_path, monkeypatch):
+    """A WordNet that NLTK has not been told of, on a machine without NLTK's own."""
+    monkeypatch.delenv("NLTK_DATA", raising=False)
+    monkeypatch.setattr(nltk.data, "path", [])
     folder = tmp_path / "tiny"
     folder.mkdir(mode=0o755)
-    files = {"lexnames": "00\tall\t1\n", "cntlist.rev": "", "index.sense": ""}
+    files = {"lexnames": "00\tall\t1\n", "cntlist.rev": ""}
     for name, synsets in SYNSETS.items():
         pos = name[0]
         offsets = {
@@ -56,20 +57,14 @@ def reader(tmp_path, monkeypatch):
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())
         (folder / name).chmod(0o644)
-    monkeypatch.setattr(nltk.data, "path", [*nltk.data.path, str(tmp_path)])
-    # NLTK would map the senses to those of its own WordNet, which need not be installed.
-    monkeypatch.setattr(WordNetCorpusReader, "map_wn", lambda *_, **__: None)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        opened = WordNetCorpusReader(str(folder), None)
-    yield opened
-    for stream in filter(None, [*opened._data_file_map.values(), opened._key_count_file]):
-        stream.close()
+    return str(folder)
 
 
 @pytest.fixture
-def tiny(reader):
-    return compile_lexicon(reader, "tiny.npz")
+def tiny(folder):
+    (recipe,) = re.findall(r"``(nltk\.data.*)``", compile_lexicon.__doc__)
+    exec(recipe, {"nltk": nltk, "folder": folder, "compile_lexicon": compile_lexicon})
+    return Lexicon("mine.npz")
 
 
 @pytest.mark.parametrize(
@@ -93,15 +88,22 @@ def test_values(tiny, metric, first, second, expected):
     assert word_similarity(first, second, metric=metric, lexicon=tiny) == pytest.approx(expected)
 
 
-def test_own_information_content(reader):
+def test_own_information_content(folder):
+    nltk.data.path.append(folder)
     table = {"n": {0: 4, 100: 4, 200: 4, 400: 4}, "v": {}}
-    lexicon = compile_lexicon(reader, "tiny.npz", ic={"mine": table})
+    lexicon = compile_lexicon(folder, "tiny.npz", ic={"mine": table})
     expected = math.log(10 / 8) / math.log(10)
     assert word_similarity("dog", "cat", metric="res", lexicon=lexicon) == pytest.approx(expected)
     with pytest.raises(ValueError, match="another version"):
-        compile_lexicon(reader, "other.npz", ic={"mine": {"n": {7: 1}, "v": {}}})
+        compile_lexicon(folder, "other.npz", ic={"mine": {"n": {7: 1}, "v": {}}})
     with pytest.raises(ValueError, match="Name each table"):
-        compile_lexicon(reader, "other.npz", ic=table)
+        compile_lexicon(folder, "other.npz", ic=table)
+
+
+def test_what_is_no_wordnet_is_refused(tmp_path):
+    for wrong in (tmp_path, None):
+        with pytest.raises(ValueError, match=r"folder that holds data\.noun"):
+            compile_lexicon(wrong, "mine.npz")
 
 
 def test_own_lexicon_travels(tiny, tmp_path, data):
@@ -109,7 +111,7 @@ def test_own_lexicon_travels(tiny, tmp_path, data):
     expected = model.predict_proba(data[0])
     assert pickle.loads(pickle.dumps(tiny)) == tiny
     textsim.save(model, "model.textsim")
-    (tmp_path / "tiny.npz").unlink()
+    (tmp_path / "mine.npz").unlink()
     moved = pickle.loads(pickle.dumps(textsim.load("model.textsim")))
     np.testing.assert_array_equal(moved.predict_proba(data[0]), expected)
 

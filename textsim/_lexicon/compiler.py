@@ -1,17 +1,21 @@
 """Turning a WordNet that NLTK reads into arrays."""
 
 import functools
+import os
 import re
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged
 from textsim._base.artefacts import pack_words, write_arrays
-from textsim._base.files import StrPath
+from textsim._base.files import StrPath, check_writable
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import NOUN, OPEN_CLASSES, VERB
 from textsim._lexicon.wordnet import LAYOUT_VERSION, WordNet
@@ -31,8 +35,10 @@ def compile_lexicon(
 
     Parameters
     ----------
-    wordnet : nltk.corpus.reader.WordNetCorpusReader
-        Any English WordNet that NLTK reads.
+    wordnet : nltk.corpus.reader.WordNetCorpusReader, str or path
+        Any English WordNet that NLTK reads, or the folder that holds its ``data.noun`` and other
+        files. NLTK 3.10 reads only folders that it has been told of, so write
+        ``nltk.data.path.append(folder); compile_lexicon(folder, "mine.npz")``.
     path : str or path
         The file to write.
     ic : dict of str to table, optional
@@ -45,17 +51,27 @@ def compile_lexicon(
     Lexicon
         A handle on the new file.
 
+    Notes
+    -----
+    Senses get the names that the installed NLTK gives them. Those of the built-in lexicon follow
+    NLTK 3.10. NLTK 3.9.1 numbers 2,007 adjective satellites differently: our ``cut.s.01`` is its
+    ``cut.s.03``.
+
     Examples
     --------
     >>> from nltk.corpus import wordnet, wordnet_ic  # doctest: +SKIP
     >>> tables = {"brown": wordnet_ic.ic("ic-brown.dat")}  # doctest: +SKIP
     >>> lexicon = compile_lexicon(wordnet, "wordnet.npz", ic=tables)  # doctest: +SKIP
     """
+    if isinstance(wordnet, str | os.PathLike):
+        with _folder_reader(Path(wordnet).expanduser().absolute()) as reader:
+            return compile_lexicon(reader, path, ic=ic)
     if not hasattr(wordnet, "all_synsets"):
         raise ValueError(
-            f"wordnet must be an NLTK WordNet reader, got {wordnet!r:.80}. "
-            "Pass nltk.corpus.wordnet, or WordNetCorpusReader(folder, None)."
+            f"wordnet must be an NLTK WordNet reader or a folder, got {wordnet!r:.80}. "
+            "Pass nltk.corpus.wordnet, or the folder that holds data.noun."
         )
+    check_writable(path)
     synsets = [synset for letter in OPEN_CLASSES for synset in wordnet.all_synsets(letter)]
     numbers = {synset: number for number, synset in enumerate(synsets)}
     lemmas = sorted(set(wordnet.all_lemma_names()))
@@ -70,6 +86,33 @@ def compile_lexicon(
     arrays |= _glosses(synsets, numbers, WordNet(arrays))
     write_arrays(path, arrays)
     return Lexicon(path)
+
+
+@contextmanager
+def _folder_reader(folder: Path) -> Iterator[Any]:
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    if not (folder / "data.noun").is_file():
+        raise ValueError(f"{folder} holds no WordNet. Pass the folder that holds data.noun.")
+
+    class FolderReader(WordNetCorpusReader):  # type: ignore[misc]
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Skip the mapping to NLTK's own WordNet, which need not be installed."""
+
+        def open(self, file: str) -> Any:
+            return streams.enter_context(closing(super().open(file)))
+
+    with ExitStack() as streams:
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "The multilingual functions")
+                reader = FolderReader(str(folder), None)
+        except PermissionError as error:
+            raise PermissionError(
+                f"NLTK will not read {folder} ({error}). If you trust the folder, first call "
+                f"nltk.data.path.append({str(folder)!r})."
+            ) from error
+        yield reader
 
 
 def _ragged(name: str, rows: Iterable[Sequence[int]]) -> dict[str, Array]:
