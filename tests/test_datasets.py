@@ -186,7 +186,7 @@ def test_unknown_names_list_the_choices(cache):
         "source target 7,5\nSun moon 5\n",
         "source;target;7,5\nSun;moon;5\n",
         "# rated from 0 to 10\nsource\ttarget\t７．５\nSun\tmoon\t5e0\n",
-        "My ratings\nScore,Word 2,Word 1,SD\n7.5,target,source,1\n5,moon,Sun,2\n",
+        "# My ratings\nScore,Word 2,Word 1,SD\n7.5,target,source,1\n5,moon,Sun,2\n",
         "cue,response,closeness\nsource,target,7.5\nSun,moon,5\n",
         '{"w1": "source", "w2": "target", "sim": 7.5}\n{"w1": "Sun", "w2": "moon", "sim": "5"}',
     ],

@@ -1,12 +1,17 @@
 """Seeded random tables read back equal, and seeded random bytes never crash the reader."""
 
 import csv
+import gzip
 import io
 import random
+import re
+import warnings
 
 import pytest
 
 from textsim._tables import OUTPUT_FORMATS, open_table, open_texts, open_writer, read_ratings
+from textsim._tables.delimited import delimited_rows
+from textsim._tables.table import Origin
 from textsim.datasets import read_pairs
 
 WESTERN = [*"ab ,;|\t\n\r\"'=+-@#\\1", "\r\n", '""', "NA", "null", "café ", "_x000D_", "text1"]
@@ -48,12 +53,53 @@ def test_what_others_write_reads_back_equal(encoding, separator):
     for seed in range(40):
         rng = random.Random(seed)
         rows = random_rows(rng, pieces, len(COLUMNS))
-        text = io.StringIO(rng.choice(["", "A title\r\n\r\n"]))
+        text = io.StringIO(rng.choice(["", "# A title\r\n\r\n"]))
         text.seek(0, io.SEEK_END)
         quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
         csv.writer(text, delimiter=separator, quoting=quoting).writerows([COLUMNS, *rows])
         with open_table(io.BytesIO(text.getvalue().encode(encoding))) as table:
             assert (table.columns, [row.cells for row in table]) == (COLUMNS, rows), seed
+
+
+def test_quotes_are_read_as_the_csv_module_reads_them():
+    for seed in range(2000):
+        rng = random.Random(seed)
+        text = "x,y\n" + "".join(rng.choices(['"', '"', ",", "a", " ", "\n", "\r\n"], k=9))
+        lines = io.StringIO(text, newline="").readlines()
+        rows = delimited_rows(iter(lines), Origin("file"), ",", quoting=True, start=1)
+        try:
+            expected = [cells for cells in csv.reader(lines, strict=True) if "".join(cells).strip()]
+        except csv.Error:
+            with pytest.raises(ValueError, match="quotation mark"):
+                list(rows)
+        else:
+            assert [row.cells for row in rows] == expected, seed
+
+
+@pytest.mark.parametrize("read", [read_pairs, read_ratings, open_texts])
+def test_every_row_is_read_or_counted(read):
+    cells = ["", "", "", "Total", "Note: x", "By:", "7", "A b c.", "word1", "word2"]
+    read_count = 0
+    for seed in range(300):
+        rng = random.Random(seed)
+        lines = ["word1,word2,score", *["cat,dog,1"] * 3]
+        lines += [",".join(rng.choices(cells, k=rng.choice([1, 3, 3, 3, 5]))) for _ in range(3)]
+        source = io.BytesIO("\n".join(lines).encode())
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                if read is open_texts:
+                    with open_texts(source, text_column=1, missing="skip") as texts:
+                        rows = list(texts)
+                else:
+                    rows = read(source, missing="skip")
+            except ValueError:
+                continue
+        counts = re.findall(r"left out (\d+) row", " ".join(str(w.message) for w in caught))
+        found = len(rows[0] if read is read_pairs else rows) + sum(map(int, counts))
+        assert found == sum(bool(line.strip(",")) for line in lines[1:]), seed
+        read_count += 1
+    assert read_count > 50
 
 
 def damaged(rng, content):
@@ -70,12 +116,15 @@ def read_texts(path):
         return list(texts)
 
 
-@pytest.mark.parametrize("format", [*OUTPUT_FORMATS, "xml", "noise"])
+@pytest.mark.filterwarnings("ignore:.*left out")
+@pytest.mark.parametrize("format", [*OUTPUT_FORMATS, "xml", "gzip", "noise"])
 def test_any_bytes_give_a_result_or_our_own_error(tmp_path, format):
     path = tmp_path / "table"
     if format in OUTPUT_FORMATS:
         with open_writer(path, ["word1", "word2", "score"], format=format) as writer:
             writer.write_all([["cat", 'a "dog"', 1], ["café", "bar,\ninn", 0]])
+    elif format == "gzip":
+        path.write_bytes(gzip.compress(b"word1,word2,score\ncat,dog,1\n", mtime=0))
     else:
         path.write_bytes(b'<?xml version="1.0"?><c><pair value="1"><t>a</t><h>b</h></pair></c>')
     intact = path.read_bytes()

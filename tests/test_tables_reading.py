@@ -1,7 +1,12 @@
 """Files as people save them: each is read correctly, or refused with its line and the remedy."""
 
+import bz2
+import csv
+import gzip
 import io
 import json
+import lzma
+import re
 import sys
 import tracemalloc
 import zipfile
@@ -10,7 +15,7 @@ import openpyxl
 import pytest
 
 from textsim._base.limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
-from textsim._tables import decode, excel, open_pairs, open_table, open_texts
+from textsim._tables import decode, excel, open_pairs, open_table, open_texts, read_ratings, reader
 from textsim.datasets import read_pairs
 
 X = [("The café is open.", "It is open."), ("Dogs bark.", "Cats purr.")]
@@ -59,8 +64,16 @@ SAME_PAIRS = {
     "semicolons and decimal commas": CSV.replace(",", ";").replace(";1", ";1,0"),
     "declared separator": "sep=:\n" + CSV.replace(",", ":"),
     "padded": CSV.replace(",", ", ").replace("It is open.", '"It is open."'),
-    "title": "Pairs, checked\nExported;today\n\n" + CSV,
-    "title above unfamiliar names": "My pairs,,\nasked,found,verdict\n" + BODY,
+    "comment": "# Pairs, checked\n" + CSV,
+    "gzip": gzip.compress(CSV.encode("utf-16")),
+    "bzip2": bz2.compress(CSV.encode()),
+    "xz of a workbook": lzma.compress(workbook(Data=GRID)),
+    "joined with marks": "".join(f"\ufeff{json.dumps(record)}\n" for record in RECORDS),
+    "ids under the usual names": "question1,question2,q2_text,q1_text,label\n"
+    "17,Q-4,It is open.,The café is open.,1\n9,Q-31,Cats purr.,Dogs bark.,0\n",
+    "ids beside the usual names": "q1,q2,text1,text2,label\n"
+    "7,4,The café is open.,It is open.,1\n9,3,Dogs bark.,Cats purr.,0\n",
+    "note in a workbook with no header": workbook(Data=[[*GRID[1], None, "See me"], GRID[2]]),
     "default names": "0,1,2\n" + BODY,
     "no header": BODY,
     "empty rows": CSV.replace("1\n", "1\n,,\n  \n\n"),
@@ -74,7 +87,7 @@ SAME_PAIRS = {
     "json array": json.dumps(RECORDS, indent=2),
     "xml": "\n" + XML,
     "xml in latin-1": XML.replace("UTF-8", "ISO-8859-1").replace("&#233;", "é").encode("latin-1"),
-    "xlsx": workbook(Notes=[["Read me"]], Data=[["Title"], [], *([None, *row] for row in GRID)]),
+    "xlsx": workbook(Notes=[["Read me"]], Data=[[], *([None, *row] for row in GRID)]),
 }
 
 
@@ -92,12 +105,21 @@ FAULTS = {
     "unclosed quote": (CSV + '"One.,Two.,1\nA.,B.,0\n', "line 4: .*quoting=False"),
     "stray quotes": (CSV + '"One.,Two.,1\nA.",B.,0\n', "line 4: .*joins lines 4 to 5"),
     "stray quotes and tabs": ('t\th\nA.\t"Go.\nB.\tLeft."\n', "line 2: .*joins lines 2 to 3"),
-    "no text": (CSV + "Total,,1\n", "line 4: there is no text .*'text2'.*--missing skip"),
+    "no text": (CSV + "Alone,,1\n", "line 4: there is no text .*'text2'.*--missing skip"),
     "spreadsheet error": (CSV + "#NAME?,B.,1\n", "line 4: there is no text"),
     "no label": (CSV + "A.,B.,n/a\n", "line 4: there is no label"),
     "mistyped label": (CSV + "A.,B.,about 1\n", "line 4: the label 'about 1'"),
     "first label missing": ("Hi,Hello,n/a\n" + BODY, "line 1: there is no label"),
-    "repeated header": (CSV + CSV, "line 4: the header is repeated"),
+    "header in another order": (CSV + "text2,text1,label\n" + BODY, "line 4: .*another order"),
+    "spilled array": (CSV + "A.,#SPILL!,1\n", "line 4: there is no text"),
+    "failed array": (CSV + "A.,B.,#CALC!\n", "line 4: there is no label"),
+    "unstored label": (workbook(Data=[GRID[0], [*X[0], "=1+0"]]), "row 2: .*'=1\\+0'.*no stored"),
+    "unstored texts": (workbook(Data=[*GRID, ["=A2", "=B2"]]), "row 4: .*no stored result"),
+    "ids and unpaired names": ("q1,q2,asked,found\n7,9,A b.,C d.\n", "--text-columns"),
+    "last text missing": (CSV + "A lone text.,,\n", "line 4: there is no text"),
+    "note inside the table": (CSV + "\nPart two\n" + BODY, "line 5: expected 3 cells"),
+    "spare cells": (CSV + "A.,B.,1,forum\n", "line 4: expected 3 .*name the columns"),
+    "cut gzip": (gzip.compress(CSV.encode())[:-9], "cut or damaged"),
     "data above the header": (BODY + CSV, "line 3: .*data above.*--no-header"),
     "header or data": ("Hi,Hello\nIt is very late.,Go to bed now.\n", "line 1: .*header=True"),
     "either separator": ("a b.,c d.;e f.\n", "line 1: .*--separator"),
@@ -136,7 +158,7 @@ def test_fault_is_refused_with_its_place_and_remedy(save, fault):
     [
         ("stray quotes", {"quoting": False}, ('A."', "B.")),
         ("stray quotes", {"quoting": True}, ("One.,Two.,1\nA.", "B.")),
-        ("no text", {"missing": "keep"}, ("Total", "")),
+        ("no text", {"missing": "keep"}, ("Alone", "")),
         ("header or data", {"header": False}, ("It is very late.", "Go to bed now.")),
         ("either separator", {"separator": "semicolon"}, ("a b.,c d.", "e f.")),
         ("one text column", {"text_columns": ["Comment", 1]}, X[1][::-1]),
@@ -184,6 +206,133 @@ def test_tab_files_may_have_bare_quotes_or_quoted_cells(save, plain_rows, lines,
     assert read_pairs(path)[0][plain_rows:] == expected
 
 
+def merged(rows, *ranges):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows)))
+    for cells in ranges:
+        book.active.merge_cells(cells)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+LEFT_OUT = {
+    "titles": ("Pairs, checked\nExported;today\n\n" + CSV, "2 rows above .*lines 1, 2: 'Pairs'"),
+    "title above unfamiliar names": ("My pairs,,\nasked,found,verdict\n" + BODY, "1 row above"),
+    "totals in the texts": (CSV + "Total,4,2\n", "1 row of totals .line 4: 'Total'"),
+    "short totals": (CSV + "Grand total:,50%\n", "1 row of totals"),
+    "subtotals": (CSV.replace("1\n", "1\n,Subtotal,1\n"), "1 row of totals .line 3"),
+    "totals in a workbook": (workbook(Data=[*GRID, ["Average", None, 0.5]]), "totals .row 4"),
+    "bare sum": (CSV + ",,1\n", "1 row below the table .line 4"),
+    "joined": ("\ufeff" + CSV.replace("1\n", f"1\n\ufeff{HEADER}\n"), "repeating .*line 3"),
+    "notes": (CSV + "Checked by Ann\n\nMay, 2024\n", "2 rows below .*lines 4, 6: 'Checked"),
+    "note set apart": (workbook(Data=[*GRID, [], ["Ask Ann."]]), "below the table .row 5"),
+    "source": (CSV + "Source: a survey,,\n", "1 row below"),
+    "caption": (workbook(Data=[*GRID, [], ["Checked by:", "Ann"]]), "1 row below"),
+    "note beside": (CSV.replace("1\n", "1,,Ask Ann\n"), "cells beyond .*line 2: 'Ask Ann'"),
+    "note at the corner": (workbook(Data=[*GRID, [None] * 4 + ["Ask Ann"]]), "below .*row 4"),
+    "header of two rows": (
+        merged([GRID[0], [None, None, "label"], *GRID[1:]], "A1:A2", "B1:B2"),
+        "repeating",
+    ),
+}
+
+
+@pytest.mark.parametrize("form", LEFT_OUT)
+def test_what_is_no_data_is_left_out_and_named(save, form):
+    content, message = LEFT_OUT[form]
+    with pytest.warns(UserWarning, match=f"left out .*{message}"):
+        pairs, labels = read_pairs(save(content))
+    assert (pairs, labels.tolist()) == (X, [1, 0])
+
+
+def test_late_note_beside_a_sheet(save):
+    rows = [GRID[0], *[GRID[1]] * 300, [*GRID[2], "Ask Ann"]]
+    with pytest.warns(UserWarning, match="cells beyond .*row 302: 'Ask Ann'"):
+        assert read_pairs(save(workbook(Data=rows)))[0][-2:] == X
+
+
+def test_words_of_totals_can_be_data(save):
+    ratings = read_ratings(save("total,sum,9\nmean,average,8\n"))
+    assert [rating.words for rating in ratings] == [("total", "sum"), ("mean", "average")]
+    with open_texts(save("text,count\nsum,4\nThe end.,\n\nAnd more.,\n")) as texts:
+        assert [row.text for row in texts] == ["sum", "The end.", "And more."]
+
+
+@pytest.mark.parametrize("spare_first", [True, False])
+def test_spare_cells_are_passed_over_once_the_columns_are_named(save, spare_first):
+    lines = ["news\t1\tA b.\tC d.\n"] * 2
+    lines.insert(0 if spare_first else 2, "forum\t0\tA b.\tC d.\tsite\tlicence\n")
+    with pytest.warns(UserWarning, match="cells beyond the last column in 1 row .*'site'"):
+        pairs, _ = read_pairs(save("".join(lines)), text_columns=[3, 4], label_column=2)
+    assert pairs == [("A b.", "C d.")] * 3
+    with pytest.raises(ValueError, match="line 4: expected 3 cells"):
+        read_pairs(save(CSV + "Yes, sir.,No.,1\n"), text_columns=[1, 2])
+
+
+SENTENCES = [(f"The shop shuts at {hour}.", f"It is open until {hour}.") for hour in (5, 6, 7)]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Original,Rewritten", "{},{}"),
+        ("Original,Rewritten,Notes", "{},{},Checked by Ann today."),
+        ("Original,Rewritten,,Checked by Ann today.", "{},{},,"),
+        ("ticket_id,Customer query,category,agent_note", "T-{},{},billing,{}"),
+    ],
+)
+def test_unfamiliar_header_above_sentences(save, header, row):
+    lines = [row.replace("T-{}", f"T-{n}").format(*pair) for n, pair in enumerate(SENTENCES)]
+    assert read_pairs(save("\n".join([header, *lines]))) == (SENTENCES, None)
+
+
+@pytest.mark.parametrize("header", ["Vorher,Nachher", "The customer's query,Our own answer"])
+def test_likely_header_is_not_taken_silently(save, header):
+    path = save("\n".join([header, *map(",".join, SENTENCES)]))
+    with pytest.warns(UserWarning, match="looks like a header; header=False.*line 1"):
+        assert read_pairs(path)[0] == SENTENCES
+    assert len(read_pairs(path, header=False)[0]) == 4
+
+
+def test_codes_are_texts_where_nothing_else_is(save):
+    assert read_pairs(save("text1,text2,note\nAB12,AB-12,the same\n"))[0] == [("AB12", "AB-12")]
+
+
+def test_merged_cell_belongs_to_each_of_its_rows(save):
+    rows = [GRID[0], ["A.", "B.", 1], [None, "C."], [None, "D.", 0], ["E.", "F.", 0]]
+    pairs, labels = read_pairs(save(merged(rows, "A2:A4", "C2:C3")))
+    assert pairs == [("A.", "B."), ("A.", "C."), ("A.", "D."), ("E.", "F.")]
+    assert labels.tolist() == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("result", "recalculates"), [(0, False), (1, True), (0, True)])
+def test_stored_result_counts_unless_it_is_a_placeholder(save, result, recalculates):
+    source = zipfile.ZipFile(io.BytesIO(workbook(Data=[GRID[0], [*X[0], "=D2"]])))
+    with source, zipfile.ZipFile(path := save(b""), "w") as target:
+        for name in source.namelist():
+            part = re.sub(rb"<v ?/>|<v></v>", b"<v>%d</v>" % result, source.read(name))
+            target.writestr(name, part.replace(b'OnLoad="1"', b'OnLoad="%d"' % recalculates))
+    if recalculates and not result:
+        with pytest.raises(ValueError, match="no stored result"):
+            read_pairs(path)
+    else:
+        assert read_pairs(path)[1].tolist() == [result]
+
+
+def test_long_quoted_cell_leaves_the_csv_module_alone(save, monkeypatch):
+    monkeypatch.setattr(csv, "field_size_limit", None)
+    text = "a, " * 60_000 + "end"
+    assert read_pairs(save(f'{HEADER}\nA.,"{text}",1\n'))[0] == [("A.", text)]
+
+
+def test_compressed_file_keeps_its_inner_extension_and_has_a_limit(save, monkeypatch):
+    path = save(gzip.compress(b'Text\n"Yes, sir."\n'), "a.csv.gz")
+    with open_texts(path) as texts:
+        assert [row.text for row in texts] == ["Yes, sir."]
+    monkeypatch.setattr(reader, "MAX_UNPACKED_BYTES", 5)
+    with pytest.raises(ValueError, match="unpacked, it is over the limit"):
+        read_pairs(path)
+
+
 def test_na_and_null_stay_text(save):
     assert read_pairs(save("text1,text2\nNA,null\nNone,007\n")) == (
         [("NA", "null"), ("None", "007")],
@@ -215,7 +364,7 @@ def test_rows_left_out_are_counted_aloud(save):
 
 def test_late_json_key_is_reported(save):
     lines = [RECORDS[0]] * 1000 + [RECORDS[0] | {"note": 1}]
-    with pytest.warns(UserWarning, match="line 1001: leaving out 'note'"):
+    with pytest.warns(UserWarning, match="left out keys .*line 1001: 'note'"):
         assert len(read_pairs(save("\n".join(map(json.dumps, lines))))[0]) == 1001
 
 
@@ -240,7 +389,7 @@ def test_workbook_is_checked_before_it_is_unpacked(save, monkeypatch):
         read_pairs(path)
 
 
-@pytest.mark.parametrize("form", ["utf-16", "json lines", "xlsx"])
+@pytest.mark.parametrize("form", ["utf-16", "json lines", "xlsx", "gzip"])
 def test_standard_input_need_not_be_seekable(monkeypatch, form):
     class Pipe(io.BytesIO):
         def seekable(self):
@@ -273,6 +422,8 @@ def test_memory_does_not_grow_with_the_file(save):
         ("a.txt", "7\tHello there\n9\tGood day\n", ["Hello there", "Good day"]),
         ("a.csv", 'Text\n"Yes, sir."\nNo.\n', ["Yes, sir.", "No."]),
         ("a.csv", "How do I pay?,question\nIt broke.,fault\n", ["How do I pay?", "It broke."]),
+        ("a.csv", "question,wording\nQ17,It is down\n", ["It is down"]),
+        ("a.csv", "Customer query,agent_note\nIt is down,I rang her\n", ["It is down"]),
         ("a.csv", "ticket,team,problem\n17,web,It is down\n", ["It is down"]),
     ],
 )

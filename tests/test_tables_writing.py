@@ -2,6 +2,7 @@ import datetime
 import io
 import json
 import sys
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -77,9 +78,26 @@ def test_standard_output_ignores_the_locale(monkeypatch, format):
     assert cells_of(io.BytesIO(sys.stdout.buffer.getvalue())) == [["café", "猫"]]
 
 
-def test_csv_file_is_marked_as_utf8_and_may_keep_the_input_style(tmp_path):
-    path = written(tmp_path / "OUT.CSV", ["a", "b"], [["é", 1]], separator=";", header=False)
-    assert path.read_bytes() == "é;1\n".encode("utf-8-sig")
+def test_csv_file_is_marked_as_utf8_and_keeps_the_input_style(tmp_path):
+    with open_table(io.BytesIO("é;-25%".encode()), header=False) as table:
+        path = written(tmp_path / "OUT.CSV", ["c"], [["é", "-25%", 1]], copying=table)
+    assert path.read_bytes() == "é;-25%;1\n".encode("utf-8-sig")
+
+
+def test_what_xlsx_would_damage_is_stored_as_text(tmp_path):
+    exact = [0.1 + 0.2, 10**15 - 1, datetime.datetime(1900, 3, 1), "banner_x1080.png"]
+    texts = [Decimal("0.12345678901234567891"), 10**15 + 1, datetime.date(1850, 1, 2)]
+    texts.append(datetime.datetime(2020, 1, 2, microsecond=7))
+    path = written(tmp_path / "out.xlsx", list("abcdefgh"), [exact + texts])
+    assert [cell.value for cell in openpyxl.load_workbook(path).active[2]] == [
+        *exact,
+        *("0.12345678901234567891", "1000000000000001", "1850-01-02", "2020-01-02T00:00:00.000007"),
+    ]
+
+
+def test_xlsx_has_a_limit_on_columns(tmp_path):
+    with pytest.raises(ValueError, match="at most 16,384 columns"):
+        written(tmp_path / "out.xlsx", ["a"] * 16_385, [])
 
 
 @pytest.mark.parametrize(

@@ -55,22 +55,14 @@ def predict(
         added = ["label", "probability" if hasattr(model, "predict_proba") else "score"]
         while {name.casefold() for name in table.columns}.intersection(added):
             added = [f"predicted_{name}" for name in added]
-        if output == "-" and table.format in ("tsv", "jsonl"):
-            output_format = output_format or table.format
         with (
-            open_writer(
-                output,
-                [*table.columns, *added],
-                format=output_format,
-                separator=table.separator if table.format == "csv" else None,
-                header=table.has_header,
-            ) as writer,
+            open_writer(output, added, format=output_format, copying=table) as writer,
             progress_bar("Predicting", total=None, unit="pair") as bar,
         ):
             for rows in _batches(pairs, _CHARACTERS_A_JOB * effective_n_jobs(jobs)):
                 labels, scores = decide([(row.first, row.second) for row in rows])
                 for row, label, score in zip(rows, labels.tolist(), scores.tolist(), strict=True):
-                    writer.write([*row.cells, label, round(score, 6)])
+                    writer.copy(row.line, row.cells, [label, round(score, 6)])
                 bar.update(len(rows))
 
 

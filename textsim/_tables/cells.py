@@ -5,12 +5,14 @@ import json
 import math
 import re
 import unicodedata
+from dataclasses import dataclass
 from typing import Any
 
 from textsim._base.labels import label_key
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _FORMULA_START = re.compile(r"'*\s*[-=+@]")
+_SIGNED_FIGURE = re.compile(r"[-+][$€£]?\d[\d.,]* ?[%$€£]?")
 _USUAL_LABELS = frozenset(
     {"0", "1", "entailment", "neutral", "contradiction", "paraphrase", "duplicate"}
     | {
@@ -20,16 +22,42 @@ _USUAL_LABELS = frozenset(
         for label in ("entailment", "paraphrase", "duplicate")
     }
 )
-SPREADSHEET_ERRORS = frozenset({"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"})
+SPREADSHEET_ERRORS = frozenset(
+    {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+    | {"#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"}
+    | {"#ERROR!", "#NV", "#WERT!", "#BEZUG!", "#NOM?", "#VALEUR!", "#¿NOMBRE?", "#¡VALOR!"}
+    | {f"Err:{number}" for number in range(501, 541)}
+)
 _NO_LABEL = frozenset(
     {"", "-", "?", "na", "n/a", "nan", "<na>", "null"} | {e.lower() for e in SPREADSHEET_ERRORS}
 )
+
+
+@dataclass(frozen=True)
+class Formatted:
+    """A workbook's number or date: what it means, how it reads, and how it was kept."""
+
+    value: Any
+    text: str
+    stored: Any
+    number_format: str
+
+
+class Uncalculated(str):
+    """A formula whose result the workbook does not store."""
+
+
+def plain(cell: Any) -> Any:
+    """Return a cell's value, without any number format."""
+    return cell.value if isinstance(cell, Formatted) else cell
 
 
 def as_text(cell: Any) -> str:
     """Return a cell as a text file would hold it; an absent value is the empty string."""
     if isinstance(cell, str):
         return cell
+    if isinstance(cell, Formatted):
+        return cell.text
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, list | dict):
@@ -42,8 +70,13 @@ def as_text(cell: Any) -> str:
 
 
 def stripped(cell: Any) -> str:
-    """Return a cell's text without surrounding space."""
-    return as_text(cell).strip()
+    """Return a cell's value as text without surrounding space."""
+    return (cell if isinstance(cell, str) else as_text(plain(cell))).strip()
+
+
+def used_width(cells: list[Any]) -> int:
+    """Return the number of cells up to the last that is filled."""
+    return next((width for width in range(len(cells), 0, -1) if stripped(cells[width - 1])), 0)
 
 
 def as_number(text: str) -> float | None:
@@ -87,4 +120,6 @@ def unguard_formula(text: str) -> str:
 
 def _needs_guard(text: str) -> bool:
     # Text that already looks guarded is guarded again, so that reading it back is exact.
-    return bool(_FORMULA_START.match(text)) and text != "-" and not _NUMBER.fullmatch(text.strip())
+    return bool(_FORMULA_START.match(text)) and not (
+        text == "-" or _NUMBER.fullmatch(text.strip()) or _SIGNED_FIGURE.fullmatch(text)
+    )

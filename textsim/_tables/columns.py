@@ -1,18 +1,25 @@
 """Choosing columns: as the user says, else by their usual names, else by what they hold."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import permutations
 
 from textsim._tables.cells import as_number, is_no_label, is_usual_label, is_value, stripped
 from textsim._tables.names import (
     ID_NAMES,
     LABEL_NAMES,
+    NOTE_WORDS,
     PAIR_HALVES,
     RATING_NAMES,
     TEXT_NAMES,
+    are_sides,
+    last_word,
     name_key,
     named_pairs,
 )
 from textsim._tables.table import Column, Table, listed, option
+
+_CODE = re.compile(r"(?=.*\d)[\w.:/#-]+", re.ASCII)
 
 
 def two_columns(text_columns: Sequence[Column] | None) -> tuple[Column, ...]:
@@ -24,11 +31,6 @@ def two_columns(text_columns: Sequence[Column] | None) -> tuple[Column, ...]:
     if len(columns) != 2:
         raise ValueError(f"{option('text_columns')} must name two columns; got {text_columns!r}.")
     return columns
-
-
-def given_names(*columns: Column | None) -> list[str]:
-    """Return those of ``columns`` that are names rather than numbers."""
-    return [name for name in columns if isinstance(name, str) and not name.strip().isdecimal()]
 
 
 def column_index(table: Table, column: Column, option_name: str) -> int:
@@ -71,7 +73,14 @@ def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> t
         if len({*found, *taken}) < len(found) + len(taken):
             raise table.origin.error(f"one column is chosen twice. Check {option('text_columns')}.")
     elif pairs := named_pairs(keys):
-        found = [index for pair in pairs for name in pair for index in _positions(keys, name)]
+        named = [[index for name in pair for index in _positions(keys, name)] for pair in pairs]
+        found = [index for pair in named if not _hold_codes(table, pair) for index in pair]
+        if not found and len(prose := _prose(table, taken)) > 1:
+            # The usual names are on ids. Other columns stand in only if they are named as a pair.
+            sides = [(i, j) for i, j in permutations(prose, 2) if are_sides(keys[i], keys[j])]
+            found = [index for pair in sides for index in pair]
+        elif not found:
+            found = [index for pair in named for index in pair]
     elif PAIR_HALVES.intersection(keys):
         found = []  # One text's column is missing, and another must not stand in for it.
     else:
@@ -89,6 +98,8 @@ def find_text(table: Table, chosen: Column | None) -> int:
         return 0
     keys = _keys(table)
     found = _positions(keys, "text") or [i for i, key in enumerate(keys) if key in TEXT_NAMES]
+    if found and _hold_codes(table, found):
+        found = _prose(table, ()) or found
     found = found or _text_like(table, (), count=1)
     if len(found) != 1:
         raise _undecided(table, "which column holds the texts", "text_column")
@@ -151,15 +162,33 @@ def _values(table: Table, index: int) -> list[str]:
     return [text for row in table.sample if (text := stripped(row.cells[index]))]
 
 
+def _hold_codes(table: Table, indices: Sequence[int]) -> bool:
+    return all(mostly(table, index, lambda text: bool(_CODE.fullmatch(text))) for index in indices)
+
+
+def _prose(table: Table, taken: Sequence[int]) -> list[int]:
+    return [
+        index
+        for index in _others(table, taken)
+        if last_word(table.columns[index]) not in NOTE_WORDS
+        and mostly(table, index, lambda text: " " in text or not text.isascii())
+    ]
+
+
 def _others(table: Table, taken: Sequence[int]) -> list[int]:
-    """Return the remaining columns, less those that are empty or only number the rows."""
+    """Return the remaining columns, less those that are empty, number the rows or hold a note."""
     others = []
     for index, key in enumerate(_keys(table)):
         values = _values(table, index)
         is_counter = len(values) > 2 and any(
             values == [str(first + step) for step in range(len(values))] for first in (0, 1)
         )
-        if values and not is_counter and index not in taken and key not in ID_NAMES:
+        is_note = (
+            not (table.has_header and key)
+            and 2 * len(values) <= len(table.sample)
+            and not any(map(is_value, values))
+        )
+        if values and not (is_counter or is_note) and index not in taken and key not in ID_NAMES:
             others.append(index)
     return others
 
@@ -181,6 +210,8 @@ def _text_like(table: Table, taken: Sequence[int], count: int) -> list[int]:
     for test in tests:
         if len(found) > count:
             found = [index for index in found if mostly(table, index, test)]
+    if len(found) > count:
+        found = [index for index in found if last_word(table.columns[index]) not in NOTE_WORDS]
     return found
 
 

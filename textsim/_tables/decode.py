@@ -60,6 +60,9 @@ def _line_batches(
             raise origin.error(f"the line is over the limit of {MAX_LINE_BYTES >> 20} MiB.", line)
         unfinished = lines.pop() if chunk and not lines[-1].endswith("\n") else ""
         line += len(lines)
+        if lines and ("\ufeff" in text or lines[0].startswith("\ufeff")):
+            # Each of several joined files may bring its own byte-order mark.
+            lines = [line.lstrip("\ufeff") for line in lines]
         yield lines
 
 

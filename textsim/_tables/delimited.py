@@ -1,26 +1,30 @@
 """CSV and its kin: finding the separator, and telling quoted cells from bare quotation marks."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.cells import unguard_formula
 from textsim._tables.header import TITLE_ROWS, names_columns
-from textsim._tables.table import Content, Origin, Row, option
+from textsim._tables.table import Origin, Request, Row, option
 
 _SAMPLE_LINES = 1000
 _SAMPLE_CHARACTERS = 2**20
 _SPOKEN = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _LONE_INNER_QUOTE = re.compile(r'[^"]"[^"]')
+_INSIDE_QUOTES = re.compile(r'[^"]*(?:""[^"]*)*')
 _GUARDED = re.compile(r"'\s*[-=+@]")
 _ABOUT_QUOTES = (
     f"If quotation marks are ordinary text in this file, pass {option('quoting', False)}."
 )
+
+
+class _FaultyQuotes(Exception):
+    """A quoted cell does not end, or goes on after its closing mark."""
 
 
 class Fit(NamedTuple):
@@ -70,17 +74,17 @@ def declared_separator(first_line: str) -> str | None:
     return declaration[1] if declaration else None
 
 
-def separator_fits(sample: list[str], content: Content, wanted: Sequence[str]) -> dict[str, Fit]:
+def separator_fits(sample: list[str], request: Request) -> dict[str, Fit]:
     """Rate each usual separator that splits most of ``sample`` into columns."""
     fits = {}
-    for separator in "\t,;| " if content == "ratings" else "\t,;|":
+    for separator in "\t,;| " if request.content == "ratings" else "\t,;|":
         if not any(separator in line for line in sample):
             continue
         quoted = _trial(sample, separator, quoting=True)
         if all(len(record) == 1 for record in quoted):
             continue
         readings = (quoted, _trial(sample, separator, quoting=False))
-        if found := [fit for r in readings if (fit := _fit(r, separator, content, wanted))]:
+        if found := [fit for r in readings if (fit := _fit(r, separator, request))]:
             fits[separator] = max(found)
     return fits
 
@@ -97,12 +101,10 @@ def best_separator(fits: dict[str, Fit], origin: Origin) -> str | None:
     return best[0] if best else None
 
 
-def _fit(
-    records: list[list[str]], separator: str, content: Content, wanted: Sequence[str]
-) -> Fit | None:
-    narrowest = 3 if content == "ratings" else 2
+def _fit(records: list[list[str]], separator: str, request: Request) -> Fit | None:
+    narrowest = 3 if request.content == "ratings" else 2
     searched = records[:TITLE_ROWS]
-    header = next((r for r in searched if len(r) > 1 and names_columns(r, content, wanted)), None)
+    header = next((r for r in searched if len(r) > 1 and names_columns(r, request)), None)
     widths = Counter(len(record) for record in records if len(record) >= narrowest)
     width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
     if not header and (not width or 2 * widths.total() < len(records)):
@@ -126,7 +128,7 @@ def _trial(sample: list[str], separator: str, quoting: bool) -> list[list[str]]:
         if '"' in line:
             try:
                 records.append(_quoted_record(line, lines, separator, padded)[0])
-            except csv.Error:
+            except _FaultyQuotes:
                 records.append([])
         elif line.strip():
             records.append(_split(line, separator))
@@ -153,7 +155,7 @@ def delimited_rows(
         if quoting and '"' in line:
             try:
                 cells, physical = _quoted_record(line, lines, separator, padded)
-            except csv.Error:
+            except _FaultyQuotes:
                 raise origin.error(
                     "a cell opens with a quotation mark but does not end with one. Close it, and "
                     f"double the marks inside it. {_ABOUT_QUOTES}",
@@ -200,23 +202,31 @@ def _quoted_record(
     line: str, following: Iterator[str], separator: str, padded: bool
 ) -> tuple[list[str], list[str]]:
     """Return the cells of the record that starts with ``line``, and the lines it took."""
-    physical = [line]
-
-    def lines() -> Iterator[str]:
-        yield line
-        size = len(line)
-        for continuation in following:
-            physical.append(continuation)
-            size += len(continuation)
-            if size > MAX_LINE_BYTES:
-                return
-            yield continuation
-
-    if csv.field_size_limit() < MAX_LINE_BYTES:
-        # The default is below our limit on a text, and can only be set for the whole process.
-        csv.field_size_limit(MAX_LINE_BYTES)
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=padded, strict=True)
-    return next(reader), physical
+    # The csv module's limit on a cell is below ours, and is shared by the whole process.
+    cells, physical, size, start = [], [line], len(line), 0
+    while True:
+        while padded and line.startswith(" ", start):
+            start += 1
+        if line.startswith('"', start):
+            parts, start = [], start + 1
+            while (end := _INSIDE_QUOTES.match(line, start).end()) == len(line):  # type: ignore[union-attr]
+                parts.append(line[start:])
+                line, start = next(following, ""), 0
+                physical.append(line)
+                size += len(line)
+                if not line or size > MAX_LINE_BYTES:
+                    raise _FaultyQuotes
+            cells.append(("".join(parts) + line[start:end]).replace('""', '"'))
+            end += 1
+            if not line.startswith(separator, end):
+                if line[end:].strip("\r\n"):
+                    raise _FaultyQuotes
+                return cells, physical
+        elif (end := line.find(separator, start)) >= 0:
+            cells.append(line[start:end])
+        else:
+            return [*cells, line[start:].rstrip("\r\n")], physical
+        start = end + 1
 
 
 def _may_be_merged(cells: list[str], physical: list[str], separator: str) -> bool:

@@ -8,45 +8,123 @@ import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from decimal import Decimal
-from itertools import islice
+from heapq import merge
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import IO, Any
 from xml.parsers import expat
 
 from textsim._base.extras import import_extra
 from textsim._base.limits import MAX_UNPACKED_BYTES
-from textsim._tables.cells import as_text, stripped
+from textsim._tables.cells import Formatted, Uncalculated, as_text, stripped
 from textsim._tables.header import TITLE_ROWS, names_columns
 from textsim._tables.records import entity_refusing_parser
-from textsim._tables.table import Content, Origin, Row, listed, option
+from textsim._tables.shown import formatted
+from textsim._tables.table import Origin, Request, Row, listed, option
 
 _MOST_ROWS = 2**20
+_MOST_COLUMNS = 2**14
 _LONGEST_CELL = 2**15 - 1
-_LARGEST_EXACT_INTEGER = 10**15
+_EXACT_DIGITS = 15
+_INEXACT_INTEGER = 10**15
+_FIRST_YEAR = 1900
 # The format spells characters that XML cannot hold as _x000D_; openpyxl leaves that to its caller.
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_FORBIDDEN = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
+_NEEDS_ESCAPE = re.compile(rf"[{_FORBIDDEN}]|_(?=x[0-9A-Fa-f]{{4}}[_{_FORBIDDEN}])")
+_AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 def sheet_rows(
-    stream: IO[bytes],
-    origin: Origin,
-    stack: ExitStack,
-    sheet: str | int | None,
-    content: Content,
-    wanted: Sequence[str],
+    stream: IO[bytes], origin: Origin, request: Request, stack: ExitStack
 ) -> Iterator[Row]:
     """Return the rows that are not empty, of the sheet named or else the one with the table."""
     openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Reading {origin.name}")
     _check_archive(stream, origin)
     with _blaming_the_file(origin):
-        workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    stack.callback(workbook.close)
-    sheets = {page.title: page for page in workbook.worksheets}
-    if sheet is None:
-        title = _sheet_with_table(sheets, origin, content, wanted)
+        reader = openpyxl.reader.excel.ExcelReader(
+            stream, read_only=True, data_only=True, keep_links=False
+        )
+        reader.read()
+    stack.callback(reader.wb.close)
+    sheets = {page.title: page for page in reader.wb.worksheets}
+    if (sheet := request.options.get("sheet")) is None:
+        title = _sheet_with_table(sheets, origin, request)
     else:
         title = _named_sheet(list(sheets), sheet, origin)
-    return stack.enter_context(closing(_rows(sheets[title], origin)))
+    with _blaming_the_file(origin):
+        part = next(link.target for page, link in reader.parser.find_sheets() if page.name == title)
+        workbook_part = reader.archive.read(reader.parser.workbook_part_name)
+        survey = _Survey(openpyxl.utils, bool(_AWAITS_CALCULATION.search(workbook_part)))
+        with reader.archive.open(part) as xml:
+            survey.read(xml)
+    rows = stack.enter_context(closing(_rows(sheets[title], origin)))
+    return survey.completed(rows, origin)
+
+
+class _Survey:
+    """Finds what openpyxl does not tell while it streams: merged cells and unstored results."""
+
+    def __init__(self, utilities: Any, awaits_calculation: bool) -> None:
+        self._utilities = utilities
+        # XlsxWriter stores 0 for every formula, and asks for a calculation on opening.
+        self._no_results = ("", "0") if awaits_calculation else ("",)
+        self._last_merged_rows: dict[int, dict[int, int]] = {}
+        self._formulas: dict[int, dict[int, Uncalculated]] = {}
+        self._cell: dict[str, str] = {}
+        self._tag = ""
+
+    def read(self, xml: IO[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._open
+        parser.CharacterDataHandler = self._add_text
+        parser.ParseFile(xml)
+        self._finish_cell()
+
+    def _open(self, tag: str, attributes: dict[str, str]) -> None:
+        self._tag = tag = tag.rpartition(":")[2]
+        if tag in ("f", "v"):
+            self._cell[tag] = ""
+        elif tag != "is":
+            self._finish_cell()
+            self._cell = attributes if tag == "c" else {}
+        if tag == "mergeCell":
+            column, top, _, bottom = self._utilities.range_boundaries(attributes["ref"])
+            self._last_merged_rows.setdefault(top, {})[column - 1] = bottom
+
+    def _add_text(self, text: str) -> None:
+        if self._tag in ("f", "v"):
+            self._cell[self._tag] += text
+
+    def _finish_cell(self) -> None:
+        cell = self._cell
+        if "f" not in cell or "r" not in cell or cell.get("t") == "inlineStr":
+            return
+        is_text_result = cell.get("t") == "str" and "v" in cell
+        if not is_text_result and cell.get("v", "").strip() in self._no_results:
+            row, column = self._utilities.coordinate_to_tuple(cell["r"])
+            self._formulas.setdefault(row, {})[column - 1] = Uncalculated(f"={cell['f'].strip()}")
+
+    def completed(self, rows: Iterator[Row], origin: Origin) -> Iterator[Row]:
+        """Put in those formulas, and repeat a merged cell in each row that it spans."""
+        spans: dict[int, tuple[int, Any]] = {}
+        formula_rows = (Row(line, []) for line in sorted(self._formulas))
+        for line, found in groupby(merge(formula_rows, rows, key=itemgetter(0)), itemgetter(0)):
+            cells = max((row.cells for row in found), key=len)
+            added = {column: cell for column, (last, cell) in spans.items() if line <= last}
+            if formulas := self._formulas.get(line):
+                example = next(iter(formulas.values()))
+                origin.leave_out(
+                    "formulas' results, which are not stored, in {rows}", line, example
+                )
+                added |= formulas
+            for column, cell in added.items():
+                cells += [None] * (column + 1 - len(cells))
+                cells[column] = cell
+            for column, last in self._last_merged_rows.get(line, {}).items():
+                if column < len(cells) and cells[column] is not None:
+                    spans[column] = last, cells[column]
+            yield Row(line, cells)
 
 
 @contextmanager
@@ -99,16 +177,16 @@ def _named_sheet(titles: list[str], sheet: str | int, origin: Origin) -> str:
     )
 
 
-def _sheet_with_table(
-    sheets: dict[str, Any], origin: Origin, content: Content, wanted: Sequence[str]
-) -> str:
+def _sheet_with_table(sheets: dict[str, Any], origin: Origin, request: Request) -> str:
     heads = {}
     for title, page in sheets.items():
         with closing(_rows(page, origin)) as rows:
             heads[title] = [row.cells for row in islice(rows, TITLE_ROWS)]
     tests: list[Callable[[list[Any]], bool]] = [
-        lambda cells: names_columns(cells, content, wanted),
-        lambda cells: content != "texts" and sum(bool(stripped(cell)) for cell in cells) > 1,
+        lambda cells: names_columns(cells, request),
+        lambda cells: (
+            request.content != "texts" and sum(bool(stripped(cell)) for cell in cells) > 1
+        ),
         bool,
     ]
     for test in tests:
@@ -125,8 +203,8 @@ def _sheet_with_table(
 def _rows(page: Any, origin: Origin) -> Generator[Row, None, None]:
     # Some programs store a wrong size, which would make openpyxl stop early.
     page.reset_dimensions()
-    with closing(page.iter_rows(values_only=True)) as values:
-        numbered = enumerate(values, 1)
+    with closing(page.iter_rows()) as rows:
+        numbered = enumerate(([_content(cell) for cell in cells] for cells in rows), 1)
         while True:
             with _blaming_the_file(origin):
                 batch = list(islice(numbered, 256))
@@ -136,13 +214,17 @@ def _rows(page: Any, origin: Origin) -> Generator[Row, None, None]:
                 raise origin.error(f"a sheet cannot have more than {_MOST_ROWS:,} rows.")
             for number, cells in batch:
                 if any(cell is not None and stripped(cell) for cell in cells):
-                    yield Row(number, [_unescaped(cell) for cell in cells])
+                    yield Row(number, cells)
 
 
-def _unescaped(cell: Any) -> Any:
-    if isinstance(cell, str) and "_x" in cell:
-        return _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)), cell)
-    return cell
+def _content(cell: Any) -> Any:
+    value = cell.value
+    if isinstance(value, str):
+        return _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)), value)
+    if value is None:
+        return None
+    is_bare = cell.number_format == "General" and type(value) in (int, float) and _is_native(value)
+    return value if is_bare else formatted(value, cell.number_format)
 
 
 @contextmanager
@@ -154,8 +236,16 @@ def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence
     row_count = 0
 
     def stored(value: Any) -> Any:
-        if _is_native(value):
-            return value
+        is_formatted = isinstance(value, Formatted)
+        native = value.stored if is_formatted else value
+        if _is_native(native) or (is_formatted and isinstance(native, int)):
+            is_number = isinstance(native, int | float) and not isinstance(native, bool)
+            cell = openpyxl.cell.WriteOnlyCell(page, repr(native) if is_number else native)
+            if is_number:
+                cell.data_type = "n"  # Given the number itself, openpyxl drops its 17th digit.
+            if is_formatted:
+                cell.number_format = value.number_format
+            return cell
         text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
         if len(text) > _LONGEST_CELL:
             raise origin.error(
@@ -172,6 +262,8 @@ def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence
         row_count += 1
         if row_count > _MOST_ROWS:
             raise origin.error(f"xlsx holds at most {_MOST_ROWS:,} rows. Write CSV instead.")
+        if len(cells) > _MOST_COLUMNS:
+            raise origin.error(f"xlsx holds at most {_MOST_COLUMNS:,} columns. Write CSV instead.")
         page.append([stored(value) for value in cells])
 
     try:
@@ -183,8 +275,14 @@ def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence
 
 def _is_native(value: Any) -> bool:
     """Tell whether a spreadsheet holds ``value`` without loss as something other than text."""
-    if isinstance(value, int):
-        return abs(value) < _LARGEST_EXACT_INTEGER
-    if isinstance(value, float | Decimal):
+    if isinstance(value, float):
         return math.isfinite(value)
-    return isinstance(value, datetime.date | datetime.time) and not getattr(value, "tzinfo", None)
+    if isinstance(value, int | Decimal):
+        is_short = Decimal(f"{Decimal(value):.{_EXACT_DIGITS}g}") == value
+        return is_short and -_INEXACT_INTEGER < value < _INEXACT_INTEGER
+    if isinstance(value, datetime.date | datetime.time):
+        is_exact = (
+            not getattr(value, "tzinfo", None) and not getattr(value, "microsecond", 0) % 1000
+        )
+        return is_exact and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
+    return isinstance(value, datetime.timedelta) and not value.microseconds % 1000

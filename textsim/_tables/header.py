@@ -1,28 +1,31 @@
-"""Finding the header among a grid's first rows, and making the rows below it match it."""
+"""Finding the header among a grid's first rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
-from textsim._tables.cells import is_no_label, is_sentence, is_value, stripped
-from textsim._tables.names import TEXT_NAMES, USUAL_NAMES, name_key, named_pairs
-from textsim._tables.table import Content, Origin, Row, Table, listed, option, peek
+from textsim._tables.body import Body
+from textsim._tables.cells import as_text, is_no_label, is_sentence, is_value, stripped, used_width
+from textsim._tables.names import TEXT_NAMES, USUAL_NAMES, is_heading, name_key, named_pairs
+from textsim._tables.table import Content, Origin, Request, Row, Table, listed, option, peek
 
 TITLE_ROWS = 30
+_ROWS_THAT_SHOW_A_HABIT = 3
 _IDENTIFIER = re.compile(r"\w*(?:_\w+|[^\W\d]\d)")
 
 
-def names_columns(cells: list[Any], content: Content, wanted: Sequence[str]) -> bool:
+def names_columns(cells: list[Any], request: Request) -> bool:
     """Tell whether ``cells`` hold the column names that the user gave, or the usual ones."""
     keys = [name_key(cell) for cell in cells]
-    if wanted:
-        return all(name_key(name) in keys for name in wanted)
+    if request.names:
+        return all(name_key(name) in keys for name in request.names)
     others = [
         stripped(cell) for cell, key in zip(cells, keys, strict=True) if key not in USUAL_NAMES
     ]
     if not named_pairs(keys):
-        names_text = content == "texts" and not set(keys).isdisjoint(TEXT_NAMES)
+        names_text = request.content == "texts" and not set(keys).isdisjoint(TEXT_NAMES)
         # "How do I pay?, question" is a text and its category.
         return names_text and not any(is_value(c) or is_sentence(c) or "?" in c for c in others)
     # "source, target, 7.5" is a pair of rated words.
@@ -30,49 +33,57 @@ def names_columns(cells: list[Any], content: Content, wanted: Sequence[str]) -> 
 
 
 def grid_table(
-    rows: Iterator[Row],
-    origin: Origin,
-    *,
-    format: str,
-    separator: str | None,
-    header: bool | None,
-    content: Content,
-    wanted: Sequence[str],
+    rows: Iterator[Row], origin: Origin, request: Request, separator: str | None
 ) -> Table:
-    """Return the table in ``rows``, which may start with titles and a header."""
+    """Return the table in ``rows``, which come from a workbook if there is no separator."""
     head, rows = peek(rows)
     if not head:
         raise origin.error("the file is empty.")
-    position = None if header is False else _find_header(head, origin, header, content, wanted)
-    is_sheet = format == "xlsx"
+    header = request.options.get("header")
+    position = None if header is False else _find_header(head, origin, request)
     if position is None:
-        start = _comment_count(head) if content == "ratings" and header is None else 0
+        start = _comment_count(head) if request.content == "ratings" and header is None else 0
         names: list[str] = []
     else:
         start = position + 1
-        names = [stripped(cell) for cell in head[position].cells]
+        names = [as_text(cell).strip() for cell in head[position].cells]
+        for row in head[:position]:
+            title = next(filter(None, map(stripped, row.cells)))
+            if not title.startswith("#"):
+                origin.leave_out("{rows} above the header", row.line, title)
 
     # Columns at the right edge with neither a name nor a value are left-over separators.
-    width = max(_used_width(names), *(_used_width(row.cells) for row in head[start:]), 1)
-    if not is_sheet:
+    width = max(used_width(names), *(used_width(row.cells) for row in head[start:]), 1)
+    if separator:
         width = min(width, len(names or head[start].cells))
+        if not names:  # The first row may be one with cells to spare.
+            usual = Counter(len(row.cells) for row in head[start:]).most_common(1)[0][0]
+            width = min(width, usual) if request.columns and usual > 1 else width
     if position is None:
         columns = [f"column{number}" for number in range(1, width + 1)]
     else:
         columns = (names + [""] * width)[:width]
 
-    fewest = 0 if is_sheet else _fewest_cells(columns, content)
-    sample, body = peek(_squared(islice(rows, start, None), origin, width, fewest, is_sheet))
-    return Table(origin, format, separator, columns, position is not None, sample, body)
+    fewest = _fewest_cells(columns, request.content) if separator else 0
+    names = names and names[: _table_width(head)]
+    body = Body(origin, request, names, width, fewest, separator).rows(islice(rows, start, None))
+    format = {None: "xlsx", "\t": "tsv"}.get(separator, "csv")
+    return Table(origin, format, separator, columns, position is not None, *peek(body))
 
 
-def _find_header(
-    head: list[Row], origin: Origin, header: bool | None, content: Content, wanted: Sequence[str]
-) -> int | None:
-    grid = [[stripped(cell) for cell in row.cells] for row in head]
+def _table_width(head: list[Row]) -> int | None:
+    """Return where an empty column parts the table from a few notes beside it, if one does."""
+    counts = Counter(i for row in head for i, cell in enumerate(row.cells) if stripped(cell))
+    last = max((index for index, count in counts.items() if 2 * count > len(head)), default=None)
+    return None if last is None else next(i for i in range(last, max(counts) + 2) if not counts[i])
+
+
+def _find_header(head: list[Row], origin: Origin, request: Request) -> int | None:
+    header, width = request.options.get("header"), _table_width(head)
+    grid = [[stripped(cell) for cell in row.cells[:width]] for row in head]
     filled = [sum(map(bool, cells)) for cells in grid]
     for position, cells in enumerate(grid[:TITLE_ROWS]):
-        if not names_columns(cells, content, wanted):
+        if not names_columns(head[position].cells if request.names else cells, request):
             continue
         has_data_above = any(_may_be_data(above, filled[position]) for above in grid[:position])
         if not has_data_above:
@@ -87,16 +98,22 @@ def _find_header(
 
     # A title fills a single cell, above rows that fill several.
     position = next((index for index, count in enumerate(filled[:TITLE_ROWS]) if count > 1), 0)
-    if header or wanted:
+    if header or request.names:
         return position
     verdict = _looks_like_header(grid[position], grid[position + 1 :])
-    if verdict is None:
+    if verdict == "unclear":
         raise origin.error(
             f"cannot tell whether {listed(grid[position])} is a header or data. Pass "
             f"{option('header', True)} or {option('header', False)}.",
             head[position].line,
         )
-    return position if verdict else None
+    if verdict == "likely":
+        origin.leave_out(
+            f"{{rows}} that looks like a header; {option('header', False)} reads it as data",
+            head[position].line,
+            next(filter(None, grid[position])),
+        )
+    return None if verdict == "no" else position
 
 
 def _may_be_data(cells: list[str], width: int) -> bool:
@@ -106,15 +123,15 @@ def _may_be_data(cells: list[str], width: int) -> bool:
     return width == 1 or any(map(is_value, cells)) or sum(map(is_sentence, cells)) > 1
 
 
-def _looks_like_header(first: list[str], below: list[list[str]]) -> bool | None:
-    """Judge unfamiliar names by how they differ from the cells below; None if that is unclear."""
+def _looks_like_header(
+    first: list[str], below: list[list[str]]
+) -> Literal["yes", "likely", "unclear", "no"]:
+    """Judge unfamiliar names by how they differ from the cells below."""
     if below and first == [str(number) for number in range(len(first))]:
-        return True  # pandas' default names
-    names = [cell for cell in first if cell]
-    is_usual = [name_key(name) in USUAL_NAMES for name in names]
-    for name, usual in zip(names, is_usual, strict=True):
-        if not usual and (is_value(name) or is_sentence(name)):
-            return False
+        return "yes"  # pandas' default names
+    unusual = [name for name in first if name and name_key(name) not in USUAL_NAMES]
+    if any(is_value(name) or is_sentence(name) for name in unusual):
+        return "no"
     columns = [
         (name, cells)
         for index, name in enumerate(first)
@@ -123,19 +140,24 @@ def _looks_like_header(first: list[str], below: list[list[str]]) -> bool | None:
     above_values = [name for name, cells in columns if sum(map(is_value, cells)) > len(cells) / 2]
     if any(not is_no_label(name) and not is_value(name) for name in above_values):
         # "about 7" is more likely a mistyped value than a name.
-        return None if all(re.search(r"(^|\s)\d", name) for name in above_values) else True
+        return "unclear" if all(re.search(r"(^|\s)\d", name) for name in above_values) else "yes"
     if any(above_values):
-        return False
-    if all(_IDENTIFIER.fullmatch(n) or usual for n, usual in zip(names, is_usual, strict=True)):
-        return True
-    above_prose = [
-        name
+        return "no"
+    if all(map(_IDENTIFIER.fullmatch, unusual)):
+        return "yes"
+    prose = [
+        (name, cells)
         for name, cells in columns
         if sum(len(cell.split()) > 2 for cell in cells) > 0.8 * len(cells)
     ]
-    if above_prose and all(len(name.split()) <= 2 and name[-1:] != "?" for name in above_prose):
-        return True if any(is_usual) else None
-    return False
+    are_headings = all(is_heading(name) for name, _ in prose or columns)
+    if not prose:
+        return "likely" if are_headings and len(columns) > 1 else "no"
+    if any(len(name.split()) > 2 or name.endswith("?") for name, _ in prose):
+        return "likely" if are_headings else "no"
+    if are_headings or any(name_key(name) in USUAL_NAMES for name in first):
+        return "yes"
+    return "likely" if len(below) >= _ROWS_THAT_SHOW_A_HABIT and len(first) > 1 else "unclear"
 
 
 def _fewest_cells(columns: list[str], content: Content) -> int:
@@ -150,29 +172,3 @@ def _fewest_cells(columns: list[str], content: Content) -> int:
 
 def _comment_count(head: list[Row]) -> int:
     return next((i for i, row in enumerate(head) if not stripped(row.cells[0]).startswith("#")), 0)
-
-
-def _used_width(cells: list[Any]) -> int:
-    return next((width for width in range(len(cells), 0, -1) if stripped(cells[width - 1])), 0)
-
-
-def _squared(
-    rows: Iterator[Row], origin: Origin, width: int, fewest: int, is_sheet: bool
-) -> Iterator[Row]:
-    for row in rows:
-        line, cells = row
-        if len(cells) == width:
-            yield row
-        elif len(cells) >= fewest and _used_width(cells) <= width:
-            yield Row(line, (cells + [None if is_sheet else ""] * width)[:width])
-        elif is_sheet:
-            raise origin.error(
-                f"column {_used_width(cells)} has a value but no name. Name it in the header.", line
-            )
-        else:
-            raise origin.error(
-                f"expected {width} cells but found {len(cells)}: {listed(cells, 6)}. Put quotes "
-                "round any text that holds the separator or a line break, or check "
-                f"{option('separator')} and {option('quoting')}.",
-                line,
-            )

@@ -48,6 +48,13 @@ TEXT_NAMES = (
 )
 WORD_CLASS_NAMES = ("pos", "partofspeech", "wordclass")
 ID_NAMES = ("id", "idx", "index", "pairid", "1id", "2id", "qid1", "qid2")
+NOTE_WORDS = ("note", "notes", "comment", "comments", "remark", "remarks")
+# A name that ends in one of these or in a usual name is more likely a column's than a text.
+_HEADING_WORDS = (
+    *("original", "rewritten", "rewrite", "revised", "edited", "query", "answer", "response"),
+    *("reply", "summary", "claim", "evidence", "reference", "candidate", "input", "output"),
+    *("prompt", "translation", "subject", "category", "name", "source", "version"),
+)
 
 PAIR_HALVES = frozenset(name for pair in PAIR_NAMES for name in pair) - {"text"}
 USUAL_NAMES = PAIR_HALVES.union(LABEL_NAMES, RATING_NAMES, TEXT_NAMES, ID_NAMES)
@@ -60,6 +67,27 @@ def name_key(name: Any) -> str:
     """Return the spelling under which column names are compared."""
     start = as_text(name)[:_LONGEST_NAME]
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", start).casefold())
+
+
+def last_word(name: str) -> str:
+    """Return the word that says what a column holds, such as ``note`` in ``agent_note``."""
+    words = _NOT_ALPHANUMERIC.sub(" ", name[:_LONGEST_NAME]).casefold().split()
+    return next((word for word in reversed(words) if not word.isdecimal()), "")
+
+
+def is_heading(name: str) -> bool:
+    """Tell whether ``name`` ends in a word that columns are commonly named with."""
+    word = last_word(name)
+    return name[-1:] != "?" and (word in USUAL_NAMES or word in _HEADING_WORDS + NOTE_WORDS)
+
+
+def are_sides(first: str, second: str) -> bool:
+    """Tell whether two keys differ only as the sides of a pair do, like q1text and q2text."""
+    return any(
+        first[: side.start()] + other + first[side.end() :] == second
+        for one, other in _SIDES
+        for side in re.finditer(one, first)
+    )
 
 
 def named_pairs(keys: list[str]) -> list[tuple[str, str]]:

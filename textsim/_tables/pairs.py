@@ -1,6 +1,5 @@
 """Reading a table's rows as pairs of texts with their labels, or as single texts."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,13 +10,20 @@ from numpy.typing import NDArray
 
 from textsim._base.labels import label_key
 from textsim._base.limits import MAX_TEXT_CHARACTERS
-from textsim._tables.cells import SPREADSHEET_ERRORS, as_number, is_no_label, stripped
+from textsim._tables.cells import (
+    SPREADSHEET_ERRORS,
+    Uncalculated,
+    as_number,
+    as_text,
+    is_no_label,
+    plain,
+    stripped,
+)
 from textsim._tables.columns import (
     column_index,
     find_label,
     find_pair,
     find_text,
-    given_names,
     two_columns,
 )
 from textsim._tables.names import name_key
@@ -25,7 +31,7 @@ from textsim._tables.reader import open_table
 from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
 
 Missing = Literal["error", "skip", "keep"]
-_LINES_SHOWN = 5
+_WITH_A_GAP = "{rows} with a missing value"
 _LONGEST_LABEL = 200
 
 
@@ -48,7 +54,7 @@ class Text(NamedTuple):
 
 
 class Gaps:
-    """Refuses, or counts and then reports, the rows that lack a value."""
+    """Refuses, or leaves out, the rows that lack a value."""
 
     def __init__(self, table: Table, missing: Missing) -> None:
         if missing not in get_args(Missing):
@@ -57,13 +63,11 @@ class Gaps:
             )
         self._table = table
         self._missing = missing
-        self._count = 0
-        self._first_lines: list[int] = []
 
     def skips(self, row: Row, index: int, kind: str) -> bool:
         """Tell whether to leave out ``row``, which lacks a text, label or rating; or raise."""
         if self._missing == "skip":
-            self.count(row)
+            self._table.origin.leave_out(_WITH_A_GAP, row.line)
             return True
         if self._missing == "keep" and kind == "text":
             return False
@@ -76,34 +80,27 @@ class Gaps:
             row.line,
         )
 
-    def count(self, row: Row) -> None:
-        """Note that ``row`` is left out."""
-        self._count += 1
-        if self._count <= _LINES_SHOWN + 1:
-            self._first_lines.append(row.line)
 
-    def report(self) -> None:
-        """Warn of the rows that were left out."""
-        if self._count:
-            origin, plural = self._table.origin, "s" * (self._count > 1)
-            warnings.warn(
-                f"{origin.name}: left out {self._count:,} row{plural} with a missing value "
-                f"({origin.unit}{plural} {listed(self._first_lines, _LINES_SHOWN)}).",
-                stacklevel=2,
-            )
+def cell_in(table: Table, row: Row, index: int) -> Any:
+    """Return a cell that is needed as a text, a label or a rating."""
+    cell = row.cells[index]
+    if isinstance(cell, Uncalculated):
+        raise table.origin.error(
+            f"the formula {listed([cell])} in the column {table.columns[index]!r} has no stored "
+            "result. Open the workbook in a spreadsheet program and save it again.",
+            row.line,
+        )
+    return cell
 
 
 def text_in(table: Table, row: Row, index: int) -> str:
     """Return the text in a cell without surrounding space; empty if the cell holds none."""
-    cell = row.cells[index]
-    if isinstance(cell, str):
-        text = cell.strip()
-    elif isinstance(cell, list | dict):
+    cell = cell_in(table, row, index)
+    if isinstance(cell, list | dict):
         raise table.origin.error(
             f"expected text in the column {table.columns[index]!r}; got {listed([cell])}.", row.line
         )
-    else:
-        text = stripped(cell)
+    text = as_text(cell).strip()
     if len(text) > MAX_TEXT_CHARACTERS:
         raise table.origin.error(
             f"the text in the column {table.columns[index]!r} has {len(text):,} characters; the "
@@ -130,22 +127,19 @@ class PairTable:
         is_gold = label_index is not None and name_key(table.columns[label_index]) == "goldlabel"
         label = None
         for row in table:
-            if row.cells == table.columns:
-                raise table.origin.error("the header is repeated here. Delete it.", row.line)
             first, second = text_in(table, row, first_index), text_in(table, row, second_index)
             is_whole = first and second
             if not is_whole and gaps.skips(row, second_index if first else first_index, "text"):
                 continue
             if label_index is not None:
-                label = row.cells[label_index]
+                label = plain(cell_in(table, row, label_index))
                 spelling = stripped(label)
                 if is_gold and spelling == "-":
-                    gaps.count(row)
+                    table.origin.leave_out(_WITH_A_GAP, row.line)
                     continue
                 if is_no_label(spelling) and gaps.skips(row, label_index, "label"):
                     continue
             yield Pair(row.line, row.cells, first, second, label)
-        gaps.report()
 
 
 @dataclass(frozen=True)
@@ -162,7 +156,6 @@ class TextTable:
             text = text_in(self.table, row, self.text_index)
             if text or not gaps.skips(row, self.text_index, "text"):
                 yield Text(row.line, row.cells, text)
-        gaps.report()
 
 
 @contextmanager
@@ -185,7 +178,7 @@ def open_pairs(
     [(2, 'It rains', 'It is wet', 'yes')]
     """
     chosen = two_columns(text_columns)
-    with open_table(source, wanted=given_names(*chosen, label_column), **options) as table:
+    with open_table(source, chosen=[*chosen, label_column], **options) as table:
         taken = [] if label_column is None else [column_index(table, label_column, "label_column")]
         texts = find_pair(table, chosen, taken)
         if labels == "ignored":
@@ -234,7 +227,7 @@ def open_texts(
     ...     [(text.line, text.text) for text in texts]
     [(1, 'Yes, it rains.'), (3, 'No, it snows.')]
     """
-    with open_table(source, content="texts", wanted=given_names(text_column), **options) as table:
+    with open_table(source, content="texts", chosen=[text_column], **options) as table:
         yield TextTable(table, find_text(table, text_column), missing)
 
 

@@ -1,14 +1,16 @@
 """Reading and writing Parquet, through pyarrow."""
 
+import datetime
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import IO, Any
 
 from textsim._base.extras import import_extra
 from textsim._base.limits import MAX_UNPACKED_BYTES
-from textsim._tables.cells import as_text
+from textsim._tables.cells import as_text, plain
 from textsim._tables.table import Origin, Row, Table, peek
 
 _ROWS_READ_AT_ONCE = 1024
@@ -42,17 +44,54 @@ def parquet_table(stream: IO[bytes], origin: Origin) -> Table:
     def values() -> Iterator[tuple[Any, ...]]:
         with blaming_the_file():
             for batch in file.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False):
-                yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+                yield from zip(*(_values(arrow, column) for column in batch.columns), strict=True)
 
     rows = (Row(number, list(cells)) for number, cells in enumerate(values(), 1))
-    return Table(origin, "parquet", None, columns, True, *peek(rows))
+    return Table(origin, "parquet", None, columns, True, *peek(rows), parquet_file=file)
+
+
+def _values(arrow: Any, column: Any) -> Any:
+    """Return a column as Python's values, or with its times as text if Python cannot hold them."""
+
+    def in_microseconds(kind: Any) -> Any:
+        if getattr(kind, "unit", None) != "ns":
+            return kind
+        if arrow.types.is_timestamp(kind):
+            return arrow.timestamp("us", kind.tz)
+        return arrow.time64("us") if arrow.types.is_time(kind) else arrow.duration("us")
+
+    def cast(replace: Callable[[Any], Any]) -> Any:
+        kind = _with_times_replaced(arrow, column.type, replace)
+        return (column if kind == column.type else column.cast(kind)).to_pylist()
+
+    try:
+        return cast(in_microseconds)
+    except (ValueError, OverflowError):
+        return cast(lambda _: arrow.string())
+
+
+def _with_times_replaced(arrow: Any, kind: Any, replace: Callable[[Any], Any]) -> Any:
+    def inner(field: Any) -> Any:
+        return field.with_type(_with_times_replaced(arrow, field.type, replace))
+
+    if arrow.types.is_struct(kind):
+        return arrow.struct(map(inner, kind))
+    if arrow.types.is_map(kind):
+        return arrow.map_(inner(kind.key_field), inner(kind.item_field))
+    if hasattr(kind, "value_field") and (field := inner(kind.value_field)) != kind.value_field:
+        return arrow.large_list(field)
+    return replace(kind) if arrow.types.is_temporal(kind) else kind
 
 
 @contextmanager
 def write_parquet(
-    stream: IO[bytes], origin: Origin, columns: Sequence[str]
+    stream: IO[bytes], origin: Origin, columns: Sequence[str], source: Any = None
 ) -> Iterator[Callable[[Sequence[Any]], None]]:
-    """Yield a function that adds a row to a Parquet file, which is written at the end."""
+    """Yield a function that adds a row to a Parquet file, which is written at the end.
+
+    With a ``source`` file, the first cell is the number of a row in it. That row's columns take
+    the cell's place, without passing through Python's types.
+    """
     purpose = f"Writing {origin.name}"
     arrow = import_extra("pyarrow", extra="parquet", purpose=purpose)
     parquet = import_extra("pyarrow.parquet", extra="parquet", purpose=purpose)
@@ -69,7 +108,7 @@ def write_parquet(
             batch.clear()
 
         def write(cells: Sequence[Any]) -> None:
-            batch.append(tuple(cells))
+            batch.append(tuple(map(plain, cells)))
             if len(batch) == _ROWS_WRITTEN_AT_ONCE:
                 set_aside()
 
@@ -79,6 +118,10 @@ def write_parquet(
         end = waiting.tell()
         waiting.seek(0)
         schema = arrow.schema(list(zip(columns, types, strict=True)))
+        if source:
+            copied = source.schema_arrow
+            schema = arrow.schema([*copied, *schema.remove(0)], copied.metadata)
+            take = _row_taker(arrow, source)
         try:
             with parquet.ParquetWriter(stream, schema) as writer:
                 while waiting.tell() < end:
@@ -86,15 +129,41 @@ def write_parquet(
                         arrow.array(_as_texts(values) if kind == arrow.string() else values, kind)
                         for values, kind in zip(pickle.load(waiting), types, strict=True)
                     ]
-                    writer.write_batch(arrow.record_batch(arrays, schema=schema))
+                    if source:
+                        arrays[:1] = take(arrays[0].to_pylist()).columns
+                    writer.write_table(arrow.table(arrays, schema=schema))
         except (arrow.ArrowException, UnicodeError) as error:
             raise origin.error(
                 f"Parquet cannot hold these values ({error}). Write JSON Lines instead."
             ) from error
 
 
+def _row_taker(arrow: Any, file: Any) -> Callable[[list[int]], Any]:
+    """Return a function from row numbers, which only ever rise, to those rows of ``file``."""
+    batches = file.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
+    batch: Any = ()
+    first = 1
+
+    def take(numbers: list[int]) -> Any:
+        nonlocal batch, first
+        pieces = []
+        for _, run in groupby(enumerate(numbers), lambda item: item[1] - item[0]):
+            consecutive = [number for _, number in run]
+            start, stop = consecutive[0], consecutive[-1] + 1
+            while start < stop:
+                while start >= first + len(batch):
+                    first, batch = first + len(batch), next(batches)
+                pieces.append(batch[start - first : stop - first])
+                start += len(pieces[-1])
+        return arrow.Table.from_batches(pieces)
+
+    return take
+
+
 def _widened(arrow: Any, so_far: Any, values: Sequence[Any]) -> Any:
     """Return a type that also holds ``values``: text, if nothing else does."""
+    if {datetime.date, datetime.datetime} <= set(map(type, values)):
+        return arrow.string()  # Arrow would take the first one's type, and might drop the times.
     try:
         schemas = [arrow.schema([("value", kind)]) for kind in (so_far, arrow.array(values).type)]
         return arrow.unify_schemas(schemas, promote_options="permissive").types[0]

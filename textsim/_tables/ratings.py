@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
 from textsim._tables.cells import as_number, is_no_label, stripped
-from textsim._tables.columns import column_index, find_pair, find_rating, given_names, two_columns
+from textsim._tables.columns import column_index, find_pair, find_rating, two_columns
 from textsim._tables.names import WORD_CLASS_NAMES, name_key
-from textsim._tables.pairs import Gaps, Missing, text_in
+from textsim._tables.pairs import Gaps, Missing, cell_in, text_in
 from textsim._tables.reader import open_table
 from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
 
@@ -50,8 +50,7 @@ def read_ratings(
     [Rating(words=('warm', 'heat'), value=7.5, pos=('a', 'n'))]
     """
     chosen = two_columns(text_columns)
-    wanted = given_names(*chosen, rating_column)
-    with open_table(source, content="ratings", wanted=wanted, **options) as table:
+    with open_table(source, content="ratings", chosen=[*chosen, rating_column], **options) as table:
         taken = (
             [] if rating_column is None else [column_index(table, rating_column, "rating_column")]
         )
@@ -75,7 +74,7 @@ def _ratings(
     lines: dict[str, int] = {}
     for row in table:
         first, second = (text_in(table, row, index) for index in words)
-        spelling = stripped(row.cells[rating_index])
+        spelling = stripped(cell_in(table, row, rating_index))
         if not (first and second) and gaps.skips(row, words[bool(first)], "word"):
             continue
         if is_no_label(spelling) and gaps.skips(row, rating_index, "rating"):
@@ -91,7 +90,6 @@ def _ratings(
         word_class = None if class_index is None else _word_class(table, row, class_index)
         ratings.append(Rating((first, second), value, (word_class, word_class)))
     _refuse_thousands(lines, table)
-    gaps.report()
     return ratings
 
 

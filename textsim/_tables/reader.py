@@ -1,14 +1,18 @@
 """Opening a file or standard input, and telling its format by its content."""
 
+import io
+import lzma
 import os
 import re
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
-from typing import IO, Unpack
+from typing import IO, Any, Unpack
 
+from textsim._base.files import decompressor
 from textsim._base.limits import MAX_UNPACKED_BYTES
 from textsim._tables.decode import CHUNK_BYTES, decoded_lines
 from textsim._tables.delimited import (
@@ -23,13 +27,24 @@ from textsim._tables.excel import sheet_rows
 from textsim._tables.header import grid_table
 from textsim._tables.parquet import parquet_table
 from textsim._tables.records import json_array_records, json_line_records, record_table, xml_records
-from textsim._tables.table import Content, Origin, ReadOptions, Row, Source, Table, peek
+from textsim._tables.table import (
+    Column,
+    Content,
+    Origin,
+    ReadOptions,
+    Request,
+    Row,
+    Source,
+    Table,
+    peek,
+)
 
 _UNSUPPORTED = {
-    (b"\xd0\xcf\x11\xe0",): "an old or password-protected workbook. Save it as plain xlsx or CSV",
-    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "compressed. Unpack it first",
-    (b"%PDF-",): "a PDF document. Save the table as CSV or xlsx",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook. Save it as plain xlsx or CSV",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it first",
+    b"%PDF-": "a PDF document. Save the table as CSV or xlsx",
 }
+_PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$")
 _XML_START = re.compile(r"<(\?xml|!DOCTYPE|!--|entailment-corpus|pair\b)")
 _JSON_OBJECT_START = re.compile(r'\{\s*"[^"]*"\s*:')
 _JSON_ARRAY_START = re.compile(r'\[\s*\{\s*"')
@@ -42,10 +57,12 @@ def open_table(
     source: Source,
     *,
     content: Content = "pairs",
-    wanted: Sequence[str] = (),
+    chosen: Sequence[Column | None] = (),
     **options: Unpack[ReadOptions],
 ) -> Iterator[Table]:
     """Open a table of any supported format, to be read row by row.
+
+    Whatever was left out is reported in warnings when the block ends.
 
     Parameters
     ----------
@@ -54,41 +71,63 @@ def open_table(
     content : {"pairs", "ratings", "texts"}
         What the table should hold. Ratings may be separated by spaces, and texts may be plain
         lines.
-    wanted : sequence of str
-        Column names given by the user, which help to find the header and the sheet.
+    chosen : sequence of str, int or None
+        The columns that the user chose, which help to find the header and the sheet.
     **options
         ``separator``, ``encoding``, ``header``, ``quoting`` and ``sheet``; detected if None.
 
     Examples
     --------
     >>> import io
-    >>> with open_table(io.BytesIO(b"Survey 3\\n\\ntext1;text2\\nNA;null\\n")) as table:
+    >>> with open_table(io.BytesIO(b"# Survey 3\\n\\ntext1;text2\\nNA;null\\n")) as table:
     ...     table.columns, table.separator, list(table)
     (['text1', 'text2'], ';', [Row(line=4, cells=['NA', 'null'])])
     """
     with ExitStack() as stack:
         stream, name = _open_bytes(source, stack)
+        origin = Origin(name)
+        request = Request(content, [column for column in chosen if column is not None], options)
         head = stream.read(CHUNK_BYTES)
-        for signatures, description in _UNSUPPORTED.items():
-            if head.startswith(signatures):
-                raise Origin(name).error(f"the file is {description}.")
-        origin = Origin(name, "row")
+        if decompress := decompressor(head):
+            packed = stack.enter_context(decompress(_rewound(head, stream, origin, stack)))
+            stream = io.BufferedReader(_Unpacked(packed, origin))
+            head = stream.read(CHUNK_BYTES)
+        for signature, description in _UNSUPPORTED.items():
+            if head.startswith(signature):
+                raise origin.error(f"the file is {description}.")
         if head.startswith(b"PK\x03\x04"):
-            stream = _rewound(head, stream, origin, stack)
-            yield grid_table(
-                sheet_rows(stream, origin, stack, options.get("sheet"), content, wanted),
-                origin,
-                format="xlsx",
-                separator=None,
-                header=options.get("header"),
-                content=content,
-                wanted=wanted,
-            )
+            origin.unit = "row"
+            rows = sheet_rows(_rewound(head, stream, origin, stack), origin, request, stack)
+            yield grid_table(rows, origin, request, None)
         elif head.startswith(b"PAR1\x15"):
+            origin.unit = "row"
             yield parquet_table(_rewound(head, stream, origin, stack), origin)
         else:
-            lines = decoded_lines(head, stream, Origin(name), options.get("encoding"))
-            yield _text_table(lines, Origin(name), content, wanted, options)
+            lines = decoded_lines(head, stream, origin, options.get("encoding"))
+            yield _text_table(lines, origin, request)
+    origin.report()
+
+
+class _Unpacked(io.RawIOBase):
+    """A decompressed stream of bounded size, whose faults are put down to the file."""
+
+    def __init__(self, stream: Any, origin: Origin) -> None:
+        self._stream = stream
+        self._origin = origin
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count: int = self._stream.readinto(buffer)
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            raise self._origin.error(f"it is cut or damaged ({error}). Copy it again.") from error
+        if self._stream.tell() > MAX_UNPACKED_BYTES:
+            raise self._origin.error(
+                f"unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Unpack it."
+            )
+        return count
 
 
 def _open_bytes(source: Source, stack: ExitStack) -> tuple[IO[bytes], str]:
@@ -108,7 +147,7 @@ def _open_bytes(source: Source, stack: ExitStack) -> tuple[IO[bytes], str]:
 
 
 def _rewound(head: bytes, stream: IO[bytes], origin: Origin, stack: ExitStack) -> IO[bytes]:
-    """Return the whole input as a seekable file, because these formats keep their index last."""
+    """Return the whole input as a seekable file, for libraries that read it from the start."""
     if not stream.seekable():
         copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         chunk = head
@@ -122,19 +161,13 @@ def _rewound(head: bytes, stream: IO[bytes], origin: Origin, stack: ExitStack) -
     return stream
 
 
-def _text_table(
-    lines: Iterator[str],
-    origin: Origin,
-    content: Content,
-    wanted: Sequence[str],
-    options: ReadOptions,
-) -> Table:
+def _text_table(lines: Iterator[str], origin: Origin, request: Request) -> Table:
     sample, lines = peek_lines(lines)
     opening = "".join(sample).lstrip()
     if not opening:
         raise origin.error("the file is empty.")
-    suffix = PurePath(origin.name).suffix.lower()
-    header = options.get("header")
+    suffix = PurePath(_PACKED_SUFFIX.sub("", origin.name.lower())).suffix
+    options = request.options
     separator = options.get("separator")
     if separator is not None:
         separator = checked_separator(separator)
@@ -151,20 +184,15 @@ def _text_table(
         next(lines)
         start = 2
     if separator is None:
-        may_be_plain = content == "texts" and suffix not in _SUFFIX_SEPARATORS and not wanted
-        fits = separator_fits(sample, content, wanted)
+        may_be_plain = request.content == "texts" and not (
+            suffix in _SUFFIX_SEPARATORS or request.names
+        )
+        fits = separator_fits(sample, request)
         if may_be_plain and not any(fit.rules_out_prose for fit in fits.values()):
-            return _plain_table(lines, origin, bool(header))
+            return _plain_table(lines, origin, bool(options.get("header")))
         separator = best_separator(fits, origin) or _SUFFIX_SEPARATORS.get(suffix, ",")
-    return grid_table(
-        delimited_rows(lines, origin, separator, options.get("quoting"), start),
-        origin,
-        format="tsv" if separator == "\t" else "csv",
-        separator=separator,
-        header=header,
-        content=content,
-        wanted=wanted,
-    )
+    rows = delimited_rows(lines, origin, separator, options.get("quoting"), start)
+    return grid_table(rows, origin, request, separator)
 
 
 def _plain_table(lines: Iterator[str], origin: Origin, has_header: bool) -> Table:

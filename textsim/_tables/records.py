@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
 from xml.parsers import expat
@@ -24,15 +23,11 @@ def record_table(records: Iterator[Record], origin: Origin, format: str) -> Tabl
         raise origin.error("there is no <pair>." if format == "xml" else "the file is empty.")
 
     def rows() -> Iterator[Row]:
-        seen = set(columns)
+        known = set(columns)
+        late_keys = f"keys that the first {len(head):,} records lack, in {{rows}}"
         for line, record in records:
-            if not seen.issuperset(record):
-                warnings.warn(
-                    f"{origin.name}, line {line}: leaving out {listed(record.keys() - seen)}. "
-                    f"Only keys in the first {len(head):,} records become columns.",
-                    stacklevel=2,
-                )
-                seen.update(record)
+            if not known.issuperset(record):
+                origin.leave_out(late_keys, line, min(record.keys() - known))
             yield Row(line, list(map(record.get, columns)))
 
     return Table(origin, format, None, columns, True, *peek(rows()))

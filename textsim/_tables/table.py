@@ -1,7 +1,8 @@
 """What every format is read into, and the wording that its errors share."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import IO, Any, Literal, NamedTuple, TypedDict, TypeVar
 
@@ -12,6 +13,7 @@ Column = str | int
 Content = Literal["pairs", "ratings", "texts"]
 
 SAMPLE_ROWS = 200
+_LINES_SHOWN = 5
 _Item = TypeVar("_Item")
 
 
@@ -32,17 +34,56 @@ class Row(NamedTuple):
     cells: list[Any]
 
 
-@dataclass(frozen=True)
+class Request(NamedTuple):
+    """What a table should hold, the columns that the user chose, and the reading options."""
+
+    content: Content
+    columns: Sequence[Column]
+    options: ReadOptions
+
+    @property
+    def names(self) -> list[str]:
+        """Those of the chosen columns that are names rather than numbers."""
+        return [n for n in self.columns if isinstance(n, str) and not n.strip().isdecimal()]
+
+
+@dataclass
+class _Omission:
+    example: str
+    count: int = 0
+    first_lines: list[int] = field(default_factory=list)
+
+
+@dataclass
 class Origin:
-    """The file that a message is about."""
+    """The file that a message is about, and the tally of what was left out of it."""
 
     name: str
     unit: Literal["line", "row"] = "line"
+    _omissions: dict[str, _Omission] = field(default_factory=dict)
 
     def error(self, message: str, line: int | None = None) -> ValueError:
         """Return an error that starts with the file's name and the line."""
         place = self.name if line is None else f"{self.name}, {self.unit} {line}"
         return ValueError(f"{place}: {message}")
+
+    def leave_out(self, what: str, line: int, example: str = "") -> None:
+        """Count a row under the description ``what``, in which ``{rows}`` stands for the count."""
+        omission = self._omissions.setdefault(what, _Omission(example))
+        omission.count += 1
+        if omission.count <= _LINES_SHOWN + 1:
+            omission.first_lines.append(line)
+
+    def report(self) -> None:
+        """Warn once of each kind of omission."""
+        for what, omission in self._omissions.items():
+            plural = "s" * (omission.count > 1)
+            warnings.warn(
+                f"{self.name}: left out {what.format(rows=f'{omission.count:,} row{plural}')} "
+                f"({self.unit}{plural} {listed(omission.first_lines, _LINES_SHOWN)}"
+                + (f": {listed([omission.example])})." if omission.example else ")."),
+                stacklevel=2,
+            )
 
 
 @dataclass(frozen=True)
@@ -57,6 +98,8 @@ class Table:
     sample: list[Row]
     """The first rows, which iteration also yields."""
     rows: Iterator[Row]
+    parquet_file: Any = None
+    """For Parquet, the open ``pyarrow.parquet.ParquetFile``, which has the types and metadata."""
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows

@@ -12,11 +12,10 @@ from typing import IO, Any
 import numpy as np
 
 from textsim._base.files import StrPath, atomic_write
-from textsim._tables.cells import as_text, guard_formula
-from textsim._tables.delimited import checked_separator
+from textsim._tables.cells import as_text, guard_formula, plain
 from textsim._tables.excel import write_xlsx
 from textsim._tables.parquet import write_parquet
-from textsim._tables.table import Origin, listed, option
+from textsim._tables.table import Origin, Table, listed, option
 
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
 _OTHER_SUFFIXES = {"ndjson": "jsonl", "tab": "tsv", "txt": "tsv", "pq": "parquet"}
@@ -27,11 +26,16 @@ _Write = Callable[[Sequence[Any]], object]
 class TableWriter:
     """Takes a table's rows, each with one cell for each column."""
 
-    def __init__(self, write: _Write, width: int, origin: Origin) -> None:
+    def __init__(self, write: _Write, width: int, origin: Origin, copies_by_number: bool) -> None:
         self._write = write
         self._width = width
         self._origin = origin
+        self._copies_by_number = copies_by_number
         self.row_count = 0
+
+    def copy(self, line: int, cells: Sequence[Any], added: Sequence[Any]) -> None:
+        """Add a row of the table that is being copied, followed by the new columns' cells."""
+        self.write([line, *added] if self._copies_by_number else [*cells, *added])
 
     def write(self, cells: Sequence[Any]) -> None:
         """Add one row."""
@@ -57,8 +61,7 @@ def open_writer(
     columns: Sequence[str],
     *,
     format: str | None = None,
-    separator: str | None = None,
-    header: bool = True,
+    copying: Table | None = None,
 ) -> Iterator[TableWriter]:
     """Open a table for writing. If the block raises, a file at ``target`` stays as it was.
 
@@ -70,10 +73,9 @@ def open_writer(
         The column names. JSON Lines and Parquet number those that are repeated or empty.
     format : {"csv", "tsv", "jsonl", "xlsx", "parquet"}, optional
         By default that of the file's extension, and CSV on standard output.
-    separator : str, optional
-        Replaces the comma in CSV; other formats ignore it.
-    header : bool
-        Whether CSV, TSV and xlsx start with the column names.
+    copying : Table, optional
+        An open table whose columns come before ``columns``, for `TableWriter.copy`. The output
+        keeps its separator, its Parquet types, and its lack of a header.
 
     Examples
     --------
@@ -84,7 +86,17 @@ def open_writer(
     """
     is_file = target != "-"
     origin = Origin(str(target) if is_file else "standard output", "row")
+    separator, has_header, parquet_file = ",", True, None
+    if copying:
+        if not is_file and copying.format in ("tsv", "jsonl"):
+            format = format or copying.format
+        separator = (copying.format == "csv" and copying.separator) or separator
+        has_header = copying.has_header
     format = _checked_format(format or (Path(target).suffix[1:] if is_file else "csv"), origin)
+    if copying and copying.format == format == "parquet":
+        columns, parquet_file = ["row", *columns], copying.parquet_file
+    elif copying:
+        columns = [*copying.columns, *columns]
     with ExitStack() as stack:
         if is_file:
             stream: IO[bytes] = stack.enter_context(atomic_write(Path(target).expanduser()))
@@ -94,19 +106,21 @@ def open_writer(
         if format == "jsonl":
             write = _json_writer(stream, _distinct(columns))
         elif format == "parquet":
-            write = stack.enter_context(write_parquet(stream, origin, _distinct(columns)))
+            write = stack.enter_context(
+                write_parquet(stream, origin, _distinct(columns), parquet_file)
+            )
         elif format == "xlsx":
             write = stack.enter_context(write_xlsx(stream, origin))
         elif format == "tsv":
             write = _delimited_writer(stream, "\t")
         else:
-            write = _delimited_writer(stream, checked_separator(separator or ","))
+            write = _delimited_writer(stream, separator)
             if is_file:
                 # Without this mark Excel takes CSV to be in the computer's legacy encoding.
                 stream.write("\ufeff".encode())
-        if header and format in ("csv", "tsv", "xlsx"):
+        if has_header and format in ("csv", "tsv", "xlsx"):
             write(columns)
-        yield TableWriter(write, len(columns), origin)
+        yield TableWriter(write, len(columns), origin, parquet_file is not None)
 
 
 def _checked_format(name: str, origin: Origin) -> str:
@@ -169,7 +183,7 @@ def _json_writer(stream: IO[bytes], columns: list[str]) -> _Write:
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_text).encode
 
     def write(cells: Sequence[Any]) -> None:
-        record = dict(zip(columns, cells, strict=True))
+        record = dict(zip(columns, map(plain, cells), strict=True))
         try:
             line = encode(record)
         except ValueError:
