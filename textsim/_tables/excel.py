@@ -223,6 +223,11 @@ def _content(cell: Any) -> Any:
         return _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)), value)
     if value is None:
         return None
+    if isinstance(value, datetime.datetime) and cell.number_format.lower().startswith("[h"):
+        from openpyxl.utils.datetime import to_excel
+
+        # While streaming, openpyxl 3.1.0 takes a duration for a date.
+        value = datetime.timedelta(days=to_excel(value, cell.parent.parent.epoch))
     is_bare = cell.number_format == "General" and type(value) in (int, float) and _is_native(value)
     return value if is_bare else formatted(value, cell.number_format)
 
