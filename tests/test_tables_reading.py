@@ -111,6 +111,7 @@ FAULTS = {
     "mistyped label": (CSV + "A.,B.,about 1\n", "line 4: the label 'about 1'"),
     "first label missing": ("Hi,Hello,n/a\n" + BODY, "line 1: there is no label"),
     "header in another order": (CSV + "text2,text1,label\n" + BODY, "line 4: .*another order"),
+    "another header": (CSV + "premise,hypothesis,label\n" + BODY, "line 4: a second header"),
     "spilled array": (CSV + "A.,#SPILL!,1\n", "line 4: there is no text"),
     "failed array": (CSV + "A.,B.,#CALC!\n", "line 4: there is no label"),
     "unstored label": (workbook(Data=[GRID[0], [*X[0], "=1+0"]]), "row 2: .*'=1\\+0'.*no stored"),
@@ -218,6 +219,7 @@ LEFT_OUT = {
     "titles": ("Pairs, checked\nExported;today\n\n" + CSV, "2 rows above .*lines 1, 2: 'Pairs'"),
     "title above unfamiliar names": ("My pairs,,\nasked,found,verdict\n" + BODY, "1 row above"),
     "totals in the texts": (CSV + "Total,4,2\n", "1 row of totals .line 4: 'Total'"),
+    "named totals": (CSV + "Total pairs,4,2\nBilling Total,2,1\n", "2 rows of totals"),
     "short totals": (CSV + "Grand total:,50%\n", "1 row of totals"),
     "subtotals": (CSV.replace("1\n", "1\n,Subtotal,1\n"), "1 row of totals .line 3"),
     "totals in a workbook": (workbook(Data=[*GRID, ["Average", None, 0.5]]), "totals .row 4"),
@@ -250,11 +252,25 @@ def test_late_note_beside_a_sheet(save):
         assert read_pairs(save(workbook(Data=rows)))[0][-2:] == X
 
 
+def test_notes_below_ratings_and_texts(save):
+    with pytest.warns(UserWarning, match="1 row below the table .line 4"):
+        assert len(read_ratings(save("cat dog 7\nsun moon 5\n\nrated by four people\n"))) == 2
+    path = save("id,text\n1,It is down.\nTotal,1\n\nExported by Ann,\n")
+    with pytest.warns(UserWarning, match="2 rows below"), open_texts(path) as texts:
+        assert [row.text for row in texts] == ["It is down."]
+
+
+def test_lone_name_is_not_taken_silently(save):
+    path = save("Wrong name\nWhere is my parcel\n")
+    with pytest.warns(UserWarning, match="looks like a header"), open_texts(path) as texts:
+        assert [row.text for row in texts] == ["Where is my parcel"]
+
+
 def test_words_of_totals_can_be_data(save):
     ratings = read_ratings(save("total,sum,9\nmean,average,8\n"))
     assert [rating.words for rating in ratings] == [("total", "sum"), ("mean", "average")]
-    with open_texts(save("text,count\nsum,4\nThe end.,\n\nAnd more.,\n")) as texts:
-        assert [row.text for row in texts] == ["sum", "The end.", "And more."]
+    with open_texts(save("text,count\nsum,4\nThe end.,\n\nTotal failure,1\n")) as texts:
+        assert [row.text for row in texts] == ["sum", "The end.", "Total failure"]
 
 
 @pytest.mark.parametrize("spare_first", [True, False])

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from textsim._tables.cells import is_value, stripped, used_width
-from textsim._tables.names import name_key
+from textsim._tables.names import PAIR_HALVES, USUAL_NAMES, name_key
 from textsim._tables.table import Origin, Request, Row, listed, option
 
 _MOST_FOOTER_ROWS = 30
-_TOTALS = r"(?:grand |sub-?)?totals?|sum|average|mean|count|gesamt|summe"
+_TOTALS = r"(?:\w+[ -]|sub)?totals?(?: \S+){0,2}|sum|average|mean|count|gesamt|summe"
 _TOTALS_NAME = re.compile(rf"(?:{_TOTALS})\s*:?", re.IGNORECASE)
 _FIGURE = re.compile(r"=.*|\W{0,2}\d[\d.,:'\s]*\W?")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -33,22 +33,24 @@ class Body:
 
     def rows(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Yield the rows of data with one cell for each column, and count the others."""
-        names = {name.lower() for name in self.names}
+        names = PAIR_HALVES.union(map(str.lower, self.names)) if self.names else ()
+        strip = str.strip if self.separator else stripped
         footer: list[Row] = []
         previous = None
         for row in rows:
-            filled = list(filter(None, map(stripped, row.cells)))
+            filled = list(filter(None, map(strip, row.cells)))
             first = filled[0]
-            is_totals = _TOTALS_NAME.fullmatch(first) and _are_figures(filled[1:])
-            is_sparse = len(filled) < self.width or first.endswith(":")
+            is_totals = _are_totals(filled)
+            is_odd = is_totals or len(filled) != self.width or first.endswith(":")
             if first.lower() in names and self._repeats_header(row):
                 self.origin.leave_out("{rows} repeating the header", row.line)
             elif is_totals and self.request.content != "texts":
                 self.origin.leave_out("{rows} of totals", row.line, first)
             elif (
-                previous
+                is_odd
+                and previous
                 and len(footer) < _MOST_FOOTER_ROWS
-                and (is_totals or (is_sparse and self._may_be_note(row, previous)))
+                and self._may_be_note(row, previous, is_totals)
             ):
                 footer.append(row)
             else:
@@ -62,46 +64,50 @@ class Body:
             self.origin.leave_out("{rows} below the table", row.line, text)
 
     def _repeats_header(self, row: Row) -> bool:
-        if self.width == 1:
+        if self.width == 1:  # With no other cell to go by, only the exact name counts.
             return stripped(row.cells[0]) == self.names[0]
         found, expected = (
             [key for key in map(name_key, cells) if key]
             for cells in (row.cells[: len(self.names)], self.names)
         )
-        if found != expected and sorted(found) == sorted(expected):
+        has_usual_names = len(PAIR_HALVES.intersection(found)) > 1 and set(found) <= USUAL_NAMES
+        if found != expected and (has_usual_names or sorted(found) == sorted(expected)):
             raise self.origin.error(
-                "the header is repeated here with its columns in another order. Give both parts "
-                "the same order, or read them as two files.",
+                "a second header starts here, with other names or in another order. Give both "
+                "parts the same columns, or read them as two files.",
                 row.line,
             )
         return bool(found) and found == expected
 
-    def _may_be_note(self, row: Row, previous: Row) -> bool:
+    def _may_be_note(self, row: Row, previous: Row, is_totals: bool) -> bool:
         """Tell whether ``row`` is a note, should no data follow it."""
-        (column, text), *others = [item for item in enumerate(map(stripped, row.cells)) if item[1]]
+        texts = {index: text for index, cell in enumerate(row.cells) if (text := stripped(cell))}
+        column = min(texts)
         is_short = len(row.cells) < self.fewest_cells
-        breaks = len(_LINE_END.findall(" ".join(previous.cells))) if self.separator else 0
-        is_set_apart = row.line > previous.line + breaks + 1
-        if column >= (len(self.names) or self.width):
-            return True
-        if others or self.width == 1:
-            return is_set_apart and (is_short or bool(_CAPTION.fullmatch(text)))
         if self.request.content == "texts" and not is_short:
             lengths = [len(stripped(cell)) for cell in previous.cells]
-            if lengths.index(max(lengths)) == column:
-                return False  # Under the texts, one cell is a whole row.
-        return is_short or is_set_apart or is_value(text) or bool(_NOTE_START.match(text))
+            under_texts = texts.get(lengths.index(max(lengths)))
+            if under_texts and not _FIGURE.fullmatch(under_texts):
+                return False  # One text makes a whole row.
+        if is_totals or column >= (len(self.names) or self.width):
+            return True
+        breaks = len(_LINE_END.findall(" ".join(previous.cells))) if self.separator else 0
+        is_set_apart = row.line > previous.line + breaks + 1
+        text = texts[column]
+        if len(texts) == 1:
+            return is_short or is_set_apart or is_value(text) or bool(_NOTE_START.match(text))
+        is_sentence = self.separator == " " and not any(map(is_value, texts.values()))
+        return is_set_apart and (is_short or is_sentence or bool(_CAPTION.fullmatch(text)))
 
     def _squared(self, row: Row) -> Row:
         line, cells = row
         extra = cells[self.width : used_width(cells)]
         if len(cells) < self.fewest_cells or (extra and not self._stands_beside(cells)):
+            spare = " Spare cells are passed over if you name the columns." if extra else ""
             raise self.origin.error(
                 f"expected {self.width} cells but found {len(cells)}: {listed(cells, 6)}. Put "
                 "quotes round any text that holds the separator or a line break, or check "
-                f"{option('separator')} and {option('quoting')}."
-                + bool(extra)
-                * " Spare cells at the end are passed over if you name the columns.",
+                f"{option('separator')} and {option('quoting')}.{spare}",
                 line,
             )
         if extra:
@@ -119,5 +125,6 @@ class Body:
         return bool(self.request.columns) or not cells[self.width].strip()
 
 
-def _are_figures(texts: list[str]) -> bool:
-    return bool(texts) and all(map(_FIGURE.fullmatch, texts))
+def _are_totals(texts: list[str]) -> bool:
+    is_named = len(texts) > 1 and _TOTALS_NAME.fullmatch(texts[0])
+    return bool(is_named) and all(map(_FIGURE.fullmatch, texts[1:]))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 
 from textsim._tables.cells import as_number, is_no_label, is_usual_label, is_value, stripped
 from textsim._tables.names import (
@@ -75,12 +75,7 @@ def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> t
     elif pairs := named_pairs(keys):
         named = [[index for name in pair for index in _positions(keys, name)] for pair in pairs]
         found = [index for pair in named if not _hold_codes(table, pair) for index in pair]
-        if not found and len(prose := _prose(table, taken)) > 1:
-            # The usual names are on ids. Other columns stand in only if they are named as a pair.
-            sides = [(i, j) for i, j in permutations(prose, 2) if are_sides(keys[i], keys[j])]
-            found = [index for pair in sides for index in pair]
-        elif not found:
-            found = [index for pair in named for index in pair]
+        found = found or _texts_beside_codes(table, list(chain(*named)), taken)
     elif PAIR_HALVES.intersection(keys):
         found = []  # One text's column is missing, and another must not stand in for it.
     else:
@@ -164,6 +159,18 @@ def _values(table: Table, index: int) -> list[str]:
 
 def _hold_codes(table: Table, indices: Sequence[int]) -> bool:
     return all(mostly(table, index, lambda text: bool(_CODE.fullmatch(text))) for index in indices)
+
+
+def _texts_beside_codes(table: Table, codes: list[int], taken: Sequence[int]) -> list[int]:
+    """Return the texts where the usual names are on codes, which may be ids or the texts."""
+    keys = _keys(table)
+    named = [
+        index
+        for index in _others(table, [*taken, *codes])
+        if any(name in keys[index] for name in TEXT_NAMES) and not _hold_codes(table, [index])
+    ]
+    sides = [(i, j) for i, j in permutations(named, 2) if are_sides(keys[i], keys[j])]
+    return list(chain(*sides)) or ([] if len(_prose(table, taken)) > 1 else codes)
 
 
 def _prose(table: Table, taken: Sequence[int]) -> list[int]:

@@ -8,25 +8,23 @@ import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from decimal import Decimal
-from heapq import merge
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import islice
 from typing import IO, Any
 from xml.parsers import expat
 
 from textsim._base.extras import import_extra
 from textsim._base.limits import MAX_UNPACKED_BYTES
-from textsim._tables.cells import Formatted, Uncalculated, as_text, stripped
+from textsim._tables.cells import Formatted, as_text, stripped
 from textsim._tables.header import TITLE_ROWS, names_columns
 from textsim._tables.records import entity_refusing_parser
 from textsim._tables.shown import formatted
+from textsim._tables.survey import Survey
 from textsim._tables.table import Origin, Request, Row, listed, option
 
 _MOST_ROWS = 2**20
 _MOST_COLUMNS = 2**14
 _LONGEST_CELL = 2**15 - 1
 _EXACT_DIGITS = 15
-_INEXACT_INTEGER = 10**15
 _FIRST_YEAR = 1900
 # The format spells characters that XML cannot hold as _x000D_; openpyxl leaves that to its caller.
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
@@ -55,76 +53,11 @@ def sheet_rows(
     with _blaming_the_file(origin):
         part = next(link.target for page, link in reader.parser.find_sheets() if page.name == title)
         workbook_part = reader.archive.read(reader.parser.workbook_part_name)
-        survey = _Survey(openpyxl.utils, bool(_AWAITS_CALCULATION.search(workbook_part)))
+        survey = Survey(openpyxl.utils, bool(_AWAITS_CALCULATION.search(workbook_part)))
         with reader.archive.open(part) as xml:
             survey.read(xml)
     rows = stack.enter_context(closing(_rows(sheets[title], origin)))
     return survey.completed(rows, origin)
-
-
-class _Survey:
-    """Finds what openpyxl does not tell while it streams: merged cells and unstored results."""
-
-    def __init__(self, utilities: Any, awaits_calculation: bool) -> None:
-        self._utilities = utilities
-        # XlsxWriter stores 0 for every formula, and asks for a calculation on opening.
-        self._no_results = ("", "0") if awaits_calculation else ("",)
-        self._last_merged_rows: dict[int, dict[int, int]] = {}
-        self._formulas: dict[int, dict[int, Uncalculated]] = {}
-        self._cell: dict[str, str] = {}
-        self._tag = ""
-
-    def read(self, xml: IO[bytes]) -> None:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._open
-        parser.CharacterDataHandler = self._add_text
-        parser.ParseFile(xml)
-        self._finish_cell()
-
-    def _open(self, tag: str, attributes: dict[str, str]) -> None:
-        self._tag = tag = tag.rpartition(":")[2]
-        if tag in ("f", "v"):
-            self._cell[tag] = ""
-        elif tag != "is":
-            self._finish_cell()
-            self._cell = attributes if tag == "c" else {}
-        if tag == "mergeCell":
-            column, top, _, bottom = self._utilities.range_boundaries(attributes["ref"])
-            self._last_merged_rows.setdefault(top, {})[column - 1] = bottom
-
-    def _add_text(self, text: str) -> None:
-        if self._tag in ("f", "v"):
-            self._cell[self._tag] += text
-
-    def _finish_cell(self) -> None:
-        cell = self._cell
-        if "f" not in cell or "r" not in cell or cell.get("t") == "inlineStr":
-            return
-        is_text_result = cell.get("t") == "str" and "v" in cell
-        if not is_text_result and cell.get("v", "").strip() in self._no_results:
-            row, column = self._utilities.coordinate_to_tuple(cell["r"])
-            self._formulas.setdefault(row, {})[column - 1] = Uncalculated(f"={cell['f'].strip()}")
-
-    def completed(self, rows: Iterator[Row], origin: Origin) -> Iterator[Row]:
-        """Put in those formulas, and repeat a merged cell in each row that it spans."""
-        spans: dict[int, tuple[int, Any]] = {}
-        formula_rows = (Row(line, []) for line in sorted(self._formulas))
-        for line, found in groupby(merge(formula_rows, rows, key=itemgetter(0)), itemgetter(0)):
-            cells = max((row.cells for row in found), key=len)
-            added = {column: cell for column, (last, cell) in spans.items() if line <= last}
-            if formulas := self._formulas.get(line):
-                example = next(iter(formulas.values()))
-                origin.leave_out(
-                    "formulas' results, which are not stored, in {rows}", line, example
-                )
-                added |= formulas
-            for column, cell in added.items():
-                cells += [None] * (column + 1 - len(cells))
-                cells[column] = cell
-            for column, last in self._last_merged_rows.get(line, {}).items():
-                if column < len(cells) and cells[column] is not None:
-                    spans[column] = last, cells[column]
-            yield Row(line, cells)
 
 
 @contextmanager
@@ -283,11 +216,10 @@ def _is_native(value: Any) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
     if isinstance(value, int | Decimal):
-        is_short = Decimal(f"{Decimal(value):.{_EXACT_DIGITS}g}") == value
-        return is_short and -_INEXACT_INTEGER < value < _INEXACT_INTEGER
+        is_exact = Decimal(f"{Decimal(value):.{_EXACT_DIGITS}g}") == value
+        return is_exact and abs(int(value)) < 10**_EXACT_DIGITS
     if isinstance(value, datetime.date | datetime.time):
-        is_exact = (
-            not getattr(value, "tzinfo", None) and not getattr(value, "microsecond", 0) % 1000
-        )
-        return is_exact and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
+        if getattr(value, "tzinfo", None) or getattr(value, "microsecond", 0) % 1000:
+            return False
+        return getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
     return isinstance(value, datetime.timedelta) and not value.microseconds % 1000

@@ -155,9 +155,13 @@ def _looks_like_header(
         return "likely" if are_headings and len(columns) > 1 else "no"
     if any(len(name.split()) > 2 or name.endswith("?") for name, _ in prose):
         return "likely" if are_headings else "no"
-    if are_headings or any(name_key(name) in USUAL_NAMES for name in first):
+    if any(name_key(name) in USUAL_NAMES for name in first):
         return "yes"
-    return "likely" if len(below) >= _ROWS_THAT_SHOW_A_HABIT and len(first) > 1 else "unclear"
+    if len(columns) == 1:  # No other name vouches for it.
+        return "likely" if are_headings else "unclear"
+    if are_headings:
+        return "yes"
+    return "likely" if len(below) >= _ROWS_THAT_SHOW_A_HABIT else "unclear"
 
 
 def _fewest_cells(columns: list[str], content: Content) -> int:

@@ -25,6 +25,7 @@ def read_pairs(
 
     The file may be CSV, TSV, JSON Lines, xlsx, Parquet or RTE's XML. Its format, encoding, header
     and columns are detected; where that is ambiguous, the error names the option to give.
+    It may be compressed. Titles, totals and notes are left out, with a warning that counts them.
 
     Parameters
     ----------
