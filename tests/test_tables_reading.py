@@ -438,7 +438,7 @@ def test_memory_does_not_grow_with_the_file(save):
         ("a.txt", "7\tHello there\n9\tGood day\n", ["Hello there", "Good day"]),
         ("a.csv", 'Text\n"Yes, sir."\nNo.\n', ["Yes, sir.", "No."]),
         ("a.csv", "How do I pay?,question\nIt broke.,fault\n", ["How do I pay?", "It broke."]),
-        ("a.csv", "question,wording\nQ17,It is down\n", ["It is down"]),
+        ("a.csv", "question,question_text\nQ17,It is down\n", ["It is down"]),
         ("a.csv", "Customer query,agent_note\nIt is down,I rang her\n", ["It is down"]),
         ("a.csv", "ticket,team,problem\n17,web,It is down\n", ["It is down"]),
     ],
@@ -446,6 +446,11 @@ def test_memory_does_not_grow_with_the_file(save):
 def test_single_texts(save, name, content, expected):
     with open_texts(save(content, name)) as texts:
         assert [row.text for row in texts] == expected
+
+
+def test_codes_beside_other_prose_need_a_choice(save):
+    with pytest.raises(ValueError, match="--text-column"), open_texts(save("text,by\nA1,Ann Lee")):
+        pass
 
 
 def test_two_columns_of_texts_need_a_choice(save):

@@ -93,9 +93,10 @@ def find_text(table: Table, chosen: Column | None) -> int:
         return 0
     keys = _keys(table)
     found = _positions(keys, "text") or [i for i, key in enumerate(keys) if key in TEXT_NAMES]
-    if found and _hold_codes(table, found):
-        found = _prose(table, ()) or found
-    found = found or _text_like(table, (), count=1)
+    if not found:
+        found = _text_like(table, (), count=1)
+    elif _hold_codes(table, found):
+        found = _named_as_texts(table, found) or [*found, *_prose(table, ())]
     if len(found) != 1:
         raise _undecided(table, "which column holds the texts", "text_column")
     return found[0]
@@ -164,13 +165,18 @@ def _hold_codes(table: Table, indices: Sequence[int]) -> bool:
 def _texts_beside_codes(table: Table, codes: list[int], taken: Sequence[int]) -> list[int]:
     """Return the texts where the usual names are on codes, which may be ids or the texts."""
     keys = _keys(table)
-    named = [
-        index
-        for index in _others(table, [*taken, *codes])
-        if any(name in keys[index] for name in TEXT_NAMES) and not _hold_codes(table, [index])
-    ]
+    named = _named_as_texts(table, [*taken, *codes])
     sides = [(i, j) for i, j in permutations(named, 2) if are_sides(keys[i], keys[j])]
     return list(chain(*sides)) or ([] if len(_prose(table, taken)) > 1 else codes)
+
+
+def _named_as_texts(table: Table, taken: Sequence[int]) -> list[int]:
+    keys = _keys(table)
+    return [
+        index
+        for index in _others(table, taken)
+        if any(name in keys[index] for name in TEXT_NAMES) and not _hold_codes(table, [index])
+    ]
 
 
 def _prose(table: Table, taken: Sequence[int]) -> list[int]:
