@@ -5,11 +5,13 @@ features or, for a candidate, the fall when it is added. Positive means useful. 
 logistic regression, whose loss is far steadier than a perceptron's accuracy.
 """
 
+import re
 import sys
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from corpora import load_products
 from measuring import timed
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
@@ -18,15 +20,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from tfkld import TfKld
 
-from textsim import SemanticSimilarity
+from textsim import PairFeatures, SemanticSimilarity
 from textsim._base.display import markdown_table
-from textsim._features.default import DefaultFeatures
+from textsim._features.default import DIRECTIONS
 from textsim._features.engineered import GroupColumns
 from textsim._lexicon.handle import builtin_wordnet
 from textsim._scores.alignment import PairBatch
 from textsim._scores.scorer import combine_sides
 from textsim._text.analysis import Analyser
-from textsim.datasets import load_msrp, load_rte, load_sick
+from textsim._text.versions import NEWEST
+from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
 
 
 def training_sets():
@@ -36,10 +39,13 @@ def training_sets():
     rte = [load_rte(n, "dev") for n in (1, 2, 3)]
     sick_pairs, sick_labels = load_sick("train")
     return {
-        "MSRP": (*load_msrp("train"), "minmax"),
-        "RTE 1-3": ([p for X, _ in rte for p in X], np.hstack([y for _, y in rte]), "separate"),
-        "SICK": (sick_pairs, sick_labels == "entailment", "separate"),
-        "generated": (*generated("entailment"), "separate"),
+        "MSRP": (*load_msrp("train"), "paraphrase"),
+        "RTE 1-3": ([p for X, _ in rte for p in X], np.hstack([y for _, y in rte]), "entailment"),
+        "SICK": (sick_pairs, sick_labels == "entailment", "entailment"),
+        "PAWS": (*load_paws("dev"), "paraphrase"),
+        "Abt-Buy": (*load_products("Abt-Buy", "train"), "paraphrase"),
+        "Amazon-Google": (*load_products("Amazon-Google", "train"), "paraphrase"),
+        "generated": (*generated("entailment"), "entailment"),
     }
 
 
@@ -78,25 +84,34 @@ CANDIDATES = {
 }
 
 
-def ablate(X, y, direction):
+def ablate(X, y, task):
     """Return each group's worth and its seconds. A group pays for what it is the first to need."""
     y, batch, blocks, seconds = np.asarray(y, int), PairBatch.of(X, Analyser.of()), {}, {}
-    for group in DefaultFeatures._groups:
-        name = group.__name__.replace("_", " ")
+    direction = DIRECTIONS[task]
+    for group in NEWEST.surface_groups + NEWEST.alignment_groups + NEWEST.further_groups:
+        name = group.replace("_", " ")
         blocks[name], seconds[name] = timed(GroupColumns((group,), direction, None).of_batch, batch)
     for name, compute in CANDIDATES.items():
         blocks[name], seconds[name] = timed(compute, X, direction)
-    learned = {"term weights": (DefaultFeatures(direction=direction), -1), "TF-KLD": (TfKld(), 0)}
-    default = [name for name in [*blocks, "term weights"] if name not in CANDIDATES]
+    learned = {
+        "rare words": "rare(st)?_(word|shared|unmatched)",
+        "rare characters": "rare_character",
+    }
+    learned |= {"term weights": "term_weights"}
+    default = [name for name in [*blocks, *learned] if name not in CANDIDATES]
     worth = dict.fromkeys([*default, *CANDIDATES, "TF-KLD"], 0.0)
     for seen, unseen in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
         parts = {name: (block[seen], block[unseen]) for name, block in blocks.items()}
-        for name, (transformer, start) in learned.items():
-            fitted = transformer.fit_transform([X[i] for i in seen], y[seen])
-            parts[name] = (
-                fitted[:, start:],
-                transformer.transform([X[i] for i in unseen])[:, start:],
-            )
+        texts, features, tfkld = (
+            [[X[i] for i in rows] for rows in (seen, unseen)],
+            PairFeatures(task),
+            TfKld(),
+        )
+        parts["TF-KLD"] = tfkld.fit_transform(texts[0], y[seen]), tfkld.transform(texts[1])
+        columns = features.fit_transform(texts[0], y[seen]), features.transform(texts[1])
+        for name, pattern in learned.items():
+            chosen = [bool(re.match(pattern, c)) for c in features.get_feature_names_out()]
+            parts[name] = [matrix[:, chosen] for matrix in columns]
         full = loss([parts[name] for name in default], y[seen], y[unseen])
         for name in worth:
             changed = loss([parts[n] for n in sorted(set(default) ^ {name})], y[seen], y[unseen])
@@ -111,7 +126,7 @@ def loss(parts, y_seen, y_unseen):
 
 
 def main():
-    DefaultFeatures().fit_transform([("a", "b")] * 4, [0, 0, 1, 1])  # loads the artefacts
+    PairFeatures().fit_transform([("a", "b")] * 4, [0, 0, 1, 1])  # loads the artefacts
     sets = training_sets()
     results = [ablate(*data) for data in sets.values()]
     per_pair = {name: f"{1e6 * s / len(sets['MSRP'][0]):.0f}" for name, s in results[0][1].items()}

@@ -7,14 +7,16 @@ means over five seeds; the interval is that of the first seed's accuracy.
 import sys
 
 import numpy as np
+from corpora import load_products
 from measuring import timed
 from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
 
 import textsim
 from textsim._base.display import markdown_table
-from textsim._features.default import DefaultFeatures
-from textsim.datasets import load_msrp, load_rte
+from textsim._classifiers.threshold import best_threshold
+from textsim.datasets import load_msrp, load_paws, load_rte
 from textsim.evaluation import compare_pairs, evaluate_pairs
 from textsim.evaluation._paper import systems
 
@@ -29,12 +31,12 @@ def contenders(corpus, task):
     yield "tf.idf cosine", tuned(textsim.TfidfCosine())
     yield "The paper's method", next(system.model for system in paper if system.name == "Combined")
     yield "PairClassifier", textsim.PairClassifier(task)
-    if "--neural" in sys.argv:
+    if "--neural" in sys.argv and corpus != "PAWS":
         yield "MiniLM cosine", tuned(textsim.EncoderCosine())
         yield "PairClassifier, neural", textsim.PairClassifier(task, neural=True)
     if "--larger" in sys.argv and task == "entailment":
         parts = (
-            DefaultFeatures(direction="separate"),
+            textsim.PairFeatures(task),
             textsim.EncoderCosine(),
             textsim.CrossEncoderScores(LARGER),
         )
@@ -55,9 +57,28 @@ def row(corpus, name, models, test):
     return [corpus, name, f"{accuracy:.1f}", f"{low:.1f} to {high:.1f}", f"{f1:.1f}", error]
 
 
+def products():
+    """Match records by F1, beside a character tf.idf cosine with its threshold tuned likewise."""
+    for name in ("Abt-Buy", "Amazon-Google"):
+        (X, y), test = load_products(name, "train"), load_products(name, "test")
+        vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5))
+        vectorizer.fit({text for pair in X for text in pair})
+        seen, unseen = (
+            np.asarray(a.multiply(b).sum(axis=1))
+            for a, b in (map(vectorizer.transform, zip(*P, strict=True)) for P in (X, test[0]))
+        )
+        cosine = textsim.ThresholdClassifier(best_threshold(seen[:, 0], y == 1, "f1")).fit(seen, y)
+        yield row(name, "Character tf.idf cosine", [cosine], (unseen, test[1]))
+        models = [
+            textsim.PairClassifier(threshold="f1", random_state=n).fit(X, y) for n in range(5)
+        ]
+        yield row(name, "PairClassifier", models, test)
+
+
 def main():
     corpora = {"MSRP": ("paraphrase", load_msrp("train"), load_msrp("test"))}
     corpora |= {f"RTE-{n}": ("entailment", load_rte(n, "dev"), load_rte(n, "test")) for n in (1, 3)}
+    corpora["PAWS"] = ("paraphrase", load_paws("dev"), load_paws("test"))
     seconds = timed(textsim.PairClassifier().fit, *corpora["MSRP"][1])[1]
     print(f"Fitting PairClassifier on MSRP: {seconds:.1f} s")
     rows = []
@@ -74,6 +95,7 @@ def main():
         rival = "MiniLM cosine" if "MiniLM cosine" in fitted else "tf.idf cosine"
         comparison = compare_pairs(fitted["PairClassifier"][0], fitted[rival][0], *test)
         print(f"{corpus}, PairClassifier against {rival}: {comparison}", flush=True)
+    rows += products()
     print(
         markdown_table(
             ["Test set", "System", "Accuracy", "95% interval", "F1", "Calibration error"], rows

@@ -1,4 +1,4 @@
-"""How textsim grows: ``python benchmarks/scale.py [search|predict|duplicates|long|fit|vectors]``.
+"""How textsim grows: ``python benchmarks/scale.py [PART]``.
 
 Each part runs in a fresh process. They need MSRP and NLTK's wordnet data; ``vectors`` needs gensim.
 """
@@ -54,8 +54,9 @@ def search(folder):
     clear_caches()
     searched = GridSearchCV(model, {f"classifier__{k}": v for k, v in grid.items()})
     first = timed(searched.fit, X, y)[1]
-    # The second time every feature is known, and only the term weights need fitting again.
-    textsim._features.default._learned.clear()
+    # With every row known, what is left is the fits: of the learner, and of the folds' weights.
+    clear_caches()
+    model.features_[0].transform(X)
     report("PairClassifier", first, transform, timed(searched.fit, X, y)[1])
 
 
@@ -165,6 +166,20 @@ def fit(folder):
     print(f"PairClassifier.fit, 100,000 pairs: {seconds:.0f} s, {peak:.0f} MB")
 
 
+def words(folder):
+    code = """if True:
+        import random, string, textsim
+        model, rng = textsim.PairClassifier(random_state=0), random.Random(0)
+        model.fit(*textsim.datasets.load_rte(1))
+        for _ in range(250):
+            new = ["".join(rng.choices(string.ascii_lowercase, k=10)) for _ in range(20_000)]
+            texts = [" ".join(new[n : n + 10]) for n in range(0, len(new), 10)]
+            model.predict(list(zip(texts[::2], texts[1::2])))
+    """
+    _, seconds, peak = run_python("-c", code)
+    print(f"PairClassifier.predict, five million distinct words: {seconds:.0f} s, {peak:.0f} MB")
+
+
 def vectors(folder):
     rng, path = np.random.default_rng(0), folder / "vectors.txt"
     rows = [" ".join(f"{value:.5f}" for value in rng.normal(0, 0.4, 300)) for _ in range(1000)]
@@ -181,7 +196,7 @@ def vectors(folder):
         print(f"400,000 by 300 (458 MB), {name}: {float(seconds):.2f} s, {peak:.0f} MB in all")
 
 
-PARTS = {part.__name__: part for part in (search, predict, duplicates, long, fit, vectors)}
+PARTS = {part.__name__: part for part in (search, predict, duplicates, long, fit, words, vectors)}
 
 if __name__ == "__main__":
     if sys.argv[1:]:

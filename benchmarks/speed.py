@@ -101,13 +101,13 @@ def saved(name, method):
 
 # How to start each system, and how many pairs and rounds it can afford.
 SYSTEMS = {
-    "NLTK loop, five metrics": (nltk_loop, 160, 1),
+    "NLTK loop, five metrics": (nltk_loop, 160, 3),
     "The same, skipping words that have an equal": (
         functools.partial(nltk_loop, skip=True),
         160,
         1,
     ),
-    "MiniLM cosine": (minilm, 1600, 1),
+    "MiniLM cosine": (minilm, 1600, 3),
     "scikit-learn tf.idf cosine": (sklearn_tfidf, 5500, ROUNDS),
     "SemanticSimilarity, six metrics": (saved("six", "transform"), 5500, ROUNDS),
     "PairClassifier.predict": (saved("classifier", "predict"), 5500, ROUNDS),

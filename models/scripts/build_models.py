@@ -1,4 +1,4 @@
-"""Train a shipped model: ``python models/scripts/build_models.py paraphrase`` or ``entailment``.
+"""Train a model as the shipped ones were: ``python models/scripts/build_models.py TASK FILE``.
 
 Needs MSRP, RTE and SICK (see docs/files.md), and NLTK's wordnet data. No test set is read.
 """
@@ -9,7 +9,6 @@ from generated_pairs import generate
 
 import textsim
 from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
-from textsim._saving.models import PRETRAINED
 from textsim.datasets import load_msrp, load_rte, load_sick, read_pairs
 
 
@@ -47,13 +46,13 @@ def new_model(task):
     return textsim.PairClassifier(task, classifier=learner, random_state=0)
 
 
-def main(task):
+def main(task, path):
     X, y = [], []
     for name, (pairs, labels) in sources(task).items():
         print(f"{name}: {len(pairs):,} pairs")
         X += pairs
         y += map(int, labels)
-    textsim.save(new_model(task).fit(X, y), shipped_path(PRETRAINED[task]))
+    textsim.save(new_model(task).fit(X, y), path)
 
 
 if __name__ == "__main__":

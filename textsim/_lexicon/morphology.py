@@ -17,14 +17,15 @@ _RULES = [
     for c, endings in enumerate(_ENDINGS)
     for old, new in (rule.split(":") for rule in endings.split())
 ]
-_BY_LAST_LETTER = {
-    last: [r for r in _RULES if r[1][-1] == last] for last in {r[1][-1] for r in _RULES}
+# The rules that a word's last two letters leave open. "boss" is not the plural of the genus Bos.
+_BY_ENDING = {
+    ending: [] if ending == "ss" else [r for r in _RULES if ending.endswith(r[1][-2:])]
+    for ending in {"ss", *(old[-2:] for _, old, _ in _RULES)}
 }
 
 
 def regular_bases(form: str) -> list[tuple[int, str]]:
     """Return each class and form that ``form`` could inflect, known to WordNet or not."""
-    # "boss" is not the plural of the genus Bos.
-    if (rules := _BY_LAST_LETTER.get(form[-1:])) is None or form.endswith("ss"):
+    if not (rules := _BY_ENDING.get(form[-2:], _BY_ENDING.get(form[-1:]))):
         return []
     return [(c, form[: -len(old)] + new) for c, old, new in rules if form.endswith(old)]

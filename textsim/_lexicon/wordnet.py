@@ -90,7 +90,18 @@ class WordNet(Memo):
 
     def entries(self, form: str, word_class: int) -> list[int]:
         """Return the entries that ``form`` can be in one class: itself first, then its bases."""
-        return [entry for entry in self._all_entries(form) if entry % 4 == word_class]
+        irregular = self._irregular.get(form)
+        bases = irregular.get(word_class) if irregular else None
+        if bases is None:
+            regular = regular_bases(form)
+            bases = [base for own, base in regular if own == word_class] if regular else []
+        found = []
+        for spelling in (form, *bases):
+            if (lemma := self.lemma_ids.get(spelling)) is not None:
+                entry = 4 * lemma + word_class
+                if self._n_senses_of[entry] and entry not in found:
+                    found.append(entry)
+        return found
 
     def readings(self, form: str) -> list[int]:
         """Return the plausible entries of ``form`` in any class, the most frequent first."""

@@ -1,7 +1,6 @@
 """Phrase rules for numbers: in words, signed, scaled, as fractions, and with a unit."""
 
 import re
-import unicodedata
 from decimal import Context, Decimal
 from math import gcd
 
@@ -9,7 +8,7 @@ from textsim._lexicon.morphology import CARDINAL, NOUN, SYMBOL
 from textsim._text.definitions import word_set
 from textsim._text.phrases import Line, Rule
 from textsim._text.units import CURRENCIES, UNITS, Unit
-from textsim._text.words import NAME_TAGS, Phrase, Word
+from textsim._text.words import NAME_TAGS, Phrase
 
 # A value, and the place after its last token.
 Number = tuple[Decimal, int]
@@ -35,6 +34,16 @@ _LONGEST_UNIT = max(map(len, UNITS))
 # "1990s" is a decade.
 SUFFIXES = (_UNIT_STARTS | _SHORT_SCALES.keys()) - {"s", "a", "c", "us"}
 
+_SMALL_NUMBERS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())} | {
+    word: str(10 * value) for value, word in enumerate(TENS.split(), start=2)
+}
+_OPENERS = frozenset({"-", "a", *(spelling[-1] for spelling in CURRENCIES)})
+_SEQUELS = frozenset({"-", "/", "and", *_UNIT_STARTS, *_SCALES, *_MONEY_SCALES, *NUMBER_WORDS})
 # After these, 2.10 comes later than 2.9.
 NUMBERED = word_set("""
     android angular article build chapter chrome clause edition exercise fig figure firmware flask
@@ -164,6 +173,10 @@ def _has_minus(line: Line, at: int) -> bool:
 
 
 def _read_amount(line: Line, at: int) -> int:
+    before, form, after = line.forms[at - 1], line.forms[at], line.forms[at + 1]
+    if form.isalnum() and not (before in _OPENERS or after in _SEQUELS or after[:1].isdigit()):
+        # Most numbers stand alone.
+        return 0
     has_minus = _has_minus(line, at)
     start = first = at - (has_minus or (line.forms[at] in _SCALES and line.forms[at - 1] == "a"))
     if currency := _currency_before(line, start):
@@ -252,14 +265,10 @@ def _read_currency(line: Line, at: int) -> int:
     return 0
 
 
-def _is_number(word: Word) -> bool:
-    return word.word_class == CARDINAL or word.form[-1].isdigit() or word.form in _NUMBER_CUES
+_SIGNS = r"[$¢-¥֏؋৳฿៛\u20a0-\u20c0]$"
 
-
-_NUMBER_CUES = frozenset({"one", *_SCALES})
-
-CURRENCY = Rule(lambda w: w.is_mark and unicodedata.category(w.form) == "Sc", _read_currency)
-VERSION = Rule(lambda w: "." in w.text and w.text.replace(".", "").isdecimal(), _read_version)
-RATIO = Rule(lambda w: w.form.isdecimal(), _read_ratio)
-ORDINAL = Rule(lambda w: w.form in ORDINALS or w.form.endswith("ty"), _read_ordinal)
-AMOUNT = Rule(_is_number, _read_amount)
+CURRENCY = Rule(_read_currency, shape=_SIGNS)
+VERSION = Rule(_read_version, shape=r"\d+(?:\.\d+)+$")
+RATIO = Rule(_read_ratio, shape=r"\d+$")
+ORDINAL = Rule(_read_ordinal, {*ORDINALS, *TENS.split()})
+AMOUNT = Rule(_read_amount, {*NUMBER_WORDS, *_SCALES}, r"[-.]?\d[-\d.,^⁄]*$")

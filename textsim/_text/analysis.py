@@ -14,7 +14,7 @@ from textsim._base.cache import Cache, text_bytes
 from textsim._lexicon.handle import Lexicon, check_lexicon, lexicon_key, open_lexicon
 from textsim._lexicon.senses import Senses
 from textsim._text.definitions import Definitions
-from textsim._text.phrases import Line
+from textsim._text.phrases import Cues, Line
 from textsim._text.tagger import TAGS, tag_numbers
 from textsim._text.tokens import Token, Tokenised, plain_form, tokenise
 from textsim._text.versions import NEWEST
@@ -23,7 +23,7 @@ from textsim._text.words import Word, readings_alone, word_in_text
 Tagger = Callable[[list[str]], Iterable[Any]]
 Analysis = tuple[Word, ...]
 
-_BATCH = 4096
+_BATCH = 8192
 # The object, its numbers, and its phrase or its token.
 _WORD_BYTES = 260
 
@@ -41,6 +41,11 @@ def _weigh_analyses(found: dict[str, Analysis]) -> int:
 
 _words: Cache[tuple[Token, str], Word] = Cache(lambda found: _weigh_words(found.values()))
 _analyses: Cache[str, Analysis] = Cache(_weigh_analyses)
+
+
+@functools.cache
+def _cues(definitions: Definitions) -> Cues:
+    return Cues(definitions.phrase_rules)
 
 
 @dataclass(frozen=True)
@@ -137,9 +142,9 @@ class Analyser:
     def _read_words(self, tagged: list[tuple[Token, str]]) -> list[Word]:
         wordnet, definitions = self.senses.wordnet, self.definitions
         words = [word_in_text(token, tag, wordnet, definitions) for token, tag in tagged]
-        for rule in definitions.phrase_rules:
-            for word in filter(rule.cue, words):
-                word.rules += (rule.read,)
+        cues = _cues(definitions)
+        for word in words:
+            word.rules = cues.of(word)
         return words
 
 

@@ -176,18 +176,9 @@ def _read_acronym(line: Line, at: int) -> int:
     return at + 1
 
 
-def _has_digit(word: Word) -> bool:
-    return not word.form.isalpha() and bool(_DIGIT.search(word.form))
-
-
-SIGNED_NAME = Rule(
-    lambda w: (len(w.form) > 1 and w.form[-1] in "+-#*") or w.form == ".net", _read_signed_name
-)
-JOINED_CODE = Rule(_has_digit, _read_joined)
-SPACED_CODE = Rule(lambda w: w.form.isalnum() and _has_digit(w), _read_spaced)
-OPERATOR = Rule(lambda w: w.form in _ARITHMETIC or w.form in (*_RELATIONS, "!"), _read_operator)
-LETTER = Rule(
-    lambda w: w.text in ("A", "I") or w.form in LETTERED or w.form in SOMETIMES_LETTERED,
-    _read_letter,
-)
-ACRONYM = Rule(lambda w: w.text in ACRONYMS, _read_acronym)
+SIGNED_NAME = Rule(_read_signed_name, shape=r"(?i).+[-+#*]$|\.net$")
+JOINED_CODE = Rule(_read_joined, shape=r".*\d")
+SPACED_CODE = Rule(_read_spaced, shape=r"(?=.*\d)\w+$")
+OPERATOR = Rule(_read_operator, {*_ARITHMETIC, *_RELATIONS, "!"})
+LETTER = Rule(_read_letter, {"A", "I", *LETTERED, *SOMETIMES_LETTERED})
+ACRONYM = Rule(_read_acronym, ACRONYMS)

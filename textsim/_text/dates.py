@@ -4,7 +4,7 @@ import datetime
 import re
 
 from textsim._lexicon.morphology import CARDINAL
-from textsim._text.amounts import ORDINALS, ordinal_at, unit_at
+from textsim._text.amounts import NUMBER_WORDS, ORDINALS, ordinal_at, unit_at
 from textsim._text.phrases import Line, Rule
 from textsim._text.words import Phrase
 
@@ -123,11 +123,8 @@ def _read_time(line: Line, at: int) -> int:
     return stop
 
 
-NUMERIC_DATE = Rule(lambda w: w.form[0].isdecimal(), _read_numeric)
+NUMERIC_DATE = Rule(_read_numeric, shape=r"\d{1,4}(?:\.\d\d?\.\d+)?$")
 WRITTEN_DATE = Rule(
-    lambda w: (
-        w.form in MONTHS or w.form in ORDINALS or w.lemma in ("20", "30") or _DAY.fullmatch(w.form)
-    ),
-    _read_written,
+    _read_written, {*MONTHS, *ORDINALS, "twenty", "thirty"}, rf"(?i:{_DAY.pattern})$"
 )
-TIME = Rule(lambda w: w.word_class == CARDINAL or w.form in _NAMED_TIMES, _read_time)
+TIME = Rule(_read_time, {*NUMBER_WORDS, *_NAMED_TIMES}, f"{_CLOCK.pattern}$")

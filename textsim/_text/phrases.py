@@ -1,6 +1,7 @@
 """Reading tagged words together with their neighbours, by the rules that definitions name."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from textsim._lexicon.morphology import NOUN, OTHER
@@ -88,7 +89,30 @@ class Line:
 
 
 class Rule(NamedTuple):
-    """``read`` is tried at each word that ``cue`` accepts. It returns where it stopped, or 0."""
+    """``read`` is tried wherever a cue stands. It returns where it stopped, or 0.
 
-    cue: Callable[[Word], object]
+    A cue is one of ``words``, in any case if it is in lower case; or a token that is not all
+    letters, and whose spelling ``shape`` matches from its start.
+    """
+
     read: Callable[[Line, int], int]
+    words: Collection[str] = ()
+    shape: str = "(?!)"
+
+
+class Cues:
+    """Finds the rules to try at each word."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._shapes = [(rule.read, re.compile(rule.shape).match, rule.words) for rule in rules]
+        self._by_word = {
+            word: tuple(rule.read for rule in rules if word in rule.words)
+            for cued in rules
+            for word in cued.words
+        }
+
+    def of(self, word: Word) -> tuple[Callable[[Line, int], int], ...]:
+        text, form = word.text, word.form
+        if text.isalpha():
+            return self._by_word.get(form) or self._by_word.get(text, ())
+        return tuple([read for read, fits, words in self._shapes if form in words or fits(text)])

@@ -97,6 +97,7 @@ WITHOUT_APOSTROPHE = frozenset({f"{stem}nt" for stem in _NEGATED} | _CLIPPED.key
 _NEGATION = rf"\b({'|'.join(sorted(_NEGATED))}) ?(n) ?['’`´]? ?(t)\b(?!-\w)"
 _LOOSE_NEGATION = re.compile(_NEGATION, re.IGNORECASE)
 _LOOSE_CLITIC = re.compile(rf"\b(?!(?-i:IM))(?:{'|'.join(_CLIPPED)})\b(?![-./]\w)", re.IGNORECASE)
+_MAY_NEED_MENDING = re.compile(rf"n[ ']*t\b|{'|'.join(_CLIPPED)}", re.IGNORECASE)
 _SPACED_ENDING = re.compile(r" (?:[nN]? ?['’`´]?[tT])\b")
 _CHUNK = re.compile(rf"(?:(?:{_NEGATION})|\S)+", re.IGNORECASE)
 
@@ -110,7 +111,7 @@ def chunks_with_whole_negations(text: str) -> list[str]:
 
 def mend_contractions(text: str) -> str:
     """Put the apostrophe where it belongs in "cant", "didn 't" and "Im"."""
-    if text[:1].isdigit():
+    if not _MAY_NEED_MENDING.search(text):
         return text
 
     def mended(word: re.Match[str]) -> str:

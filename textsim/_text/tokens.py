@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from textsim._text.definitions import Definitions
 Token = tuple[str, str]
 
 _NUMBER = re.compile(r"(-?)([\d,]*)(?:\.(\d+))?")
+_LONGEST_ABBREVIATION = len("corp.")
 
 
 class Tokenised(NamedTuple):
@@ -30,7 +31,7 @@ class Tokenised(NamedTuple):
 def tokenise(texts: Iterable[str], definitions: Definitions) -> Tokenised:
     """Split texts of any number of sentences into words, numbers and marks."""
     chunks, by_text = number_rows(map(definitions.chunks, texts))
-    tokens, by_chunk = number_rows([_split(chunk, definitions) for chunk in chunks])
+    tokens, by_chunk = number_rows(map(_split, chunks, repeat(definitions)))
     owners, places = by_chunk.locate(by_text.values)
     rows = Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
     return Tokenised(tokens, rows, np.diff(owners, prepend=-1) == 0)
@@ -44,15 +45,19 @@ def normalise(text: str, definitions: Definitions) -> str:
 
 def _split(chunk: str, definitions: Definitions) -> Sequence[Token]:
     word = chunk.rstrip(',"')
+    if word[-1:] == "." and len(word) > _LONGEST_ABBREVIATION:
+        word = word[:-1]
     if word.isalpha() and word.isascii() and word.lower() not in definitions.fused_words:
         # Most are a plain word, which needs no pattern.
         marks = chunk[len(word) :]
         return [(word, word), *zip(marks, marks, strict=True)] if marks else [(word, word)]
     plain = normalise(chunk, definitions)
     texts = [text for part in plain.split() for text in definitions.token.findall(part)]
+    if plain == chunk and "'" not in plain:
+        return list(zip(texts, texts, strict=True))
     is_respelt = definitions.keeps_typed and plain != chunk
     typed = _as_typed(texts, plain, chunk) if is_respelt else texts.copy()
-    for n in range(1, len(texts) if "'" in plain else 0):
+    for n in range(1, len(texts)):
         is_negation = texts[n].lower() == "n't"
         # The "nt" of "cant" and the "m" of "Im" would mean nothing alone.
         if is_negation or (texts[n][0] == "'" and typed[n].isalpha()):

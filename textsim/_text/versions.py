@@ -6,11 +6,6 @@ from textsim._base.artefacts import LEXICON, TAGGER, VECTORS
 from textsim._text import amounts, codes, dates, spelling
 from textsim._text.definitions import Definitions, word_set
 
-_SMALL_NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _OPPOSITES = """
     on/off onto/off in/out into/out to/from into/from up/down before/after until/after until/since
     above/below over/under above/under over/below with/without for/against inside/outside
@@ -42,8 +37,7 @@ VERSION_1 = Definitions(
         "%": "percent",
         "&": "and",
     },
-    number_words={word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())}
-    | {word: str(10 * value) for value, word in enumerate(_TENS.split(), start=2)},
+    number_words=amounts.NUMBER_WORDS,
     function_words=word_set("""
         a about above across after against all along although amid among an and another any anybody
         anyone anything around as at away back because before behind below beneath beside besides
@@ -94,7 +88,7 @@ VERSION_1 = Definitions(
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="a1af54fc472b8ba4d011b0294609247a3102c2241d4403b612d21c1e683cce7c",
+    checksum="c21381711cbdefcb252439f7ac21496ec6ec8c749385e4fe39cbcf040b945788",
     chunks=spelling.chunks_with_whole_negations,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
     token=spelling.token_pattern(spelling.technical_tokens(amounts.SUFFIXES | dates.HALVES)),

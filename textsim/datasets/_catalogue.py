@@ -17,6 +17,7 @@ _MSRP = (
     "/dataset/msr-paraphrase-corpus"
 )
 _NLTK = f"{_HOST}/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora"
+_PAWS = f"{_HOST}/mizt07/paraphrase-generation/cafd8a31128a70bfcafff4cec6135ab5d4517c30/data/paws"
 _SICK = f"{_HOST}/brmson/dataset-sts/e1d3375f5b3bc24f21aa4e46f96eb379e9fc1081/data/sts/sick2014"
 _WORDS = f"{_HOST}/benathi/word2gm/56bda7d964b2eede9b0280e7b9a3b9cdbb06fa38/evaluation_data"
 
@@ -35,6 +36,16 @@ SOURCES = {
         "msrp",
         f"{_MSRP}/msr_paraphrase_test.txt",
         "0360d0d3427a0ae14882e2b3a799df0fab6cb5203d5e8ee481949283da62acb6",
+    ),
+    "dev.tsv": Source(
+        "paws",
+        f"{_PAWS}/dev.tsv",
+        "ea2ac6cfbd1eec4788504576a710856d713e9fa244f108f49755453a40acebdb",
+    ),
+    "test.tsv": Source(
+        "paws",
+        f"{_PAWS}/test.tsv",
+        "da26f2c41c2bca65438360c4f4ad4b752bdf298faee41d746df6ed5a277f5eb8",
     ),
     "SICK_train.txt": Source(
         "sick",

@@ -54,6 +54,36 @@ def load_msrp(
         return _read(stream)
 
 
+def load_paws(
+    split: str = "dev", *, data_home: StrPath | None = None, download: bool = True
+) -> LabelledPairs:
+    """Load PAWS-Wiki (Zhang, Baldridge and He 2019, Google): the same words in another order.
+
+    Parameters
+    ----------
+    split : {"dev", "test"}
+        Each has 8,000 pairs.
+    data_home, download
+        As in :func:`load_msrp`.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of int
+        1 for a paraphrase, else 0.
+
+    Examples
+    --------
+    >>> X, y = load_paws("dev")  # doctest: +SKIP
+    >>> len(X), int(y.sum())  # doctest: +SKIP
+    (8000, 3539)
+    """
+    _check_choice("split", split, ("dev", "test"))
+    with open_corpus_file(f"{split}.tsv", data_home=data_home, download=download) as stream:
+        return _read(stream)
+
+
 def load_rte(
     challenge: int, split: str = "dev", *, data_home: StrPath | None = None, download: bool = True
 ) -> LabelledPairs:
