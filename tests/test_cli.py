@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from helpers import EXAMPLE, python_environment, python_output, run_python
+from helpers import EXAMPLE, labelled_pairs, python_environment, python_output, run_python
 
 import textsim
 from textsim._cli import commands, main
@@ -277,3 +277,55 @@ def test_help_imports_nothing_heavy():
         )
         == "set()"
     )
+
+
+def write_pairs(labels, header=("text1", "text2", "label")):
+    X = labelled_pairs()[0]
+    with Path("own.csv").open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream).writerows([header, *((*p, y) for p, y in zip(X, labels, strict=True))])
+    return "own.csv"
+
+
+def notes_of_training(file, capsys):
+    with pytest.raises(SystemExit, match=r"^0$"):
+        main(["train", file, "-o", "model", "--folds", "0"])
+    return capsys.readouterr().err
+
+
+def test_train_says_what_it_read(capsys):
+    labels = ["yes" if y == "duplicate" else "no" for y in labelled_pairs()[1]]
+    typed = [{"no": "n", "yes": "Y"}[label] for label in labels[:3]] + labels[3:]
+    output = notes_of_training(write_pairs(typed), capsys)
+    assert "Texts from 'text1' and 'text2', labels from 'label'" in output
+    assert f"1 ({labels.count('yes')})" in output
+    assert textsim.load("model").classes_.tolist() == [0, 1]
+
+
+def test_train_warns_of_a_rare_label(capsys):
+    labels = ["duplicat"] * 2 + labelled_pairs()[1].tolist()[2:]
+    assert "Few pairs have the label 'duplicat'" in notes_of_training(write_pairs(labels), capsys)
+
+
+def test_a_hypothesis_means_entailment(cli):
+    file = write_pairs([n % 3 for n in range(160)], ("premise", "hypothesis", "label"))
+    assert "task entailment" in cli("train", file, "-o", "model", "--folds", "0")
+
+
+@pytest.mark.parametrize(("high", "flags"), [(4.5, []), (5, ["--ratings"])])
+def test_ratings_make_a_regressor(cli, high, flags):
+    file = write_pairs([high if y == "duplicate" else 1 for y in labelled_pairs()[1]])
+    assert "meaning, untrained" in cli("train", file, "-o", "model", "--folds", "2", *flags)
+    assert isinstance(textsim.load("model"), textsim.PairRegressor)
+    rows = list(csv.DictReader(cli("predict", "model", file).splitlines()))
+    assert all(1 <= float(row["score"]) <= high for row in rows)
+    assert json.loads(cli("evaluate", "model", file, "--json", "--plot", "p.png"))["spearman"] > 0.5
+    assert "are for classes" in cli("train", file, "-o", "m", "--balanced", *flags, status=1)
+
+
+def test_a_metric_serves_as_a_model(cli):
+    Path("pairs.csv").write_bytes(EXAMPLE.read_bytes())
+    row = next(csv.DictReader(cli("predict", "meaning", "pairs.csv").splitlines()))
+    expected = textsim.similarity(row["text1"], row["text2"], metric="meaning")
+    assert float(row["score"]) == round(expected, 6)
+    assert "Spearman" in cli("evaluate", "meaning", "pairs.csv")
+    assert "one of paraphrase" in cli("predict", "meanig", "pairs.csv", status=1)

@@ -8,7 +8,7 @@ import pickle
 import frozen
 import numpy as np
 import pytest
-from helpers import DATA, random_pairs
+from helpers import DATA, python_output, random_pairs
 from sklearn.base import clone
 from sklearn.pipeline import FeatureUnion
 
@@ -138,3 +138,37 @@ def test_definitions_match_their_checksum(definitions, monkeypatch):
     # The offset keeps round fractions away from the edge between two rounded values.
     rounded = np.floor(np.hstack(columns) * 1e6 + 0.318).astype("<i8")
     assert hashlib.sha256(rounded.tobytes()).hexdigest() == definitions.checksum
+
+
+def test_scores_hold_where_numpys_own_integers_have_32_bits():
+    """As under NumPy 1 on Windows."""
+    code = """if True:
+        import numpy as np, scipy.sparse, scipy.special, sklearn.pipeline, sys
+
+        def narrowed(make):
+            def made(*arguments, **options):
+                array = make(*arguments, **options)
+                is_ours = sys._getframe(1).f_globals["__name__"].startswith("textsim")
+                is_default = "dtype" not in options and type not in map(type, arguments)
+                is_narrow = is_ours and is_default and array.dtype == np.int64
+                return array.astype(np.int32) if is_narrow else array
+            return made
+
+        import frozen, helpers, textsim
+        from textsim._base.cache import clear_caches
+
+        def results():
+            clear_caches()
+            pairs = frozen.read_record()[0]["pairs"]
+            new = textsim.PairClassifier(random_state=0).fit(*helpers.labelled_pairs())
+            scores = [m.decision_function(pairs) for m in (new, textsim.load(frozen.MODELS[2]))]
+            words = [f"w{n} dog" for n in range(50_000)] + ["cat", "a bird"]
+            wide = textsim.similarity_matrix([" ".join(words[n::4]) for n in range(4)], ["cow"])
+            return np.concatenate([*scores, wide.ravel()])
+
+        expected = results()
+        for name in ("arange", "full", "array", "indices", "cumsum"):
+            setattr(np, name, narrowed(getattr(np, name)))
+        print(np.array_equal(results(), expected))
+    """
+    assert python_output(code) == "True"

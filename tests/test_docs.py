@@ -65,6 +65,7 @@ def test_links_lead_somewhere(page):
         (textsim.CrossEncoderScores, ["neural"]),
         (textsim.datasets.load_msrp, ["data_home"]),
         (textsim.datasets.load_paws, ["data_home"]),
+        (textsim.datasets.load_stsb, ["data_home"]),
         (textsim.datasets.load_rte, ["data_home"]),
         (textsim.datasets.load_sick, ["data_home"]),
     ],

@@ -7,12 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from helpers import DATA, python_output, random_pairs
 from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
+from sklearn import config_context
+from sklearn.compose import ColumnTransformer
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline, make_union
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.svm import LinearSVC
 
 import textsim
 from textsim._base.artefacts import shipped_checksum, shipped_path
@@ -79,6 +85,77 @@ def test_every_estimator_and_all_it_learns_is_saved(data, model):
         assert round_trip(fitted).__getstate__().keys() == fitted.__getstate__().keys()
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        GridSearchCV(
+            textsim.PairClassifier(random_state=0), {"classifier__n_epochs": [2, 4]}, cv=2
+        ),
+        textsim.PairClassifier(classifier=LogisticRegression(C=0.1, class_weight="balanced")),
+        textsim.PairClassifier(classifier=GridSearchCV(LinearSVC(), {"C": [0.01, 0.1]}, cv=2)),
+        textsim.PairRegressor(regressor=Ridge(3.0)),
+        textsim.PairRegressor(random_state=0).set_params(regressor__n_landmarks=50),
+        make_pipeline(
+            textsim.SurfaceFeatures(), make_union("passthrough", StandardScaler()), Ridge()
+        ),
+    ],
+    ids=lambda model: repr(model)[:40],
+)
+def test_what_the_manual_suggests_is_saved(model, data):
+    X, y = data[0], (data[1] == "duplicate").astype(int)
+    loaded = round_trip(model.fit(X, y))
+    method = "predict_proba" if hasattr(model, "predict_proba") else "predict"
+    np.testing.assert_array_equal(getattr(loaded, method)(PAIRS), getattr(model, method)(PAIRS))
+    assert repr(loaded) == repr(getattr(model, "best_estimator_", model))
+    assert loaded.fit(X, y).score(X, y) > 0
+
+
+@pytest.mark.parametrize("container", ["pandas", "polars", "array"])
+def test_a_column_transformer_is_saved(data, container):
+    (firsts, seconds), y = zip(*data[0], strict=True), data[1]
+    columns = {"a": firsts, "b": seconds} | {name: np.arange(len(y)) % 7.0 for name in "pqrs"}
+    X = pl.DataFrame(columns) if container == "polars" else pd.DataFrame(columns)
+    X, texts = (X.to_numpy(), [0, 1]) if container == "array" else (X, ["a", "b"])
+    parts = [
+        ("texts", textsim.LexicalMatch(), texts),
+        ("kept", "passthrough", slice(2, 3)),
+        ("dropped", "drop", [3]),
+        ("none", StandardScaler(), []),
+    ]
+    features = ColumnTransformer(parts, remainder=StandardScaler())
+    model = textsim.PairClassifier(features=features, random_state=0).fit(X, y)
+    loaded = round_trip(model)
+    np.testing.assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    names = [list(m.features_[0].get_feature_names_out()) for m in (loaded, model)]
+    assert names[0] == names[1]
+    if container == "pandas":
+        expected = features.set_output(transform="pandas").fit(X).transform(X)
+        pd.testing.assert_frame_equal(round_trip(features).transform(X), expected)
+
+
+def test_a_function_in_a_transformer_is_refused():
+    with pytest.raises(ValueError, match=r"Cannot save model\.func"):
+        textsim.save(FunctionTransformer(np.log1p), "model")
+
+
+def test_metadata_requests_are_kept(data):
+    with config_context(enable_metadata_routing=True):
+        learner = textsim.VotedPerceptron(random_state=0).set_fit_request(sample_weight="trust")
+        model = make_pipeline(textsim.LexicalMatch(), learner)
+    loaded = round_trip(model)
+    with config_context(enable_metadata_routing=True):
+        trust = np.arange(len(data[1])) % 3
+        scores = [m.fit(*data, trust=trust).decision_function(PAIRS) for m in (loaded, model)]
+    np.testing.assert_array_equal(*scores)
+
+
+def test_a_loaded_scaler_learns_on():
+    scaler = StandardScaler().fit([[1.0], [2.0]])
+    assert round_trip(scaler).partial_fit([[6.0]]).mean_.tolist() == [3.0]
+    released = textsim.load(DATA / "format-1-pipeline.textsim")[1]
+    assert released.partial_fit(np.zeros((1, released.n_features_in_))).n_samples_seen_ > 1
+
+
 def test_a_sparse_perceptron_learns_on_after_loading():
     X, y = csr_array(np.random.default_rng(0).random((20, 3))), np.arange(20) % 3
     model = textsim.VotedPerceptron(kernel="rbf", random_state=0).fit(X, y)
@@ -99,7 +176,7 @@ def test_vectors_move_with_the_model():
     "model",
     [
         textsim.SemanticSimilarity(lambda a, b: 0),
-        textsim.PairClassifier(classifier=LogisticRegression()),
+        textsim.PairClassifier(classifier=RandomForestClassifier()),
     ],
 )
 def test_code_is_refused_and_the_old_file_kept(model, tmp_path):

@@ -1,4 +1,5 @@
 import pickle
+import threading
 from collections import Counter
 
 import joblib
@@ -34,6 +35,8 @@ TRANSFORMERS = [
     TfidfCosine(n_components=5),
     SurfaceFeatures(),
     AlignmentFeatures(direction="separate"),
+    textsim.PairFeatures(),
+    textsim.PairFeatures("entailment"),
 ]
 PAIRS = random_pairs(30)
 
@@ -48,6 +51,7 @@ def transformer(request):
     [
         *TRANSFORMERS,
         textsim.PairClassifier(),
+        textsim.PairRegressor(),
         textsim.EncoderCosine(),
         textsim.CrossEncoderScores(),
     ],
@@ -254,6 +258,19 @@ def test_workers_give_the_serial_result(transformer, monkeypatch):
     np.testing.assert_array_equal(
         transformer.set_params(n_jobs=2, progress=True).transform(PAIRS), expected
     )
+
+
+def test_workers_come_from_joblibs_configuration(monkeypatch):
+    monkeypatch.setattr(rows, "_CHARACTERS_AT_ONCE", 600)
+    threads = set()
+
+    def metric(first, second):
+        threads.add(threading.current_thread())
+
+    with joblib.parallel_config("threading", n_jobs=2):
+        SemanticSimilarity(metric, idf=None).transform(PAIRS)
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 def test_a_used_model_pickles_into_a_new_process(data):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from textsim._base.cache import set_cache_limit
     from textsim._classifiers.pair import PairClassifier
     from textsim._classifiers.perceptron import VotedPerceptron
+    from textsim._classifiers.regressor import PairRegressor
     from textsim._classifiers.threshold import ThresholdClassifier
     from textsim._features.default import PairFeatures
     from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
@@ -41,6 +42,7 @@ _HOMES = {
     "Lexicon": "_lexicon.handle",
     "PairClassifier": "_classifiers.pair",
     "PairFeatures": "_features.default",
+    "PairRegressor": "_classifiers.regressor",
     "SemanticSimilarity": "_features.semantic",
     "SurfaceFeatures": "_features.engineered",
     "TfidfCosine": "_features.tfidf",
@@ -69,6 +71,7 @@ __all__ = [
     "Lexicon",
     "PairClassifier",
     "PairFeatures",
+    "PairRegressor",
     "SemanticSimilarity",
     "SurfaceFeatures",
     "TfidfCosine",

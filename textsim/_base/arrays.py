@@ -36,10 +36,16 @@ class Packing:
         return [keys, *reversed(fields)]
 
 
+def cell_numbers(rows: Array, columns: Array, width: int) -> Array:
+    """Number the cells of a table row by row. NumPy 1 on Windows would do so in 32 bits."""
+    cells: Array = rows.astype(np.int64, copy=False) * width + columns
+    return cells
+
+
 def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Concatenate ranges. Return, for each element, the number of its range and its value."""
-    owners = np.arange(len(lengths)).repeat(lengths)
-    shifts = starts - (lengths.cumsum() - lengths)
+    owners = np.arange(len(lengths), dtype=np.intp).repeat(lengths)
+    shifts = starts - (lengths.cumsum(dtype=np.intp) - lengths)
     values = shifts.take(owners)
     values += np.arange(len(owners))
     return owners, values
@@ -181,7 +187,7 @@ class Ragged:
 
     def owners(self) -> Array:
         """Return the row of each value."""
-        return np.arange(len(self)).repeat(self.lengths)
+        return np.arange(len(self), dtype=np.intp).repeat(self.lengths)
 
     def locate(self, rows: Array) -> tuple[Array, Array]:
         """Return, for each value in ``rows``, its index into ``rows`` and into ``values``."""

@@ -11,5 +11,13 @@ def stratified_folds(codes: Array, n_folds: int, seed: int = 0) -> Folds:
     """Split into as many folds as the rarest class allows, which must have two rows or more."""
     from sklearn.model_selection import StratifiedKFold
 
-    folds = StratifiedKFold(min(n_folds, np.bincount(codes).min()), shuffle=True, random_state=seed)
+    if (rarest := np.unique(codes, return_counts=True)[1].min()) < 2:
+        raise ValueError("A label has only one pair; expected two or more of each. Add pairs.")
+    folds = StratifiedKFold(min(n_folds, rarest), shuffle=True, random_state=seed)
     return list(folds.split(codes, codes))
+
+
+def plain_folds(n_rows: int, n_folds: int, seed: int = 0) -> Folds:
+    from sklearn.model_selection import KFold
+
+    return list(KFold(min(n_folds, n_rows), shuffle=True, random_state=seed).split(range(n_rows)))

@@ -7,11 +7,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.sparse import issparse
+from sklearn import get_config
 from sklearn.base import clone
+from sklearn.utils import _safe_indexing, check_random_state
 from sklearn.utils.validation import has_fit_parameter
 
 from textsim._base.arrays import Array, ratio
 from textsim._base.folds import Folds
+from textsim._base.targets import check_weights
 from textsim._base.validation import Pair, check_choice, check_pairs, check_text
 from textsim._classifiers.attribution import shapley_values
 from textsim._features.base import TextEstimator, check_fitted, column_names
@@ -45,6 +48,7 @@ class PairModel(TextEstimator):
     tagger: Tagger | None
     n_jobs: int | None
     progress: bool
+    random_state: Any
 
     def _default_learner(self) -> Any:
         raise NotImplementedError
@@ -94,16 +98,18 @@ class PairModel(TextEstimator):
         frame = type(X) if column_names(X) else importlib.import_module("pandas").DataFrame
         return frame({name: [p[n] for p in pairs] for n, name in enumerate(self.feature_names_in_)})
 
-    def _fit_features(self, rows: Any, y: Array, targets: Array) -> Array:
+    def _fit_features(self, rows: Any, y: Array, targets: Array, weights: Array) -> Array:
         """Fit the features and their scaling, and return the scaled training matrix.
 
         ``targets`` are the labels as columns of numbers.
         """
         self.features_ = self._new_features()
-        features = _side_by_side([part.fit_transform(rows, y) for part in self.features_])
+        features = _side_by_side(
+            [part.fit_transform(rows, y, **_weighted(part, weights)) for part in self.features_]
+        )
         self.mean_ = features.mean(axis=0)
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
-        self.scale_ /= _relevance((features - self.mean_) / self.scale_, targets)
+        self.scale_ /= _relevance((features - self.mean_) / self.scale_, targets, weights)
         return self._scale(features)
 
     def _new_features(self) -> list[Any]:
@@ -125,13 +131,17 @@ class PairModel(TextEstimator):
             ]
         return parts
 
+    def _seed(self) -> int:
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
     def _new_learner(self, seed: int, weights: Array) -> Any:
         given = getattr(self, self._learner)
         learner = self._default_learner() if given is None else clone(given)
-        if (weights != 1).any() and not has_fit_parameter(learner, "sample_weight"):
+        if (weights != 1).any() and not _weight_parameter(learner):
             raise ValueError(
                 f"{type(learner).__name__} takes no sample weights. Choose another "
-                f"{self._learner}, or leave class_weight and sample_weight out."
+                f"{self._learner}, request them if metadata is routed, or leave "
+                "class_weight and sample_weight out."
             )
         unseeded = [
             n for n, v in learner.get_params().items() if n.endswith("random_state") and v is None
@@ -169,7 +179,7 @@ class PairModel(TextEstimator):
         features: Array,
         outcome: Callable[[Array], Array],
         label: Any,
-        probability: float,
+        probability: float | None,
     ) -> Explanation:
         """Align a pair's words, and share ``outcome`` of its scaled features out among them."""
         baseline, effects = shapley_values(outcome, self._scale(features))
@@ -178,6 +188,10 @@ class PairModel(TextEstimator):
         scorer = TextScorer((METRICS["hybrid"],), _ONE_WAY[self.task], "builtin", self._analyser())
         decision = Decision(label, probability, baseline, ranked)
         return replace(explain_pair(pair, scorer), decision=decision)
+
+
+def fit_weighted(learner: Any, scaled: Array, y: Array, weights: Array) -> Any:
+    return clone(learner).fit(scaled, y, **_weighted(learner, weights))
 
 
 def fit_with_held_out(
@@ -191,8 +205,7 @@ def fit_with_held_out(
     """Return the learner fitted on all rows, and each row's score from a fit without it."""
 
     def fit_on(rows: Array) -> Any:
-        options = {"sample_weight": weights[rows]} if (weights != 1).any() else {}
-        return clone(learner).fit(scaled[rows], y[rows], **options)
+        return fit_weighted(learner, scaled[rows], y[rows], weights[rows])
 
     # cross_val_predict would recode the labels, which a learner's class_weight may name.
     scores = np.concatenate([score(fit_on(seen), scaled[unseen]) for seen, unseen in folds])
@@ -200,17 +213,52 @@ def fit_with_held_out(
     return fit_on(np.arange(len(y))), scores[np.argsort(order)]
 
 
-def _relevance(standard: Array, targets: Array) -> Array:
+def without_weightless(rows: Any, y: Array, sample_weight: Any) -> tuple[Any, Array, Array]:
+    """Leave out the rows of weight 0, so that nothing at all is learned from them."""
+    weights = check_weights(sample_weight, len(y))
+    if weights.all():
+        return rows, y, weights
+    kept = np.flatnonzero(weights)
+    return _safe_indexing(rows, kept), y[kept], weights[kept]
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    """Return the name under which ``fit`` takes sample weights, for itself or to pass on."""
+    if has_fit_parameter(estimator, "sample_weight"):
+        return "sample_weight"
+    is_routed = get_config()["enable_metadata_routing"]
+    if hasattr(estimator, "return_train_score"):
+        return "sample_weight" if is_routed else _weight_parameter(estimator.estimator)
+    if is_routed and hasattr(estimator, "get_metadata_routing"):
+        return (
+            "sample_weight"
+            if estimator.get_metadata_routing().consumes("fit", ["sample_weight"])
+            else None
+        )
+    if hasattr(estimator, "steps"):
+        name, last = estimator.steps[-1]
+        return (inner := _weight_parameter(last)) and f"{name}__{inner}"
+    return None
+
+
+def _weighted(estimator: Any, weights: Array) -> dict[str, Array]:
+    name = (weights != 1).any() and _weight_parameter(estimator)
+    return {name: weights} if isinstance(name, str) else {}
+
+
+def _relevance(standard: Array, targets: Array, weights: Array) -> Array:
     """Weigh each feature by its correlation with the labels, keeping the mean square at 1.
 
     A kernel would otherwise give a feature that says nothing here as much room as the best.
     """
-    centred = ratio(targets - targets.mean(axis=0), targets.std(axis=0))
-    strength = np.abs(standard.T @ centred).max(axis=1) / len(standard)
+    shares = (weights / weights.sum())[:, None]
+    centred = targets - (shares * targets).sum(axis=0)
+    centred = ratio(centred, np.sqrt((shares * centred**2).sum(axis=0)))
+    strength = np.abs(standard.T @ (shares * centred)).max(axis=1)
     # The floor keeps features that matter only together, and with few rows it outweighs chance.
     strength += _RELEVANCE_FLOOR * strength.mean() + len(standard) ** -0.5
-    weights: Array = np.sqrt(strength / strength.mean())
-    return weights
+    relevance: Array = np.sqrt(strength / strength.mean())
+    return relevance
 
 
 def count_rows(X: Any) -> int:

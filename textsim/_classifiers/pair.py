@@ -6,16 +6,23 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin
-from sklearn.utils import check_random_state
 
 from textsim._base.arrays import Array
 from textsim._base.folds import stratified_folds
+from textsim._base.targets import (
+    check_classes,
+    check_pair_labels,
+    class_weighted,
+    is_reversed,
+    may_be_recoded,
+    reversed_error,
+)
 from textsim._base.validation import check_choice
-from textsim._classifiers.base import PairModel, count_rows, fit_with_held_out
+from textsim._classifiers.base import PairModel, count_rows, fit_with_held_out, without_weightless
 from textsim._classifiers.calibration import class_scores, fit_calibration
 from textsim._classifiers.perceptron import VotedPerceptron, settled_for, unchecked_scores
-from textsim._classifiers.targets import check_classes, check_labels, check_weights, class_weighted
 from textsim._classifiers.threshold import best_threshold, positive_index
+from textsim._features.semantic import LexicalMatch
 from textsim._lexicon.handle import Lexicon
 from textsim._scores.explanation import Explanation
 from textsim._text.analysis import Tagger
@@ -71,6 +78,8 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
     """
 
     _learner = "classifier"
+    # Probabilities are right whichever label is positive, so only deciding is refused.
+    _positive_is_doubtful = False
 
     def __init__(
         self,
@@ -118,7 +127,9 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from labelled pairs. Each class needs at least two."""
         rows = self._start(X)
-        y = check_labels(y, count_rows(rows))
+        is_doubtful = self.threshold != 0.5 and may_be_recoded(y, self.pos_label)
+        y = check_pair_labels(y, count_rows(rows))
+        rows, y, given_weights = without_weightless(rows, y, sample_weight)
         classes = check_classes(y)
         codes = np.searchsorted(classes, y)
         if (counts := np.bincount(codes)).min() < 2:
@@ -127,14 +138,13 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
                 "needs two of each. Add pairs, or merge that label with another."
             )
         self._check_threshold(classes)
-        weights = class_weighted(
-            check_weights(sample_weight, len(y)), self.class_weight, classes, codes
-        )
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        weights = class_weighted(given_weights, self.class_weight, classes, codes)
+        seed = self._seed()
         learner = self._new_classifier(seed, weights)
 
         self.classes_ = classes
-        scaled = self._fit_features(rows, y, np.eye(len(classes))[codes])
+        scaled = self._fit_features(rows, y, np.eye(len(classes))[codes], given_weights)
+        self._positive_is_doubtful = is_doubtful and self._looks_reversed(rows, y)
         if type(learner) is VotedPerceptron:
             # The folds are smaller, but must calibrate the same kind of learner.
             learner.set_params(**settled_for(learner, scaled.shape))
@@ -188,6 +198,12 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
 
         return self._explained(pair, features[0], log_odds, label, float(chances[0, winner]))
 
+    def _looks_reversed(self, rows: Any, y: Array) -> bool:
+        if not self._takes_pairs:
+            return False
+        overlaps = LexicalMatch(idf="builtin", lexicon=self.lexicon, tagger=self.tagger)
+        return is_reversed(np.asarray(overlaps.transform(rows))[:, 0], y)
+
     def _check_threshold(self, classes: Array) -> None:
         if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
             check_choice(
@@ -224,6 +240,8 @@ def labels_from(model: PairClassifier, chances: Array) -> Array:
     """Return what ``predict`` gives for pairs whose ``predict_proba`` is already known."""
     winners = chances.argmax(axis=1)
     if model.threshold_ != 0.5:
+        if model._positive_is_doubtful and model.pos_label is None:
+            raise reversed_error()
         positive = positive_index(model.classes_, model.pos_label)
         winners = np.where(chances[:, positive] > model.threshold_, positive, 1 - positive)
     labels: Array = model.classes_[winners]

@@ -10,7 +10,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from textsim._base.arrays import Array, ratio, run_starts
 from textsim._base.labels import positive_label
-from textsim._classifiers.targets import check_classes, check_labels
+from textsim._base.targets import (
+    check_classes,
+    check_pair_labels,
+    is_reversed,
+    may_be_recoded,
+    reversed_error,
+)
 
 
 def best_threshold(
@@ -53,7 +59,7 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         "fit" takes the threshold that is most accurate on the training data.
     pos_label : label, optional
         The label of high scores. It is inferred from the usual spellings, such as 1, True,
-        "yes", "paraphrase", "duplicate" and "entailment", and never from sort order.
+        "yes", "same", "duplicate" and "entailment", and never from sort order.
 
     Attributes
     ----------
@@ -75,7 +81,10 @@ class ThresholdClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the two labels and, if asked, the threshold."""
         X = validate_data(self, X, dtype=np.float64)
-        y = check_labels(y, len(X))
+        is_doubtful, y = may_be_recoded(y, self.pos_label), check_pair_labels(y, len(X))
+        # Only of scores from 0 to 1 is it known that higher means more alike.
+        if is_doubtful and X.min() >= 0 and X.max() <= 1 and is_reversed(X.mean(axis=1), y):
+            raise reversed_error()
         classes = check_classes(y)
         if len(classes) > 2:
             raise ValueError(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 import textsim
-from textsim._base.labels import label_key
+from textsim._base.labels import declared_positive, inner_models, label_key
 from textsim._cli import options
 from textsim._cli.inputs import open_model
 
@@ -42,7 +42,10 @@ def compare(
       textsim compare --task entailment "I own a poodle" "I have a dog" --json
     """
     model = open_model(model_name) if model_name else textsim.load_pretrained(task or "paraphrase")
-    own_task = getattr(model, "task", task or "paraphrase")
+    if not hasattr(model, "classes_"):
+        raise ValueError(f"{model_name} gives ratings, not verdicts. Use it with textsim predict.")
+    tasks = (inner.task for inner in inner_models(model) if hasattr(inner, "task"))
+    own_task = next(tasks, task or "paraphrase")
     if task not in (None, own_task):
         raise ValueError(f"{model_name} was trained for {own_task}, not {task}. Leave --task out.")
     explanation = textsim.explain(
@@ -61,9 +64,9 @@ def compare(
     if hasattr(model, "explain"):
         explanation = replace(explanation, decision=model.explain(first, second).decision)
     is_yes_or_no = {label_key(known) for known in model.classes_} == {"0", "1"}
-    verdict = (
-        {"1": own_task, "0": f"not {own_task}"}[label_key(label)] if is_yes_or_no else str(label)
-    )
+    declared = declared_positive(model)
+    is_positive = label_key(label) == label_key(1 if declared is None else declared)
+    verdict = "not " * (not is_positive) + own_task if is_yes_or_no else str(label)
     if as_json:
         facts = {"task": own_task, "verdict": verdict, "label": label, "probability": probability}
         click.echo(json.dumps(facts | {"explanation": explanation.to_dict()}, indent=2))

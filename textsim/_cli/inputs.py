@@ -5,15 +5,16 @@ import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import textsim
 from textsim._base.files import check_writable
 from textsim._cli.options import TASKS
 
-CORPORA = {"msrp": "paraphrase", "example": "paraphrase"} | {
-    f"rte{n}": "entailment" for n in (1, 2, 3)
-}
+if TYPE_CHECKING:
+    from textsim._tables import Labelled
+
+CORPORA = ("msrp", "example", "rte1", "rte2", "rte3", "stsb")
 
 
 def open_model(name: str, *, jobs: int | None = None) -> Any:
@@ -21,10 +22,25 @@ def open_model(name: str, *, jobs: int | None = None) -> Any:
     is_shipped = name in TASKS and not Path(name).is_file()
     model = textsim.load_pretrained(name) if is_shipped else textsim.load(name)
     if not hasattr(model, "predict"):
-        raise ValueError(f"{name} holds no classifier. Make a model with textsim train.")
-    if isinstance(model, textsim.PairClassifier):
+        raise ValueError(f"{name} holds no classifier or regressor. Make one with textsim train.")
+    if isinstance(model, textsim.PairClassifier | textsim.PairRegressor):
         model.set_params(n_jobs=jobs)
     return model
+
+
+def open_model_or_metric(name: str, *, jobs: int | None = None) -> Any:
+    """Also take a metric's name or a folder of sentence vectors, as a transformer."""
+    from textsim._metrics.registry import METRICS
+
+    if name in TASKS or Path(name).is_file():
+        return open_model(name, jobs=jobs)
+    if name not in METRICS and not Path(name).is_dir():
+        raise FileNotFoundError(
+            f"{name}: No such file or directory. MODEL is a saved model, a folder of sentence "
+            f"vectors, or one of {', '.join((*TASKS, *METRICS))}."
+        )
+    metric = name if name in METRICS else textsim.SentenceVectors.load(name)
+    return textsim.SemanticSimilarity([metric], idf="builtin", n_jobs=jobs)
 
 
 def is_corpus(name: str) -> bool:
@@ -32,19 +48,21 @@ def is_corpus(name: str) -> bool:
 
 
 def labelled_pairs(
-    name: str, *, for_training: bool, **options: Any
-) -> tuple[list[tuple[str, str]], Any]:
+    name: str, *, for_training: bool, ratings: bool = False, **options: Any
+) -> "Labelled":
     """Read a file of labelled pairs, or the training or test part of a corpus."""
     from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
-    from textsim._tables import collect_pairs, open_pairs
+    from textsim._tables import Labelled, collect_pairs, open_pairs
 
-    if is_corpus(name) and name == "msrp":
-        return textsim.datasets.load_msrp("train" if for_training else "test")
+    if is_corpus(name) and name.startswith("rte"):
+        X, y = textsim.datasets.load_rte(int(name[-1]), "dev" if for_training else "test")
+        return Labelled(X, y.astype(float) if ratings else y, [], True)
     if is_corpus(name) and name != "example":
-        return textsim.datasets.load_rte(int(name[-1]), "dev" if for_training else "test")
+        X, y = getattr(textsim.datasets, f"load_{name}")("train" if for_training else "test")
+        return Labelled(X, y.astype(float) if ratings else y, [], False)
     source = shipped_path(EXAMPLE_PAIRS) if is_corpus(name) else name
-    with open_pairs(source, labels="required", **options) as pairs:
-        return collect_pairs(pairs)
+    with open_pairs(source, labels="required", ratings=ratings, **options) as pairs:
+        return collect_pairs(pairs, ratings=ratings)
 
 
 def check_output(output: str | None, *inputs: str | None) -> None:

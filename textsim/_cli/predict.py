@@ -9,7 +9,7 @@ import textsim
 from textsim._base.labels import declared_positive
 from textsim._base.progress import progress_bar
 from textsim._cli import options
-from textsim._cli.inputs import check_output, open_model
+from textsim._cli.inputs import check_output, open_model_or_metric
 
 _CHARACTERS_A_JOB = 1_000_000
 
@@ -32,15 +32,16 @@ def predict(
     jobs: int | None,
     **reading: Any,
 ) -> None:
-    """Copy a table of pairs, adding a label and a probability to each row.
+    """Copy a table of pairs, adding a label and a probability, or a score, to each row.
 
-    MODEL is a saved model, or paraphrase or entailment for a shipped one. FILE may be - for
-    standard input. With two labels the probability is the positive label's; with more, the
-    predicted label's.
+    MODEL is a saved model, paraphrase or entailment for a shipped one, a metric such as meaning,
+    or a folder of sentence vectors. FILE may be - for standard input. With two labels the
+    probability is the positive label's; with more, the predicted label's.
 
     \b
     Examples:
       textsim predict my.textsim new.xlsx -o labelled.xlsx
+      textsim predict meaning pairs.csv -o scored.csv
       textsim predict paraphrase - < pairs.csv > labelled.csv
     """
     from joblib import effective_n_jobs
@@ -48,11 +49,10 @@ def predict(
     from textsim._tables import open_pairs, open_writer
 
     check_output(output, file, model_name)
-    model = open_model(model_name, jobs=jobs)
-    decide = _decider(model, pos_label)
+    model = open_model_or_metric(model_name, jobs=jobs)
+    added, decide = _decider(model, pos_label)
     with open_pairs(file, labels="ignored", **reading) as pairs:
         table = pairs.table
-        added = ["label", "probability" if hasattr(model, "predict_proba") else "score"]
         while {name.casefold() for name in table.columns}.intersection(added):
             added = [f"predicted_{name}" for name in added]
         with (
@@ -60,9 +60,9 @@ def predict(
             progress_bar("Predicting", total=None, unit="pair") as bar,
         ):
             for rows in _batches(pairs, _CHARACTERS_A_JOB * effective_n_jobs(jobs)):
-                labels, scores = decide([(row.first, row.second) for row in rows])
-                for row, label, score in zip(rows, labels.tolist(), scores.tolist(), strict=True):
-                    writer.copy(row.line, row.cells, [label, round(score, 6)])
+                results = decide([(row.first, row.second) for row in rows])
+                for row, *label, score in zip(rows, *(r.tolist() for r in results), strict=True):
+                    writer.copy(row.line, row.cells, [*label, round(score, 6)])
                 bar.update(len(rows))
 
 
@@ -78,13 +78,18 @@ def _batches(pairs: Iterable[Any], budget: int) -> Iterator[list[Any]]:
         yield rows
 
 
-def _decider(model: Any, pos_label: str | None) -> Callable[[Any], tuple[Any, Any]]:
-    """Return the function from pairs to their labels and the figures to show beside them."""
+def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[Any], Any]]:
+    """Return the names of the columns to add, and the function from pairs to their values."""
+    from sklearn.base import is_classifier
+
     from textsim._classifiers.calibration import class_scores
     from textsim._classifiers.pair import labels_from
     from textsim._classifiers.threshold import positive_index
     from textsim._features.base import check_fitted
+    from textsim.evaluation._ratings import graded_scores
 
+    if not is_classifier(model):
+        return ["score"], lambda X: [graded_scores(model, X)]
     check_fitted(model, "classes_")
     pos_label = declared_positive(model, pos_label)
     has_positive = len(model.classes_) == 2 or pos_label is not None
@@ -103,4 +108,4 @@ def _decider(model: Any, pos_label: str | None) -> Callable[[Any], tuple[Any, An
         )
         return labels, scores.max(axis=1) if column is None else scores[:, column]
 
-    return decide
+    return ["label", "probability" if hasattr(model, "predict_proba") else "score"], decide

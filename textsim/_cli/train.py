@@ -1,16 +1,18 @@
 """textsim train"""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
 import click
 
 import textsim
-from textsim._base.display import text_table
-from textsim._base.labels import label_key, positive_label
-from textsim._base.progress import progress_bar
+from textsim._base.display import printable
+from textsim._base.labels import Labels, as_rating, listed_labels
 from textsim._cli import options
-from textsim._cli.inputs import CORPORA, check_output, is_corpus, labelled_pairs
+from textsim._cli.inputs import check_output, labelled_pairs
+
+_LABELS_SHOWN = 12
 
 
 @click.command()
@@ -19,7 +21,7 @@ from textsim._cli.inputs import CORPORA, check_output, is_corpus, labelled_pairs
 @click.option(
     "--task",
     type=click.Choice(options.TASKS),
-    help="Default: entailment for RTE and for labels that say so, otherwise paraphrase.",
+    help="Default: entailment if the columns or the labels say so, otherwise paraphrase.",
 )
 @click.option(
     "--threshold",
@@ -45,6 +47,7 @@ from textsim._cli.inputs import CORPORA, check_output, is_corpus, labelled_pairs
 @options.label_column
 @options.missing
 @options.reading
+@click.option("--ratings", is_flag=True, help="Take whole numbers as ratings, not as classes.")
 def train(
     file: str,
     output: str,
@@ -60,40 +63,78 @@ def train(
 ) -> None:
     """Cross-validate a model on labelled pairs, then train it on all of them and save it.
 
-    FILE is a table, - for standard input, or one of: msrp, rte1, rte2, rte3, example.
+    FILE is a table, - for standard input, or one of: msrp, rte1, rte2, rte3, stsb, example.
+    Labels make a classifier. Ratings, which are numbers with decimals, make a regressor.
 
     \b
     Examples:
       textsim train example -o first.textsim
       textsim train tickets.xlsx --label-column same --threshold f1 -o tickets.textsim
+      textsim train graded.csv --ratings -o grader.textsim
     """
+    from textsim.evaluation._validating import cross_validate_labels, cross_validate_ratings
+
     if output == "-":
         raise ValueError("A model cannot go to standard output; give -o the name of a file.")
     check_output(output, file)
-    X, y = labelled_pairs(file, for_training=True, **reading)
-    labels = sorted(set(y.tolist()))
-    if len(labels) == 2 or pos_label is not None:
-        positive = positive_label(labels, pos_label)
-    else:
-        positive = None
-    if task is None:
-        says_entailment = "entailment" in map(label_key, labels)
-        task = CORPORA[file] if is_corpus(file) else options.TASKS[says_entailment]
-    model = textsim.PairClassifier(
-        task,
-        threshold=_number_or_name(threshold),
-        neural=neural,
-        pos_label=positive,
-        class_weight="balanced" if balanced else None,
-        n_jobs=jobs,
-        progress=True,
-        random_state=seed,
-    ).fit(X, y)
+    X, y, columns, is_entailment = labelled_pairs(file, for_training=True, **reading)
+    task = task or options.TASKS[is_entailment]
+    shared: dict[str, Any] = {
+        "neural": neural,
+        "n_jobs": jobs,
+        "progress": True,
+        "random_state": seed,
+    }
     click.echo(f"{len(X):,} pairs, task {task}")
+    if columns:
+        _say("Texts from {!r} and {!r}, labels from {!r}".format(*columns))
+    model: Any
+    if y.dtype.kind == "f":
+        if threshold != "0.5" or balanced or pos_label is not None:
+            raise ValueError(
+                "The labels are ratings, but --threshold, --balanced and --pos-label are for "
+                "classes. Leave them out, or name a column of classes with --label-column."
+            )
+        _say(f"Ratings from {y.min():g} to {y.max():g}, mean {y.mean():.3g}")
+        model, validate = textsim.PairRegressor(task, **shared), cross_validate_ratings
+    else:
+        labels = Labels(y.tolist())
+        _describe(labels)
+        model = textsim.PairClassifier(
+            task,
+            threshold=_number_or_name(threshold),
+            pos_label=labels.positive(pos_label),
+            class_weight="balanced" if balanced else None,
+            **shared,
+        )
+        validate = cross_validate_labels
+    model.fit(X, y)
     if folds:
-        click.echo(_cross_validate(model, X, y, max(folds, 2), seed))
+        click.echo(validate(model, X, y, max(folds, 2), seed))
     textsim.save(model.set_params(n_jobs=None, progress=False), Path(output).expanduser())
     click.echo(f"Saved {output}")
+
+
+def _say(note: str) -> None:
+    # Standard output keeps to the figures, which scripts may read by line.
+    click.echo(printable(note, 1000), err=True)
+
+
+def _describe(labels: Labels) -> None:
+    counts = [f"{label} ({count:,})" for label, count in labels.counts.most_common()]
+    more = f", and {len(counts) - _LABELS_SHOWN:,} more" * (len(counts) > _LABELS_SHOWN)
+    _say(f"Labels: {', '.join(counts[:_LABELS_SHOWN])}{more}")
+    if len(counts) > 3 and None not in map(as_rating, labels.counts):
+        _say("These numbers are taken as classes. If they are ratings, give --ratings.")
+    if rare := labels.rare:
+        warnings.warn(
+            printable(
+                f"Few pairs have the label {listed_labels(rare)}. Correct it if it is a slip; "
+                "otherwise add such pairs, or try --balanced.",
+                1000,
+            ),
+            stacklevel=1,
+        )
 
 
 def _number_or_name(text: str) -> float | str:
@@ -101,39 +142,3 @@ def _number_or_name(text: str) -> float | str:
         return float(text)
     except ValueError:
         return text
-
-
-def _cross_validate(model: Any, X: list[tuple[str, str]], y: Any, n_folds: int, seed: int) -> str:
-    import numpy as np
-    from sklearn.base import clone
-    from sklearn.dummy import DummyClassifier
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
-
-    from textsim._base.folds import stratified_folds
-    from textsim.evaluation._pairs import MEASURES, report_predictions
-
-    codes = np.searchsorted(model.classes_, y)
-    if np.bincount(codes).min() < 4:
-        return "Not cross-validated: that takes at least four pairs of each label."
-    systems = {
-        "most frequent label": DummyClassifier(strategy="most_frequent"),
-        "tf.idf cosine": make_pipeline(textsim.TfidfCosine(), LogisticRegression(C=100)),
-        "textsim": model,
-    }
-    splits, rows = stratified_folds(codes, n_folds, seed), []
-    with progress_bar("Cross-validating", total=len(systems) * len(splits), unit="fit") as bar:
-        for name, system in systems.items():
-            predictions = np.empty_like(y)
-            for seen, unseen in splits:
-                fitted = clone(system).fit([X[row] for row in seen], y[seen])
-                predictions[unseen] = fitted.predict([X[row] for row in unseen])
-                bar.update()
-            report = report_predictions(
-                y, predictions, model.classes_.tolist(), pos_label=model.pos_label
-            )
-            figures = [f"{getattr(report, measure):.3f}" for measure in MEASURES]
-            rows.append([name, *figures, "{:.3f} to {:.3f}".format(*report.intervals["accuracy"])])
-    return text_table(
-        [f"{len(splits)}-fold cross-validation", *MEASURES, "95% interval of accuracy"], rows
-    )

@@ -9,6 +9,8 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged, spans
 from textsim._base.cache import Cache
+from textsim._base.labels import Labels
+from textsim._base.targets import check_column, check_weights
 from textsim._base.validation import Pair, check_choice
 from textsim._features import rarity
 from textsim._features.base import PairTransformer, check_fitted, numbered_apart
@@ -136,32 +138,38 @@ class PairFeatures(PairTransformer):
     def _for_task(self, terms: Ragged) -> Ragged:
         return without_sides(terms) if self.task == "paraphrase" else terms
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn how rare each word is and, if there are labels, the weights of the terms."""
-        self.fit_transform(X, y)
+        self.fit_transform(X, y, sample_weight)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
         """Fit on ``X`` and return its features, each row's term weights from a fit without it."""
         pairs = in_task_order(self._read_pairs(X, fitting=True), self.task)
         dense, terms = self._measure(pairs)
-        codes = None if y is None else np.unique(y, return_inverse=True)[1]
-        key = (tuple(pairs), b"" if codes is None else codes.tobytes())
-        learn = partial(self._learn_from, pairs, dense, terms, codes)
+        weights = check_weights(sample_weight, len(pairs))
+        targets = None if y is None else _targets(check_column(y, len(pairs)))
+        key = (tuple(pairs), weights.tobytes() + (b"" if targets is None else targets.tobytes()))
+        learn = partial(self._learn_from, pairs, dense, terms, targets, weights)
         learned = _learned.get(self._columns().key, key, learn)
         self.__dict__.update(copy.deepcopy(learned.state))
         return np.hstack([dense, learned.columns])
 
     def _learn_from(
-        self, pairs: Sequence[Pair], dense: Array, terms: Ragged, codes: Array | None
+        self,
+        pairs: Sequence[Pair],
+        dense: Array,
+        terms: Ragged,
+        targets: Array | None,
+        weights: Array,
     ) -> _Learned:
-        is_new = rarity.first_uses(pairs)
+        is_new = rarity.first_uses(pairs, weights > 0)
         self.rarities_ = [
             tuple(rarity.learn_word_rarity(words_among(terms), is_new)),
             tuple(rarity.learn_character_rarity(pairs, self._analyser(), is_new)),
         ]
         weighted = columns_of(self._weighted(pairs, terms), DIRECTIONS[self.task])
-        model = learn_terms(np.hstack([dense, *weighted]), self._for_task(terms), codes)
+        model = learn_terms(np.hstack([dense, *weighted]), self._for_task(terms), targets, weights)
         state = {"rarities_": self.rarities_, "terms_": model.terms, "term_weights_": model.weights}
         return _Learned(state, np.hstack([*weighted, model.held_out_scores]))
 
@@ -172,6 +180,14 @@ class PairFeatures(PairTransformer):
         weighted = columns_of(self._weighted(pairs, terms), DIRECTIONS[self.task])
         scores = term_scores(self._for_task(terms), self.terms_, self.term_weights_)
         return np.hstack([dense, *weighted, scores])
+
+
+def _targets(y: Array) -> Array:
+    """Return ratings as floats, and classes as their numbers."""
+    if y.dtype.kind == "f" and (len(np.unique(y)) > 2 or Labels(y.tolist()).kind == "ratings"):
+        return y.astype(np.float64)
+    codes: Array = np.unique(y, return_inverse=True)[1]
+    return codes
 
 
 # Released models and pickles know PairFeatures by this name, with a direction for its task.

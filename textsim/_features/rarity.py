@@ -13,7 +13,7 @@ from textsim._scores.rows import chunks_of
 from textsim._text.analysis import Analyser
 
 _RUN = 4
-_BITS = 20
+_BITS = 32
 _PAIR_CODE_SIDE = Packing(_BITS, 1)
 _MAX_CODES = 200_000
 
@@ -49,9 +49,10 @@ class Rarity(NamedTuple):
         return weights
 
 
-def first_uses(pairs: Sequence[Pair]) -> Array:
-    """Mark where each distinct text first stands, in one row a pair and one column a side."""
-    places = {text: side for side, text in reversed([*enumerate(chain.from_iterable(pairs))])}
+def first_uses(pairs: Sequence[Pair], counts: Array) -> Array:
+    """Mark where each distinct text first stands in a pair that counts, a column for each side."""
+    sides = np.flatnonzero(counts.repeat(2))[::-1].tolist()
+    places = {pairs[side // 2][side % 2]: side for side in sides}
     marks = np.zeros(2 * len(pairs), dtype=bool)
     marks[list(places.values())] = True
     return marks.reshape(-1, 2)
@@ -100,12 +101,13 @@ def _runs(pairs: Sequence[Pair], analyser: Analyser) -> Items:
 
 
 def learn_character_rarity(pairs: Sequence[Pair], analyser: Analyser, is_new: Array) -> Rarity:
-    counts, done = np.zeros(2**_BITS, dtype=np.int64), 0
+    tallies, done = [], 0
     for chunk in chunks_of(pairs):
-        counts += np.bincount(_uses(_runs(chunk, analyser), is_new[done:]), minlength=len(counts))
+        tallies.append(np.unique(_uses(_runs(chunk, analyser), is_new[done:]), return_counts=True))
         done += len(chunk)
-    codes = np.flatnonzero(counts)
-    return Rarity.of(codes, counts[codes], int(is_new.sum()))
+    codes, counts = map(np.concatenate, zip(*tallies, strict=True))
+    codes, places = np.unique(codes, return_inverse=True)
+    return Rarity.of(codes, np.bincount(places, counts), int(is_new.sum()))
 
 
 def character_overlap(pairs: Sequence[Pair], analyser: Analyser, rarity: Rarity) -> Features:

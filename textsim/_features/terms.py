@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from textsim._base.arrays import Array, Packing, Ragged, distinct, find, number_distinct, ratio
-from textsim._base.folds import stratified_folds
+from textsim._base.folds import plain_folds, stratified_folds
 from textsim._features.rarity import Items
 from textsim._features.reversals import Edits
 from textsim._features.tokens import Tokens, joint_code
@@ -20,6 +20,7 @@ _SHARED, _FIRST_ONLY, _SECOND_ONLY, _ORDER = range(4)
 _VALUES = np.array([0.7, 1.4, 1.4, 1.0])
 _KIND_AND_CODE, _PAIR_AND_TERM = Packing(32), Packing(34)
 _STRENGTH = 0.15
+_RIDGE = 30.0
 _FOLDS = 5
 _MAX_TERMS = 200_000
 
@@ -132,31 +133,39 @@ def term_scores(rows: Ragged, terms: Array, weights: Array) -> Array:
     return np.reshape(sums, (weights.shape[1], len(rows))).T
 
 
-def learn_terms(dense: Array, rows: Ragged, codes: Array | None) -> TermModel:
-    """Fit term weights beside the dense features, so that they learn only what those miss."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
+def learn_terms(dense: Array, rows: Ragged, targets: Array | None, weights: Array) -> TermModel:
+    """Fit term weights beside the dense features, so that they learn only what those miss.
 
-    if codes is None:
+    ``targets`` are classes as whole numbers, or ratings as floats.
+    """
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression, Ridge
+
+    if targets is None:
         return TermModel(rows.values[:0], np.empty((0, 0)), np.empty((len(rows), 0)))
-    terms, counts = np.unique(rows.values, return_counts=True)
+    counted = np.flatnonzero(weights)
+    terms, counts = np.unique(rows.take(counted).values, return_counts=True)
     commonest = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
     terms = terms[commonest[counts[commonest] > 1]]
     owners, columns, values = _present(rows, terms)
     places = owners.astype(np.int32), columns.astype(np.int32)
     present = csr_array((values, places), shape=(len(rows), len(terms)))
-    standard = ratio(dense - dense.mean(axis=0), dense.std(axis=0).round(9))
+    standard = ratio(dense - dense[counted].mean(axis=0), dense[counted].std(axis=0).round(9))
     design = hstack([csr_array(standard), present], format="csr")
-    learner = LogisticRegression(C=_STRENGTH, tol=1e-3, max_iter=100)
+    if targets.dtype.kind == "f":
+        learner, folds = Ridge(_RIDGE, tol=1e-4), plain_folds(len(counted), _FOLDS)
+    else:
+        learner = LogisticRegression(C=_STRENGTH, tol=1e-3, max_iter=100)
+        folds = stratified_folds(targets[counted], _FOLDS)
 
     def fit(chosen: Array) -> Array:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            weights: Array = learner.fit(design[chosen], codes[chosen]).coef_[:, dense.shape[1] :].T
-        return np.ascontiguousarray(weights)
+            learner.fit(design[chosen], targets[chosen], weights[chosen] / weights[counted].mean())
+        return np.ascontiguousarray(np.atleast_2d(learner.coef_)[:, dense.shape[1] :].T)
 
-    weights = fit(np.arange(len(codes)))
-    held_out = np.zeros((len(codes), weights.shape[1]))
-    for seen, unseen in stratified_folds(codes, _FOLDS):
-        held_out[unseen] = present[unseen] @ fit(seen)
-    return TermModel(terms, weights, held_out)
+    term_weights = fit(counted)
+    held_out = present @ term_weights
+    for seen, unseen in folds:
+        held_out[counted[unseen]] = present[counted[unseen]] @ fit(counted[seen])
+    return TermModel(terms, term_weights, held_out)

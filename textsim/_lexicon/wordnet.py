@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, find
+from textsim._base.arrays import Array, Ragged, cell_numbers, find
 from textsim._base.artefacts import checksum_arrays, unpack_words
 from textsim._base.cache import Memo, lazy
 from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases
@@ -128,7 +128,7 @@ class WordNet(Memo):
         # Few lemmas have an antonym, and sieving is cheaper than searching.
         chosen = np.flatnonzero(self._has_antonym[left_lemmas] & self._has_antonym[right_lemmas])
         left, right = left_lemmas[chosen], right_lemmas[chosen]
-        wanted = np.minimum(left, right) * len(self.lemmas) + np.maximum(left, right)
+        wanted = cell_numbers(np.minimum(left, right), np.maximum(left, right), len(self.lemmas))
         found = find(keys, wanted)
         antonymy = np.zeros(len(left_lemmas))
         antonymy[chosen[found >= 0]] = grades[found[found >= 0]] / 2

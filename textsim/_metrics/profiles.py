@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, renumber, sort_into_runs
+from textsim._base.arrays import Array, Ragged, cell_numbers, renumber, sort_into_runs
 
 _TABLE_CELLS = 2**20
 
@@ -33,7 +33,7 @@ class Profiles:
     def __init__(self, owners: Array, keys: Array, n_owners: int, n_keys: int) -> None:
         present, columns = renumber(keys, n_keys)
         self._width = max(len(present), 1)
-        self.order, self.firsts = sort_into_runs(owners * self._width + columns)
+        self.order, self.firsts = sort_into_runs(cell_numbers(owners, columns, self._width))
         items = self.order[self.firsts]
         self.keys = keys[items]
         self.owners = owners[items]

@@ -1,5 +1,6 @@
 """Between estimators and plain data: JSON values, which refer to numeric arrays by name."""
 
+import inspect
 import math
 import os
 from collections.abc import Mapping
@@ -13,12 +14,11 @@ from textsim._base.artefacts import pack_words, unpack_words
 from textsim._features.base import TextEstimator, needs_of
 from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
 from textsim._saving.archive import Unreadable
-from textsim._saving.types import RENAMED, TYPES
+from textsim._saving.foreign import check_logistic, requests_of, restore_requests
+from textsim._saving.types import RENAMED, TYPES, class_of
 from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
 from textsim._vectors.handle import WordVectors, table_of
-
-_NAMES = {saved.estimator: name for name, saved in TYPES.items()}
 
 
 class Encoder:
@@ -67,11 +67,17 @@ class Encoder:
             return {"sparse": self([rows.data, rows.indices, rows.indptr, rows.shape])}
         if isinstance(value, np.random.RandomState):
             return {"random_state": self(value.get_state())}
-        if type(value) in _NAMES:
+        if isinstance(value, slice):
+            return {"slice": self([value.start, value.stop, value.step], where)}
+        if hasattr(value, "cv_results_"):
+            if not hasattr(value, "best_estimator_"):
+                raise ValueError(f"Cannot save {where}, a search with no best; use refit=True.")
+            return self(value.best_estimator_, f"{where}.best_estimator_")
+        if type(value).__name__ in TYPES and type(value) is class_of(type(value).__name__):
             return {"estimator": self._estimator(value, where)}
         raise ValueError(
             f"Cannot save {where}, which is {value!r:.80}. A model's file holds data only: "
-            "textsim's estimators, Pipeline, FeatureUnion and StandardScaler, with no functions. "
+            "textsim's estimators and a few of scikit-learn's (see textsim.save), no functions. "
             "Use joblib.dump for this model (it needs a named function in place of a lambda)."
         )
 
@@ -82,9 +88,18 @@ class Encoder:
         return {"lexicon": self(list(lexicon_parts(value)))}
 
     def _estimator(self, estimator: Any, where: str) -> dict[str, Any]:
-        name = _NAMES[type(estimator)]
-        saved = TYPES[name]
-        parameters = saved.parameters or estimator.get_params(deep=False)
+        name = type(estimator).__name__
+        saved, parameters = TYPES[name], estimator.get_params(deep=False)
+        if name == "LogisticRegression":
+            check_logistic(estimator)
+        if saved.parameters:
+            # Defaults differ between versions of scikit-learn, so each version supplies its own.
+            defaults = inspect.signature(type(estimator)).parameters
+            parameters = [
+                n
+                for n in saved.parameters
+                if n in parameters and repr(parameters[n]) != repr(defaults[n].default)
+            ]
         state = estimator.__getstate__()
         if isinstance(estimator, TextEstimator):
             definitions, artefacts = needs_of(estimator)
@@ -94,7 +109,7 @@ class Encoder:
             "type": name,
             "parameters": {n: self(getattr(estimator, n), f"{where}.{n}") for n in parameters},
             "state": {n: self(state[n], f"{where}.{n}") for n in saved.state if n in state},
-        }
+        } | ({"requests": self(requests)} if (requests := requests_of(estimator)) else {})
 
 
 class Decoder:
@@ -115,6 +130,8 @@ class Decoder:
                 return float(content)
             case "tuple":
                 return tuple(self(content))
+            case "slice":
+                return slice(*self(content))
             case "dict":
                 return dict(self(content))
             case "array":
@@ -148,18 +165,20 @@ class Decoder:
                 f"it names the unknown type {content['type']!r:.60}; a newer textsim may know it"
             )
         parameters, state = migrate(content["parameters"]), content["state"]
-        known = saved.parameters or saved.estimator().get_params(deep=False)
+        accepted = inspect.signature(class_of(name)).parameters
+        known = saved.parameters or accepted
         if strays := (parameters.keys() - set(known)) | (state.keys() - set(saved.state)):
             raise Unreadable(
                 f"it gives {content['type']} the unknown settings {sorted(strays)!r:.200}; "
                 "a newer textsim may know them"
             )
-        estimator = saved.estimator(**{name: self(value) for name, value in parameters.items()})
+        estimator = class_of(name)(**{n: self(v) for n, v in parameters.items() if n in accepted})
         state = {name: self(value) for name, value in state.items()}
         if isinstance(estimator, TextEstimator):
             estimator.__setstate__(state)
         else:
-            vars(estimator).update(state)
+            saved.restore(estimator, state)
+        restore_requests(estimator, self(content.get("requests", {"dict": []})))
         return estimator
 
 

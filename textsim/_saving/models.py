@@ -42,14 +42,16 @@ def save(model: Any, path: StrPath) -> None:
     Parameters
     ----------
     model : estimator
-        Any textsim estimator, or a Pipeline or FeatureUnion of them and StandardScaler.
+        Any textsim estimator, and scikit-learn's Pipeline, FeatureUnion, ColumnTransformer,
+        StandardScaler, LogisticRegression, Ridge and LinearSVC. A fitted search is saved as its
+        best estimator.
     path : str or path
         The file, by custom ``*.textsim``.
 
     Raises
     ------
     ValueError
-        If the model holds a function or another library's estimator. Use joblib for those.
+        If the model holds a function or any other estimator. Use joblib for those.
 
     Examples
     --------

@@ -3,62 +3,114 @@
 The names are part of the format: they stay, whatever happens to the classes.
 """
 
+import importlib
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sklearn.pipeline import FeatureUnion, Pipeline
-from sklearn.preprocessing import StandardScaler
+from textsim._features.default import with_task
+from textsim._saving.foreign import restore_columns, restore_scaler
 
-from textsim._classifiers.pair import PairClassifier
-from textsim._classifiers.perceptron import VotedPerceptron
-from textsim._classifiers.threshold import ThresholdClassifier
-from textsim._features.default import PairFeatures, with_task
-from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
-from textsim._features.neural import CrossEncoderScores, EncoderCosine
-from textsim._features.semantic import LexicalMatch, SemanticSimilarity
-from textsim._features.tfidf import TfidfCosine
+
+def _restore_plainly(estimator: Any, state: dict[str, Any]) -> None:
+    vars(estimator).update(state)
 
 
 class SavedType(NamedTuple):
-    estimator: Any
+    # The module that has the class. It is imported only for a model that needs it.
+    module: str
     state: tuple[str, ...]
-    # For scikit-learn's classes, the parameters that all its supported versions have.
+    # For scikit-learn's classes, the parameters that any supported version has.
     parameters: tuple[str, ...] | None
+    restore: Callable[[Any, dict[str, Any]], None]
 
 
-def _saved(estimator: type, state: str = "", parameters: str | None = None) -> SavedType:
+def _saved(
+    state: str = "",
+    parameters: str = "",
+    *,
+    module: str = "textsim",
+    restore: Any = _restore_plainly,
+) -> SavedType:
     common = ("n_features_in_", "feature_names_in_", "_sklearn_output_config", "definitions")
-    return SavedType(
-        estimator, (*common, *state.split()), tuple(parameters.split()) if parameters else None
-    )
+    return SavedType(module, (*common, *state.split()), tuple(parameters.split()) or None, restore)
+
+
+def class_of(name: str) -> Any:
+    return getattr(importlib.import_module(TYPES[name].module), name)
 
 
 TYPES = {
-    "AlignmentFeatures": _saved(AlignmentFeatures),
-    "CrossEncoderScores": _saved(CrossEncoderScores, "revision_"),
-    "EncoderCosine": _saved(EncoderCosine, "revision_"),
-    "LexicalMatch": _saved(LexicalMatch, "idf_"),
+    "AlignmentFeatures": _saved(),
+    "CrossEncoderScores": _saved("revision_"),
+    "EncoderCosine": _saved("revision_"),
+    "LexicalMatch": _saved("idf_"),
     "PairClassifier": _saved(
-        PairClassifier,
-        "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ _takes_pairs",
+        "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ "
+        "_takes_pairs _positive_is_doubtful",
     ),
-    "PairFeatures": _saved(PairFeatures, "terms_ term_weights_ rarities_"),
-    "SemanticSimilarity": _saved(SemanticSimilarity, "idf_"),
-    "SurfaceFeatures": _saved(SurfaceFeatures),
-    "TfidfCosine": _saved(TfidfCosine, "idf_ components_"),
-    "ThresholdClassifier": _saved(ThresholdClassifier, "classes_ pos_label_ threshold_"),
+    "PairFeatures": _saved("terms_ term_weights_ rarities_"),
+    "PairRegressor": _saved("features_ mean_ scale_ range_ regressor_ _takes_pairs"),
+    "LandmarkRidge": _saved(
+        "landmarks_ dual_coef_ intercept_", module="textsim._classifiers.ridge"
+    ),
+    "SemanticSimilarity": _saved("idf_"),
+    "SurfaceFeatures": _saved(),
+    "TfidfCosine": _saved("idf_ components_"),
+    "ThresholdClassifier": _saved("classes_ pos_label_ threshold_"),
     "VotedPerceptron": _saved(
-        VotedPerceptron,
         "classes_ gamma_ support_vectors_ mistakes_ steps_ survival_counts_ "
         "intercept_scaling_ dual_coef_ intercept_ _coef",
     ),
     # A Pipeline's memory is left out: it names a folder of pickles on one machine.
-    "Pipeline": _saved(Pipeline, parameters="steps transform_input verbose"),
+    "Pipeline": _saved("", "steps transform_input verbose", module="sklearn.pipeline"),
     "FeatureUnion": _saved(
-        FeatureUnion,
-        parameters="transformer_list n_jobs transformer_weights verbose verbose_feature_names_out",
+        "",
+        "transformer_list n_jobs transformer_weights verbose verbose_feature_names_out",
+        module="sklearn.pipeline",
+    ),
+    "ColumnTransformer": _saved(
+        "transformers_ sparse_output_ output_indices_",
+        "transformers remainder sparse_threshold n_jobs transformer_weights verbose "
+        "verbose_feature_names_out",
+        module="sklearn.compose",
+        restore=restore_columns,
+    ),
+    # It stands for "passthrough" once fitted. One that holds a function is refused.
+    "FunctionTransformer": _saved(
+        "",
+        "func inverse_func validate accept_sparse check_inverse feature_names_out kw_args "
+        "inv_kw_args",
+        module="sklearn.preprocessing",
     ),
     "StandardScaler": _saved(
-        StandardScaler, "mean_ var_ scale_ n_samples_seen_", "copy with_mean with_std"
+        "mean_ var_ scale_ n_samples_seen_",
+        "copy with_mean with_std",
+        module="sklearn.preprocessing",
+        restore=restore_scaler,
+    ),
+    "LogisticRegression": _saved(
+        "classes_ coef_ intercept_ n_iter_",
+        "penalty C l1_ratio dual tol fit_intercept intercept_scaling class_weight random_state "
+        "solver max_iter verbose warm_start n_jobs",
+        module="sklearn.linear_model",
+    ),
+    "Ridge": _saved(
+        "coef_ intercept_ n_iter_ solver_",
+        "alpha fit_intercept copy_X max_iter tol solver positive random_state",
+        module="sklearn.linear_model",
+    ),
+    "LinearSVC": _saved(
+        "classes_ coef_ intercept_ n_iter_",
+        "penalty loss dual tol C multi_class fit_intercept intercept_scaling class_weight verbose "
+        "random_state max_iter",
+        module="sklearn.svm",
+    ),
+    # Only as a parameter, unfitted: a fitted search is saved as its best estimator.
+    "GridSearchCV": _saved(
+        "",
+        "estimator param_grid scoring n_jobs refit cv verbose pre_dispatch error_score "
+        "return_train_score",
+        module="sklearn.model_selection",
     ),
 }
 

@@ -10,6 +10,7 @@ import numpy as np
 from textsim._base.arrays import (
     Array,
     Ragged,
+    cell_numbers,
     number_distinct,
     ratio,
     run_lengths,
@@ -154,7 +155,7 @@ class _Compared:
             # These metrics see only a word's entry, which its other spellings share.
             table, rows = table.taxonomic
             left, right = rows[left], rows[right]
-        order, firsts = sort_into_runs(left * len(table) + right)
+        order, firsts = sort_into_runs(cell_numbers(left, right, len(table)))
         self.first, self.second = cells.first[chosen[order]], cells.second[chosen[order]]
         self.pair_of_cell = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
         self.pairs = WordPairs(table, left[order[firsts]], right[order[firsts]])

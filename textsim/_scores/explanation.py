@@ -36,7 +36,7 @@ class FeatureEffect:
 @dataclass(frozen=True)
 class Decision:
     label: Any
-    probability: float
+    probability: float | None
     baseline: float
     features: tuple[FeatureEffect, ...]
 
@@ -58,6 +58,7 @@ class Explanation:
     decision : object or None
         From ``PairClassifier.explain``: ``label``, ``probability``, ``baseline`` and
         ``features``, each with ``name``, ``value`` and ``effect``, the strongest first.
+        From ``PairRegressor.explain``, ``label`` is the rating and ``probability`` is None.
 
     Examples
     --------
@@ -127,13 +128,13 @@ class Explanation:
         ]
         if decision := self.decision:
             strongest = decision.features[:_FEATURES_SHOWN]
-            sections.append(
-                (
-                    f"Label {decision.label}, with probability {decision.probability:.3f}",
-                    ["feature", "value", "effect on log-odds"],
-                    [[row.name, f"{row.value:.2f}", f"{row.effect:+.2f}"] for row in strongest],
-                )
-            )
+            heading, unit = f"Label {decision.label}", "log-odds"
+            if decision.probability is None:
+                heading, unit = f"Rating {decision.label:.3g}", "rating"
+            else:
+                heading += f", with probability {decision.probability:.3f}"
+            effects = [[row.name, f"{row.value:.2f}", f"{row.effect:+.2f}"] for row in strongest]
+            sections.append((heading, ["feature", "value", f"effect on {unit}"], effects))
         return sections
 
     def __repr__(self) -> str:

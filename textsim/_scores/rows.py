@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
 
 from textsim._base.arrays import Array, Ragged, slices_within
 from textsim._base.cache import Cache, text_bytes
@@ -46,14 +47,13 @@ def compute_rows(
     def compute(missing: list[Pair]) -> list[bytes]:
         chunks = chunks_of(missing)
         results: Iterator[Collection[Array]] = map(function, chunks)
-        if n_jobs not in (None, 1) and len(chunks) > 1:
-            from joblib import Parallel, delayed, effective_n_jobs
-
+        # With n_jobs=None, joblib.parallel_config decides.
+        if len(chunks) > 1 and (n_workers := effective_n_jobs(n_jobs)) > 1:
             # Not every backend can hand results back one by one, so go in waves.
-            wave = 4 * effective_n_jobs(n_jobs)
+            wave = 4 * n_workers
             waves = (chunks[start : start + wave] for start in range(0, len(chunks), wave))
             results = chain.from_iterable(
-                Parallel(n_jobs)(map(delayed(function), w)) for w in waves
+                Parallel(n_workers)(map(delayed(function), w)) for w in waves
             )
         if progress:
             results = _counted(results, len(missing))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsim._base.arrays import Array, distinct, run_lengths, run_starts, spans
+from textsim._base.arrays import Array, cell_numbers, distinct, run_lengths, run_starts, spans
 from textsim._base.labels import declared_positive
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair, check_count, check_texts
@@ -111,7 +111,7 @@ class DuplicateIndex:
     def _within(self, top_k: int, threshold: float | None) -> list[Duplicate]:
         # Every text finds itself, which takes one place.
         i, j = self._candidates(self._pool.sketches, top_k + 1)
-        keys = distinct((np.minimum(i, j) * len(self) + np.maximum(i, j))[i != j])
+        keys = distinct(cell_numbers(np.minimum(i, j), np.maximum(i, j), len(self))[i != j])
         i, j = np.divmod(keys, max(len(self), 1))
         scores = self._scores(self._texts, i, j)
         best = _best_of_each(np.append(i, j), np.append(j, i), np.tile(scores, 2), top_k)

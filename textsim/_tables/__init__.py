@@ -1,12 +1,12 @@
 """The one reader and writer of tables, behind the data sets and the command line. Internal."""
 
+from textsim._tables.labelled import Labelled, collect_pairs
 from textsim._tables.pairs import (
     Missing,
     Pair,
     PairTable,
     Text,
     TextTable,
-    collect_pairs,
     open_pairs,
     open_texts,
 )
@@ -18,6 +18,7 @@ from textsim._tables.writer import OUTPUT_FORMATS, TableWriter, open_writer
 __all__ = [
     "OUTPUT_FORMATS",
     "Column",
+    "Labelled",
     "Missing",
     "Pair",
     "PairTable",

@@ -8,20 +8,11 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from textsim._base.labels import label_key
+from textsim._base.labels import is_usual_label
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _FORMULA_START = re.compile(r"'*\s*[-=+@]")
 _SIGNED_FIGURE = re.compile(r"[-+][$€£]?\d[\d.,]* ?[%$€£]?")
-_USUAL_LABELS = frozenset(
-    {"0", "1", "entailment", "neutral", "contradiction", "paraphrase", "duplicate"}
-    | {
-        f"{negation}{joint}{label}"
-        for negation in ("no", "non", "not")
-        for joint in "_- "
-        for label in ("entailment", "paraphrase", "duplicate")
-    }
-)
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
     | {"#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"}
@@ -86,11 +77,6 @@ def as_number(text: str) -> float | None:
         return None
     number = float(text.replace(",", "."))
     return number if math.isfinite(number) else None
-
-
-def is_usual_label(text: str) -> bool:
-    """Tell whether ``text`` is one of the labels that pair corpora commonly use."""
-    return label_key(text) in _USUAL_LABELS
 
 
 def is_value(text: str) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, permutations
 
-from textsim._tables.cells import as_number, is_no_label, is_usual_label, is_value, stripped
+from textsim._base.labels import is_usual_label, says_yes
+from textsim._tables.cells import as_number, is_no_label, is_value, stripped
 from textsim._tables.names import (
     ID_NAMES,
     LABEL_NAMES,
@@ -102,13 +103,13 @@ def find_text(table: Table, chosen: Column | None) -> int:
     return found[0]
 
 
-def find_label(table: Table, texts: Sequence[int], *, required: bool) -> int | None:
-    """Return the position of the labels, or None if the table has none."""
-    index = find_named(table, LABEL_NAMES, texts, "label_column")
+def find_label(table: Table, texts: Sequence[int], *, required: bool, ratings: bool) -> int | None:
+    """Return the position of the labels or ratings, or None if the table has none."""
+    index = find_named(table, RATING_NAMES * ratings + LABEL_NAMES, texts, "label_column")
     if index is not None:
         return index
     others = _others(table, texts)
-    found = [index for index in others if mostly(table, index, is_usual_label)]
+    found = [index for index in others if mostly(table, index, _is_label)]
     if table.has_header:
         # Under an unfamiliar name, 0 and 1 may be any flag, unless nothing else is there.
         found = found if len(others) == 1 else []
@@ -117,9 +118,29 @@ def find_label(table: Table, texts: Sequence[int], *, required: bool) -> int | N
     elif not found and len(others) == 1:
         values = _values(table, others[0])
         found = others if len(set(values)) < len(values) else []
+    if not found:
+        keys = _keys(table)
+        named = [index for name in RATING_NAMES for index in others if keys[index] == name]
+        rated = named[:1] or (
+            others if len(others) == 1 and (ratings or not table.has_header) else []
+        )
+        found = [index for index in rated if required or _holds_ratings(table, index)]
+        found = [index for index in found if mostly(table, index, _is_number)]
     if required and not found:
         raise _undecided(table, "which column holds the labels", "label_column")
     return found[0] if found else None
+
+
+def _is_label(text: str) -> bool:
+    return is_usual_label(text) or says_yes(text) is not None
+
+
+def _is_number(text: str) -> bool:
+    return as_number(text) is not None
+
+
+def _holds_ratings(table: Table, index: int) -> bool:
+    return all(_is_number(stripped(row.cells[index])) for row in table.sample)
 
 
 def find_rating(table: Table, words: Sequence[int]) -> int:
@@ -133,7 +154,7 @@ def find_rating(table: Table, words: Sequence[int]) -> int:
         for index in (
             unused if len(unused) == 1 and not table.has_header else _others(table, words)
         )
-        if mostly(table, index, lambda text: as_number(text) is not None)
+        if mostly(table, index, _is_number)
     ]
     if len(found) != 1:
         raise _undecided(table, "which column holds the ratings", "rating_column")

@@ -5,15 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, Unpack, get_args
 
-import numpy as np
-from numpy.typing import NDArray
-
-from textsim._base.labels import label_key
+from textsim._base.labels import says_yes
 from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._tables.cells import (
     SPREADSHEET_ERRORS,
     Uncalculated,
-    as_number,
     as_text,
     is_no_label,
     plain,
@@ -27,12 +23,14 @@ from textsim._tables.columns import (
     two_columns,
 )
 from textsim._tables.names import name_key
+from textsim._tables.parquet import class_names
 from textsim._tables.reader import open_table
 from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
 
 Missing = Literal["error", "skip", "keep"]
+# How Hugging Face marks a row that has no class.
+_UNLABELLED = "-1"
 _WITH_A_GAP = "{rows} with a missing value"
-_LONGEST_LABEL = 200
 
 
 class Pair(NamedTuple):
@@ -125,7 +123,7 @@ class PairTable:
         gaps = Gaps(table, self.missing)
         # SNLI and MultiNLI put "-" where there was no agreement, and ask that the pair be left out.
         is_gold = label_index is not None and name_key(table.columns[label_index]) == "goldlabel"
-        label = None
+        label, names = None, None if label_index is None else _label_names(table, label_index)
         for row in table:
             first, second = text_in(table, row, first_index), text_in(table, row, second_index)
             is_whole = first and second
@@ -134,12 +132,21 @@ class PairTable:
             if label_index is not None:
                 label = plain(cell_in(table, row, label_index))
                 spelling = stripped(label)
-                if is_gold and spelling == "-":
+                if (is_gold and spelling == "-") or (names and spelling == _UNLABELLED):
                     table.origin.leave_out(_WITH_A_GAP, row.line)
                     continue
                 if is_no_label(spelling) and gaps.skips(row, label_index, "label"):
                     continue
+                label = names.get(spelling, label) if names else label
             yield Pair(row.line, row.cells, first, second, label)
+
+
+def _label_names(table: Table, index: int) -> dict[str, Any] | None:
+    """Map a file's class numbers to their names, unless they are 0 for no and 1 for yes."""
+    if not (names := class_names(table, index)):
+        return None
+    is_plain = len(names) == 2 and not says_yes(names[0]) and says_yes(names[1]) is not False
+    return {str(number): number if is_plain else name for number, name in enumerate(names)}
 
 
 @dataclass(frozen=True)
@@ -165,6 +172,7 @@ def open_pairs(
     text_columns: Sequence[Column] | None = None,
     label_column: Column | None = None,
     labels: Literal["optional", "required", "ignored"] = "optional",
+    ratings: bool = False,
     missing: Missing = "error",
     **options: Unpack[ReadOptions],
 ) -> Iterator[PairTable]:
@@ -186,7 +194,9 @@ def open_pairs(
         elif taken:
             label_index = taken[0]
         else:
-            label_index = find_label(table, texts, required=labels == "required")
+            label_index = find_label(
+                table, texts, required=labels == "required" or ratings, ratings=ratings
+            )
             if labels == "optional" and label_index is not None:
                 table, label_index = _without_blank_labels(table, label_index)
         yield PairTable(table, texts, label_index, missing)
@@ -194,12 +204,13 @@ def open_pairs(
 
 def _without_blank_labels(table: Table, index: int) -> tuple[Table, int | None]:
     """Take a label column that nobody has filled in as absent, provided that it stays blank."""
-    if not table.sample or any(stripped(row.cells[index]) for row in table.sample):
+    blank = ("", _UNLABELLED) if class_names(table, index) else ("",)
+    if not table.sample or any(stripped(row.cells[index]) not in blank for row in table.sample):
         return table, index
 
     def rows() -> Iterator[Row]:
         for row in table:
-            if stripped(row.cells[index]):
+            if stripped(row.cells[index]) not in blank:
                 raise table.origin.error(
                     "this row has a label, but those before it have none. To read only labelled "
                     f"rows, give {option('label_column')} and {option('missing', 'skip')}.",
@@ -229,47 +240,3 @@ def open_texts(
     """
     with open_table(source, content="texts", chosen=[text_column], **options) as table:
         yield TextTable(table, find_text(table, text_column), missing)
-
-
-def collect_pairs(pairs: PairTable) -> tuple[list[tuple[str, str]], NDArray[Any] | None]:
-    """Read all the pairs as ``(X, y)``, with one spelling for each label."""
-    texts, spellings = [], []
-    first_lines: dict[str, int] = {}
-    for pair in pairs:
-        texts.append((pair.first, pair.second))
-        if pairs.label_index is not None:
-            spellings.append(spelling := stripped(pair.label))
-            first_lines.setdefault(spelling, pair.line)
-    if not texts:
-        raise pairs.table.origin.error("there are no pairs below the header.")
-    if pairs.label_index is None:
-        return texts, None
-    unified = _unified_labels(first_lines, pairs.table)
-    return texts, np.array([unified[spelling] for spelling in spellings])
-
-
-def _unified_labels(first_lines: dict[str, int], table: Table) -> dict[str, Any]:
-    """Map each spelling to 0 or 1 if all can be, else to the first spelling of the same label."""
-    for spelling, line in first_lines.items():
-        if len(spelling) > _LONGEST_LABEL:
-            raise table.origin.error(
-                f"{listed([spelling])} is too long for a label. Check {option('label_column')}.",
-                line,
-            )
-    keys = {spelling: label_key(spelling) for spelling in first_lines}
-    if set(keys.values()) <= {"0", "1"}:
-        return {spelling: int(key) for spelling, key in keys.items()}
-    numbers = [spelling for spelling in keys if as_number(spelling) is not None]
-    words = [spelling for spelling, key in keys.items() if as_number(key) is None]
-    if numbers and words:
-        odd, usual = (numbers, words) if len(numbers) < len(words) else (words, numbers)
-        raise table.origin.error(
-            f"the label {listed(odd[:1])} does not go with the labels {listed(usual)}. Use numbers "
-            f"or words throughout, or check {option('label_column')}.",
-            first_lines[odd[0]],
-        )
-    chosen: dict[str, str] = {}
-    return {
-        spelling: chosen.setdefault(key, key if numbers else spelling)
-        for spelling, key in keys.items()
-    }

@@ -1,6 +1,7 @@
 """Reading and writing Parquet, through pyarrow."""
 
 import datetime
+import json
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -48,6 +49,15 @@ def parquet_table(stream: IO[bytes], origin: Origin) -> Table:
 
     rows = (Row(number, list(cells)) for number, cells in enumerate(values(), 1))
     return Table(origin, "parquet", None, columns, True, *peek(rows), parquet_file=file)
+
+
+def class_names(table: Table, index: int) -> list[str] | None:
+    """Return the names that Hugging Face's metadata gives the numbers in a column, if any."""
+    try:
+        features = json.loads(table.parquet_file.schema_arrow.metadata[b"huggingface"])
+        return [str(name) for name in features["info"]["features"][table.columns[index]]["names"]]
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return None
 
 
 def _values(arrow: Any, column: Any) -> Any:

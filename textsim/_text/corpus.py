@@ -6,7 +6,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, number_distinct, run_lengths, sort_into_runs
+from textsim._base.arrays import (
+    Array,
+    Ragged,
+    cell_numbers,
+    number_distinct,
+    run_lengths,
+    sort_into_runs,
+)
 from textsim._base.cache import Memo, lazy
 from textsim._lexicon.morphology import OTHER, VERB
 from textsim._text.analysis import Analyser
@@ -106,7 +113,7 @@ class Corpus:
 
         # The tag is left out, so that repeats merge even if a cache dropped the shared Word.
         _, kinds = number_distinct([(w.text, w.word_class, w.entry, w.phrase) for w in words])
-        order, runs = sort_into_runs(owners[kept] * len(words) + kinds[values[kept]])
+        order, runs = sort_into_runs(cell_numbers(owners[kept], kinds[values[kept]], len(words)))
         counts = np.zeros(len(kept), dtype=np.intp)
         counts[order[runs]] = run_lengths(runs, len(kept))
         kept = kept[counts > 0]

@@ -19,6 +19,7 @@ _MSRP = (
 _NLTK = f"{_HOST}/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora"
 _PAWS = f"{_HOST}/mizt07/paraphrase-generation/cafd8a31128a70bfcafff4cec6135ab5d4517c30/data/paws"
 _SICK = f"{_HOST}/brmson/dataset-sts/e1d3375f5b3bc24f21aa4e46f96eb379e9fc1081/data/sts/sick2014"
+_STSB = f"{_HOST}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data"
 _WORDS = f"{_HOST}/benathi/word2gm/56bda7d964b2eede9b0280e7b9a3b9cdbb06fa38/evaluation_data"
 
 SOURCES = {
@@ -112,4 +113,22 @@ SOURCES = {
         f"{_WORDS}/simverb/data/SimVerb-3000-test.txt",
         "4e689048a940833239733e91a313715a49e9ecb958cd6c98069bbd103f1a066f",
     ),
+}
+_STSB_CHECKSUMS = {
+    "en-train": "e1e84fec60bbb598735552f54a35f4949904a484750fd2cb11e2720e49f63da6",
+    "en-dev": "d29586e96558c4eb52cf5ea5d14e9c24d3bf0e44f111b017caba43a5adc33226",
+    "en-test": "11523b625219e94e9ca05d2816b5f02cac1614c5894fe657376fa0806378d053",
+    "de-train": "7a393283b1ec86d9919452bd793db2938831169b29f1584660c3d20e2ee2a53e",
+    "de-dev": "40ddf84ce3d2dfb957e11687edea30e5567c542219998f906ee552cfd3ef6769",
+    "de-test": "a92ce1015b201a342784ab7e34e024ceb0a0eeb479231fbadd05f756afb817fd",
+    "es-train": "c0b1e809c1d5e51f95e90753656a371a5c92fff9f459ba01be20ce23f3ecc8b4",
+    "es-dev": "7afece0711add2fb35bc65874bdf0fbbacbd5c784ebb3b926f4099f3989317d4",
+    "es-test": "2b6f60e63f19806436cdfd8fe314f91144f97e403d1d50f20ff9ffcb323d5b2f",
+    "zh-train": "6d44b5faa6c88e76f0c5f39fcd5963622c121b1d106f139a33b5b1df24c20ce2",
+    "zh-dev": "f24a3580938f840d82ee3d520de3af2be355b389850f21d0cc5c228ba3f6cdc9",
+    "zh-test": "a583195cb30b9d99ae5fe1d03cd3e544c4c2a1c48d27713fb0686c7bae9fbb19",
+}
+SOURCES |= {
+    f"stsb-{part}.csv": Source("stsb", f"{_STSB}/stsb-{part}.csv", checksum)
+    for part, checksum in _STSB_CHECKSUMS.items()
 }

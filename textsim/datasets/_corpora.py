@@ -131,7 +131,11 @@ def load_rte(
 
 
 def load_sick(
-    split: str = "train", *, data_home: StrPath | None = None, download: bool = True
+    split: str = "train",
+    *,
+    data_home: StrPath | None = None,
+    download: bool = True,
+    ratings: bool = False,
 ) -> LabelledPairs:
     """Load SICK (Marelli et al. 2014), which is under CC BY-NC-SA 3.0.
 
@@ -144,13 +148,15 @@ def load_sick(
         variable ``TEXTSIM_DATA``, and the cache.
     download : bool
         Whether to download the file into the cache if it is not found.
+    ratings : bool, default False
+        Give each pair's relatedness, from 1 to 5, in place of its label.
 
     Returns
     -------
     X : list of (str, str)
         The pairs.
-    y : ndarray of str
-        ``"entailment"``, ``"neutral"`` or ``"contradiction"``.
+    y : ndarray of str or float
+        ``"entailment"``, ``"neutral"`` or ``"contradiction"``; or the ratings.
 
     Raises
     ------
@@ -165,8 +171,46 @@ def load_sick(
     """
     _check_choice("split", split, ("train", "trial"))
     with open_corpus_file(f"SICK_{split}.txt", data_home=data_home, download=download) as stream:
-        X, y = _read(stream)
-    return X, np.char.lower(y)
+        X, y = _read(stream, ratings=ratings)
+    return X, y if ratings else np.char.lower(y)
+
+
+def load_stsb(
+    split: str = "train",
+    *,
+    language: str = "en",
+    data_home: StrPath | None = None,
+    download: bool = True,
+) -> LabelledPairs:
+    """Load the STS Benchmark (Cer et al. 2017). Parts of it allow non-commercial use only.
+
+    Parameters
+    ----------
+    split : {"train", "dev", "test"}
+        They have 5,749, 1,500 and 1,379 pairs.
+    language : {"en", "de", "es", "zh"}
+        All but English are Philip May's machine translations.
+    data_home, download
+        As in :func:`load_msrp`.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of float
+        People's ratings, from 0 for unrelated to 5 for the same meaning.
+
+    Examples
+    --------
+    >>> X, y = load_stsb("dev")  # doctest: +SKIP
+    >>> len(X), float(y.max())  # doctest: +SKIP
+    (1500, 5.0)
+    """
+    _check_choice("split", split, ("train", "dev", "test"))
+    _check_choice("language", language, ("en", "de", "es", "zh"))
+    name = f"stsb-{language}-{split}.csv"
+    with open_corpus_file(name, data_home=data_home, download=download) as stream:
+        return _read(stream, ratings=True, quoting=True, separator=",", header=False)
 
 
 def _check_choice(name: str, value: object, choices: Sequence[object]) -> None:
@@ -174,8 +218,10 @@ def _check_choice(name: str, value: object, choices: Sequence[object]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
-def _read(stream: IO[bytes]) -> LabelledPairs:
-    with open_pairs(stream, labels="required", quoting=False) as pairs:
-        X, y = collect_pairs(pairs)
-    assert y is not None
-    return X, y
+def _read(
+    stream: IO[bytes], *, ratings: bool = False, quoting: bool = False, **options: Any
+) -> LabelledPairs:
+    with open_pairs(
+        stream, labels="required", ratings=ratings, quoting=quoting, **options
+    ) as pairs:
+        return collect_pairs(pairs, ratings=ratings)[:2]

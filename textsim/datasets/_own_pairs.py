@@ -14,6 +14,7 @@ def read_pairs(
     *,
     text_columns: Sequence[str | int] | None = None,
     label_column: str | int | None = None,
+    ratings: bool = False,
     missing: Missing = "error",
     separator: str | None = None,
     encoding: str | None = None,
@@ -34,11 +35,14 @@ def read_pairs(
     text_columns : pair of str or int, optional
         The columns of the first and the second text, by name or by number counted from 1.
     label_column : str or int, optional
-        The column of labels.
+        The column of labels or ratings.
+    ratings : bool, default False
+        Read whole numbers as ratings too, and prefer a column that is named as ratings are.
     missing : {"error", "skip", "keep"}
         What to do with a row that lacks a text or its label. ``"skip"`` leaves it out, with a
         warning. ``"keep"`` reads a missing text as empty, and still refuses a missing label.
-        Rows whose ``gold_label`` is ``-``, as in SNLI, are always left out with a warning.
+        Rows whose ``gold_label`` is ``-``, as in SNLI, or whose Hugging Face class is -1, are
+        always left out with a warning.
     separator : str, optional
         The character between cells, or ``"tab"``, ``"comma"``, ``"semicolon"``, ``"pipe"`` or
         ``"space"``.
@@ -56,8 +60,8 @@ def read_pairs(
     X : list of (str, str)
         The pairs, without the space around each text.
     y : ndarray or None
-        0 and 1 if every label reads 0, 1, no, yes, false or true; otherwise strings. None if the
-        file has no labels.
+        Floats if the labels are numbers and any has a fraction; 0 and 1 if every label reads 0, 1,
+        no, yes, false or true; otherwise strings. None if the file has no labels.
 
     Raises
     ------
@@ -76,6 +80,7 @@ def read_pairs(
         path,
         text_columns=text_columns,
         label_column=label_column,
+        ratings=ratings,
         missing=missing,
         separator=separator,
         encoding=encoding,
@@ -83,4 +88,4 @@ def read_pairs(
         quoting=quoting,
         sheet=sheet,
     ) as pairs:
-        return collect_pairs(pairs)
+        return collect_pairs(pairs, ratings=ratings)[:2]

@@ -36,5 +36,9 @@ def rank_correlations(first: Array, second: Array) -> Array:
     """Return Spearman's rho of each row with the same row of ``second``; 0 if one is constant."""
     from scipy.stats import rankdata
 
-    middle = (first.shape[1] + 1) / 2
-    return row_cosines(rankdata(first, axis=1) - middle, rankdata(second, axis=1) - middle)
+    return correlations(rankdata(first, axis=1), rankdata(second, axis=1))
+
+
+def correlations(first: Array, second: Array) -> Array:
+    """Return Pearson's r of each row with the same row of ``second``."""
+    return row_cosines(*(rows - rows.mean(axis=1, keepdims=True) for rows in (first, second)))

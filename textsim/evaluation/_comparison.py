@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array
+from textsim._base.labels import declared_positive
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim.evaluation._bootstrap import (
@@ -92,7 +93,8 @@ def compare_pairs(
     def is_right(model: Any) -> Array:
         predictions = np.asarray(model.predict(X))
         labels = labels_of(model, predictions, y)
-        right: Array = np.array(labels)[label_codes(y, labels, len(predictions))] == predictions
+        truth = label_codes(y, labels, len(predictions), declared=declared_positive(model))
+        right: Array = np.array(labels)[truth] == predictions
         return right
 
     a, b = is_right(first), is_right(second)

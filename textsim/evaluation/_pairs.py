@@ -8,9 +8,9 @@ import numpy as np
 
 from textsim._base.arrays import Array, ratio
 from textsim._base.display import text_table
-from textsim._base.labels import declared_positive, label_key, positive_label
+from textsim._base.labels import Labels, declared_positive, label_key, positive_label, says_yes
 from textsim._base.plotting import axes_or_new
-from textsim._classifiers.targets import check_labels
+from textsim._base.targets import check_pair_labels
 from textsim.evaluation._bootstrap import Interval, interval, resample_counts
 
 MEASURES = ("accuracy", "precision", "recall", "f1")
@@ -138,6 +138,7 @@ def evaluate_pairs(
     X : pairs of str
     y : array-like of shape (n_pairs,)
         The true labels. "yes" matches a model's 1 and, with two classes, so does "duplicate".
+        For a model of two classes, "neutral" and "contradiction" both mean no.
     pos_label : label, optional
         The label that precision, recall and F1 are for. With two classes it is inferred from
         the usual spellings; with more, the default is the mean over the classes.
@@ -156,7 +157,6 @@ def evaluate_pairs(
     1.0
     """
     X = list(X) if isinstance(X, Iterator) else X
-    pos_label = declared_positive(model, pos_label)
     predictions = np.asarray(model.predict(X))
     probabilities = model.predict_proba(X) if hasattr(model, "predict_proba") else None
     return report_predictions(
@@ -165,6 +165,7 @@ def evaluate_pairs(
         labels_of(model, predictions, y),
         probabilities,
         pos_label=pos_label,
+        declared=declared_positive(model),
         seed=random_state,
     )
 
@@ -175,30 +176,51 @@ def labels_of(model: Any, predictions: Array, y: Any) -> list[Any]:
     return labels
 
 
-def label_codes(y: Any, labels: list[Any], n_pairs: int, pos_label: Any = None) -> Array:
-    """Return the place among the model's ``labels`` of each true label, however it is spelt."""
+def label_codes(
+    y: Any, labels: list[Any], n_pairs: int, pos_label: Any = None, declared: Any = None
+) -> Array:
+    """Return the place among the model's ``labels`` of each true label, however it is spelt.
+
+    ``pos_label`` is the positive one of ``y``, and ``declared`` that of the model.
+    """
     if not n_pairs:
         raise ValueError("X is empty; there is nothing to evaluate.")
-    distinct, codes = np.unique(check_labels(y, n_pairs), return_inverse=True)
+    distinct, codes = np.unique(check_pair_labels(y, n_pairs, unify=False), return_inverse=True)
     given, keys = distinct.tolist(), [label_key(label) for label in labels]
     if all(label in labels for label in given):
         places = [labels.index(label) for label in given]
     elif all(label_key(label) in keys for label in given):
         places = [keys.index(label_key(label)) for label in given]
     else:
-        mismatch = ValueError(
-            f"y has the labels {given!r:.200}, but the model knows {labels!r:.200}. "
-            "Rename them to match."
-        )
-        if len(given) != 2 or len(labels) != 2:
-            raise mismatch
         try:
-            theirs, ours = positive_label(given, pos_label), labels.index(positive_label(labels))
+            ours, answers = (
+                labels.index(positive_label(labels, declared)),
+                _answers(given, pos_label),
+            )
         except ValueError:
-            raise mismatch from None
-        places = [ours if label == theirs else 1 - ours for label in given]
+            answers = []
+        if len(labels) != 2 or not answers:
+            naming = ", or name y's positive one with pos_label= (--pos-label)"
+            raise ValueError(
+                f"y has the labels {given!r:.200}, but the model knows {labels!r:.200}. "
+                f"Rename them to match{naming if len(labels) == 2 else ''}."
+            )
+        places = [ours if is_yes else 1 - ours for is_yes in answers]
     result: Array = np.array(places)[codes]
     return result
+
+
+def _answers(given: list[Any], pos_label: Any) -> list[bool]:
+    """Say of each label whether it is the positive one, or return nothing if that is unclear."""
+    column = Labels(given)
+    if pos_label is None and len(given) == 1:
+        return [] if (answer := says_yes(given[0])) is None else [answer]
+    positive = (
+        positive_label(column.counts)
+        if column.kind == "three-way" and pos_label is None
+        else column.positive(pos_label)
+    )
+    return [column.unified[label] == positive for label in given] if positive in given else []
 
 
 def report_predictions(
@@ -208,9 +230,10 @@ def report_predictions(
     probabilities: Array | None = None,
     *,
     pos_label: Any = None,
+    declared: Any = None,
     seed: int | None = 0,
 ) -> PairReport:
-    truth = label_codes(y, labels, len(predictions), pos_label)
+    truth = label_codes(y, labels, len(predictions), pos_label, declared)
     guesses, size = label_codes(predictions, labels, len(predictions)), len(labels)
     positive = None
     if pos_label is not None:
@@ -221,8 +244,8 @@ def report_predictions(
             if label_key(label) == label_key(pos_label)
         ]
         positive = named[0] if named else labels.index(positive_label(labels, pos_label))
-    elif size == 2:
-        positive = labels.index(positive_label(labels))
+    elif size == 2 or declared is not None:
+        positive = labels.index(positive_label(labels, declared))
     pos_label = None if positive is None else labels[positive]
     confusion = np.bincount(truth * size + guesses, minlength=size * size).reshape(size, size)
     accuracy, precision, recall, f1 = _measures(confusion[None], positive)[:, 0].tolist()

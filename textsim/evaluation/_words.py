@@ -11,7 +11,7 @@ from textsim._base.arrays import Array, row_cosines
 from textsim._base.cache import lazy
 from textsim._base.display import printable
 from textsim._base.files import StrPath
-from textsim._base.plotting import axes_or_new
+from textsim._base.plotting import scatter
 from textsim._base.validation import check_choice
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike, call_word_function, check_metric
@@ -91,11 +91,7 @@ class WordReport:
 
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the scores against the ratings, and return the Axes."""
-        ax = axes_or_new(ax)
-        ax.scatter(
-            *self._scored(), s=max(4, min(25, 5000 // (self.n_scored + 1))), alpha=0.6, linewidths=0
-        )
-        ax.set(xlabel="people's rating", ylabel="score")
+        ax = scatter(ax, *self._scored())
         rho = "undefined" if self.problem else f"{self.spearman:.2f}"
         title = f"{self.metric} on {printable(self.benchmark, 30)}"
         title += f"\nrho {rho}, coverage {self.coverage:.1%}"
