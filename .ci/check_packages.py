@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MAX_WHEEL_BYTES = 25_000_000
+MAX_WHEEL_BYTES = 35_000_000
 # Permissions do not bind root, so the interpreter itself refuses the network and the home folder.
 GUARD = """
 import os, sys

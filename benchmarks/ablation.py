@@ -25,7 +25,7 @@ from textsim._base.display import markdown_table
 from textsim._features.default import DIRECTIONS
 from textsim._features.engineered import GroupColumns
 from textsim._lexicon.handle import builtin_wordnet
-from textsim._scores.alignment import PairBatch
+from textsim._measures.alignment import PairBatch
 from textsim._scores.scorer import combine_sides
 from textsim._text.analysis import Analyser
 from textsim._text.versions import NEWEST

@@ -1,7 +1,7 @@
 """textsim beside the alternatives, on MSRP pairs that no cache has seen.
 
 Each system runs in fresh processes, in turn, and the median of the rounds is shown. Needs NLTK's
-wordnet, wordnet_ic and English tagger data, and the ``neural`` extra.
+wordnet, wordnet_ic and English tagger data, the ``neural`` extra and the wordllama package.
 """
 
 import functools
@@ -11,7 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import peers
 from measuring import run_python, timed
+from peers import cosine_of
 
 ROUNDS = 5
 WARM_UP = [("A dog barked at the postman.", "The mail carrier heard a hound.")]
@@ -77,17 +79,17 @@ def sklearn_tfidf(folder):
 
 
 def minilm(folder):
-    from sentence_transformers import SentenceTransformer
+    return cosine_of(peers.minilm())
 
-    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
 
-    def score(pairs):
-        vectors = encoder.encode(
-            [text for pair in pairs for text in pair], normalize_embeddings=True
-        )
-        return (vectors[::2] * vectors[1::2]).sum(axis=1)
+def wordllama(folder):
+    return cosine_of(peers.wordllama())
 
-    return score
+
+def sentence_vectors(folder):
+    import textsim
+
+    return cosine_of(textsim.SentenceVectors().transform)
 
 
 def saved(name, method):
@@ -108,8 +110,11 @@ SYSTEMS = {
         1,
     ),
     "MiniLM cosine": (minilm, 1600, 3),
+    "WordLlama cosine": (wordllama, 5500, ROUNDS),
+    "SentenceVectors cosine": (sentence_vectors, 5500, ROUNDS),
     "scikit-learn tf.idf cosine": (sklearn_tfidf, 5500, ROUNDS),
     "SemanticSimilarity, six metrics": (saved("six", "transform"), 5500, ROUNDS),
+    "SemanticSimilarity, meaning": (saved("meaning", "transform"), 5500, ROUNDS),
     "PairClassifier.predict": (saved("classifier", "predict"), 5500, ROUNDS),
     "PairClassifier(neural=True).predict": (saved("neural", "predict"), 160, 1),
 }
@@ -138,6 +143,7 @@ def prepare(folder):
         TfidfVectorizer().fit([text for pair in X for text in pair]), folder / "tfidf.joblib"
     )
     textsim.save(textsim.SemanticSimilarity().fit(X), folder / "six")
+    textsim.save(textsim.SemanticSimilarity("meaning", idf="builtin"), folder / "meaning")
     textsim.save(textsim.PairClassifier(random_state=0).fit(X, y), folder / "classifier")
     # Its time goes to the networks, whatever it was trained on.
     textsim.save(textsim.PairClassifier(neural=True).fit(X[:50], y[:50]), folder / "neural")

@@ -53,3 +53,10 @@ def neural():
     installed = importlib.util.find_spec("sentence_transformers")
     require(installed, "the neural extra is not installed", switch="TEXTSIM_REQUIRE_NEURAL")
     return importlib.import_module("sentence_transformers")
+
+
+@pytest.fixture(scope="session")
+def model2vec():
+    installed = importlib.util.find_spec("model2vec")
+    require(installed, "model2vec is not installed (extra dev)", switch="TEXTSIM_REQUIRE_NEURAL")
+    return importlib.import_module("model2vec")

@@ -26,6 +26,7 @@ LAYERS = [
     "_text",
     "_vectors",
     "_metrics",
+    "_measures",
     "_scores",
     "_features",
     "_classifiers",

@@ -132,11 +132,13 @@ def matrix(line, metric):
     return textsim.similarity_matrix(line.split("|"), metric=metric)
 
 
-@pytest.mark.parametrize("metric", ["hybrid", "lexical"])
+@pytest.mark.parametrize("metric", ["hybrid", "lexical", "meaning"])
 @pytest.mark.parametrize("line", DIFFERENT.strip().splitlines())
 def test_what_must_differ(line, metric):
     scores = matrix(line, metric)
-    assert scores[~np.eye(len(scores), dtype=bool)].max() < 0.95, scores.round(2)
+    assert scores[~np.eye(len(scores), dtype=bool)].max() < (1 if metric == "meaning" else 0.95), (
+        scores.round(2)
+    )
 
 
 @pytest.mark.parametrize("metric", ["hybrid", "lexical"])

@@ -10,9 +10,9 @@ import textsim
 from textsim import explain, similarity, similarity_matrix, word_similarity
 from textsim._lexicon.handle import builtin_wordnet
 from textsim._lexicon.morphology import CARDINAL, OTHER, VERB
+from textsim._measures import alignment
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import ACROSS_CLASSES, METRICS
-from textsim._scores import alignment
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import WordTable
 

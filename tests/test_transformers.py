@@ -23,7 +23,8 @@ from textsim import (
     TfidfCosine,
 )
 from textsim._base.cache import clear_caches
-from textsim._scores import alignment, rows
+from textsim._measures import alignment
+from textsim._scores import rows
 from textsim._text.analysis import Analyser
 
 VECTORS = textsim.WordVectors({"dog": [1, 0.3], "cat": [0.9, 0.5], "car": [0.1, 1]})
@@ -31,6 +32,7 @@ TRANSFORMERS = [
     SemanticSimilarity(),
     SemanticSimilarity(["hybrid", "relatedness", VECTORS], direction="minmax", idf="builtin"),
     LexicalMatch(direction="separate"),
+    SemanticSimilarity(["meaning", "wup", textsim.SentenceVectors()], direction="separate"),
     TfidfCosine(),
     TfidfCosine(n_components=5),
     SurfaceFeatures(),
@@ -52,6 +54,7 @@ def transformer(request):
         *TRANSFORMERS,
         textsim.PairClassifier(),
         textsim.PairRegressor(),
+        textsim.SentenceVectors(),
         textsim.EncoderCosine(),
         textsim.CrossEncoderScores(),
     ],
@@ -194,7 +197,7 @@ def test_ngram_overlap_equals_naive_counting():
 
 
 def test_one_to_one_equals_a_greedy_loop(data):
-    from textsim._features.aligned import Alignment, one_to_one
+    from textsim._measures.aligned import Alignment, one_to_one
 
     batch = alignment.PairBatch.of(data[0], Analyser.of())
     cells, expected = batch.once(Alignment).strong, {}
@@ -248,7 +251,8 @@ def test_a_search_matches_each_pair_once(data, monkeypatch, estimator, name):
     )
     clear_caches()
     GridSearchCV(estimator, {f"{name}__n_epochs": [1, 2, 3]}, cv=3).fit(*data)
-    assert sum(matched) == len(data[0]) * (2 if name == "votedperceptron" else 1)
+    # Each estimator has two kinds of word match.
+    assert sum(matched) == len(data[0]) * 2
 
 
 def test_workers_give_the_serial_result(transformer, monkeypatch):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
     from textsim._features.neural import CrossEncoderScores, EncoderCosine
     from textsim._features.semantic import LexicalMatch, SemanticSimilarity
+    from textsim._features.sentences import SentenceVectors
     from textsim._features.tfidf import TfidfCosine
     from textsim._lexicon.compiler import compile_lexicon
     from textsim._lexicon.handle import Lexicon
@@ -44,6 +45,7 @@ _HOMES = {
     "PairFeatures": "_features.default",
     "PairRegressor": "_classifiers.regressor",
     "SemanticSimilarity": "_features.semantic",
+    "SentenceVectors": "_features.sentences",
     "SurfaceFeatures": "_features.engineered",
     "TfidfCosine": "_features.tfidf",
     "ThresholdClassifier": "_classifiers.threshold",
@@ -73,6 +75,7 @@ __all__ = [
     "PairFeatures",
     "PairRegressor",
     "SemanticSimilarity",
+    "SentenceVectors",
     "SurfaceFeatures",
     "TfidfCosine",
     "ThresholdClassifier",

@@ -15,6 +15,7 @@ from textsim._base.files import StrPath, atomic_write
 LEXICON = "lexicon-1.npz"
 TAGGER = "tagger-1.npz"
 VECTORS = "vectors-1.npz"
+SENTENCE_VECTORS = "sentence-vectors-1.npz"
 EXAMPLE_PAIRS = "example-pairs.csv"
 
 

@@ -26,7 +26,7 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
         different roles, such as a reference and an answer.
     regressor : regressor, optional
         The default is ridge regression with an RBF kernel. ``regressor__alpha`` (0.5),
-        ``regressor__gamma`` (0.15) and ``regressor__n_landmarks`` (1000) change it.
+        ``regressor__gamma`` (0.3) and ``regressor__n_landmarks`` (1000) change it.
     features, neural, lexicon, tagger, n_jobs, progress
         As in :class:`PairClassifier`.
     random_state : int, RandomState or None

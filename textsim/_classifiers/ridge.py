@@ -27,7 +27,7 @@ class LandmarkRidge(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     alpha : float, default 0.5
         The strength of the penalty.
-    gamma : float, default 0.15
+    gamma : float, default 0.3
         The kernel is ``exp(-gamma * mean((x - y)**2))``.
     n_landmarks : int, default 1000
     random_state : int, RandomState or None
@@ -38,7 +38,7 @@ class LandmarkRidge(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self,
         *,
         alpha: float = 0.5,
-        gamma: float = 0.15,
+        gamma: float = 0.3,
         n_landmarks: int = 1000,
         random_state: Any = None,
     ) -> None:

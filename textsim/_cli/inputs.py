@@ -30,16 +30,16 @@ def open_model(name: str, *, jobs: int | None = None) -> Any:
 
 def open_model_or_metric(name: str, *, jobs: int | None = None) -> Any:
     """Also take a metric's name or a folder of sentence vectors, as a transformer."""
-    from textsim._metrics.registry import METRICS
+    from textsim._metrics.registry import NAMED_METRICS
 
     if name in TASKS or Path(name).is_file():
         return open_model(name, jobs=jobs)
-    if name not in METRICS and not Path(name).is_dir():
+    if name not in NAMED_METRICS and not Path(name).is_dir():
         raise FileNotFoundError(
             f"{name}: No such file or directory. MODEL is a saved model, a folder of sentence "
-            f"vectors, or one of {', '.join((*TASKS, *METRICS))}."
+            f"vectors, or one of {', '.join((*TASKS, *NAMED_METRICS))}."
         )
-    metric = name if name in METRICS else textsim.SentenceVectors.load(name)
+    metric = name if name in NAMED_METRICS else textsim.SentenceVectors.load(name)
     return textsim.SemanticSimilarity([metric], idf="builtin", n_jobs=jobs)
 
 

@@ -15,13 +15,15 @@ from textsim._base.validation import Pair, check_choice
 from textsim._features import rarity
 from textsim._features.base import PairTransformer, check_fitted, numbered_apart
 from textsim._features.engineered import GroupColumns, columns_of, names_of
-from textsim._features.surface import Features
+from textsim._features.sentences import SentenceVectors
 from textsim._features.terms import learn_terms, pair_terms, term_scores, without_sides, words_among
 from textsim._lexicon.handle import Lexicon
-from textsim._scores.alignment import PairBatch
+from textsim._measures.alignment import PairBatch
+from textsim._measures.surface import Features
 from textsim._scores.rows import cache_key, compute_rows
 from textsim._text.analysis import Tagger
 from textsim._text.idf import weigh_pairs
+from textsim._vectors.subwords import subwords_of
 
 # For each task, how a feature of each text becomes columns.
 DIRECTIONS = {"paraphrase": "minmax", "entailment": "separate"}
@@ -59,7 +61,8 @@ class PairFeatures(PairTransformer):
     """The default features of :class:`PairClassifier`, to put in a union with your own.
 
     They are those of :class:`SurfaceFeatures` and :class:`AlignmentFeatures`; features of codes,
-    amounts, characters and words that reverse a meaning; and learned weights of shared and
+    amounts, characters and words that reverse a meaning; the parts of the "meaning" score; and
+    learned weights of shared and
     unmatched words. Those weights see the labels, so ``fit_transform`` gives each row the score of
     a fit without it, and differs from ``fit`` followed by ``transform``.
 
@@ -67,6 +70,8 @@ class PairFeatures(PairTransformer):
     ----------
     task : {"paraphrase", "entailment"}, default "paraphrase"
         Paraphrase features are exactly symmetric. For entailment, each text has its own columns.
+    vectors : SentenceVectors, optional
+        Add their cosine and their word matches: for another language or domain.
     lexicon, tagger, n_jobs, progress
         As in :class:`SemanticSimilarity`.
 
@@ -78,6 +83,8 @@ class PairFeatures(PairTransformer):
     True
     """
 
+    # For pickles from before there were any.
+    vectors = None
     rarities_: list[tuple[Any, ...]]
     terms_: Array
     term_weights_: Array
@@ -86,12 +93,14 @@ class PairFeatures(PairTransformer):
         self,
         task: str = "paraphrase",
         *,
+        vectors: SentenceVectors | None = None,
         lexicon: Lexicon | None = None,
         tagger: Tagger | None = None,
         n_jobs: int | None = None,
         progress: bool = False,
     ) -> None:
         self.task = task
+        self.vectors = vectors
         self.lexicon = lexicon
         self.tagger = tagger
         self.n_jobs = n_jobs
@@ -104,13 +113,19 @@ class PairFeatures(PairTransformer):
         return True
 
     def _artefacts(self) -> set[str]:
-        return {self._definitions.lexicon, self._definitions.tagger, self._definitions.vectors}
+        return self._definitions.artefacts
 
     def _columns(self) -> GroupColumns:
         own = self._definitions
         groups = own.surface_groups + own.alignment_groups + own.further_groups
         direction = DIRECTIONS[check_choice("task", self.task, DIRECTIONS)]
-        return GroupColumns(groups, direction, self._analyser())
+        if not (self.vectors is None or isinstance(self.vectors, SentenceVectors)):
+            raise ValueError(
+                f"vectors must be SentenceVectors or None, got {self.vectors!r:.80}. For word "
+                "vectors, join SemanticSimilarity(vectors) in a union."
+            )
+        table = None if self.vectors is None else subwords_of(self.vectors)
+        return GroupColumns(groups, direction, self._analyser(), table)
 
     def _names(self) -> list[str]:
         check_fitted(self, "terms_")

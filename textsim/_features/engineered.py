@@ -9,16 +9,41 @@ import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.validation import Pair, check_choice
-from textsim._features import aligned, records, reversals, surface
 from textsim._features.base import PairTransformer
-from textsim._features.roles import roles
 from textsim._lexicon.handle import Lexicon
-from textsim._scores.alignment import PairBatch
+from textsim._measures import aligned, records, reversals, surface
+from textsim._measures.alignment import PairBatch
+from textsim._measures.roles import roles
+from textsim._metrics.cosine import Embedded
+from textsim._metrics.registry import MEANING, subword_metric
+from textsim._scores.meaning import sentence_cosines, whole_score
 from textsim._scores.rows import cache_key
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
 from textsim._text.analysis import Analyser, Tagger
+from textsim._vectors.subwords import SubwordTable
 
 Group = Callable[[PairBatch], surface.Features]
+
+
+def meaning(batch: PairBatch) -> surface.Features:
+    steps = {step.name: step for step in whole_score(batch, MEANING, "builtin").steps}
+    return {
+        "meaning": steps["same wording"].scores,
+        "sentence_cosine": steps["sentence vectors"].values,
+        "subword_matches": steps["word matches"].values,
+        "character_cosine": steps["characters"].values,
+    }
+
+
+def _own_vectors(batch: PairBatch, table: SubwordTable) -> surface.Features:
+    (best,) = batch.best_scores([subword_metric(table)])
+    matches = batch.mean(
+        best, batch.table.once(Embedded, table).lengths[batch.words] * batch.counts
+    )
+    return dict(zip(_OWN_VECTORS, (sentence_cosines(batch, table), matches), strict=True))
+
+
+_OWN_VECTORS = {"vectors_cosine": np.empty(0), "vectors_matches": np.empty((0, 2))}
 
 # The groups that definitions can name.
 GROUPS: dict[str, Group] = {
@@ -30,6 +55,7 @@ GROUPS: dict[str, Group] = {
         *(aligned.antonyms, aligned.hypernyms, aligned.order, aligned.centroids),
         *(records.codes, records.amounts, records.number_gaps, records.opening),
         *(reversals.opposite_small_words, reversals.governors, reversals.moves, reversals.swaps),
+        meaning,
     )
 }
 
@@ -62,16 +88,25 @@ class GroupColumns:
     groups: tuple[str, ...]
     direction: str
     analyser: Analyser
+    vectors: SubwordTable | None = None
 
     @property
     def key(self) -> Hashable | None:
-        return cache_key(self.analyser.key, self.groups, self.direction)
+        return cache_key(
+            self.analyser.key,
+            self.groups,
+            self.direction,
+            self.vectors.checksum if self.vectors else "",
+        )
 
     def names(self) -> list[str]:
-        return _names(self.groups, self.direction).copy()
+        own = names_of(_OWN_VECTORS, self.direction) if self.vectors else []
+        return _names(self.groups, self.direction) + own
 
     def of_batch(self, batch: PairBatch) -> Array:
         blocks = [columns_of(GROUPS[group](batch), self.direction) for group in self.groups]
+        if self.vectors:
+            blocks.append(columns_of(_own_vectors(batch, self.vectors), self.direction))
         return np.hstack([*chain.from_iterable(blocks)], dtype=np.float64)
 
     def __call__(self, pairs: Sequence[Pair]) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from textsim._base.arrays import Array, Packing, distinct, find, group_max, ratio
 from textsim._base.validation import Pair
-from textsim._features.surface import Features, character_rows, ngram_hashes
+from textsim._measures.surface import Features, character_rows, ngram_hashes
 from textsim._scores.rows import chunks_of
 from textsim._text.analysis import Analyser
 

@@ -9,7 +9,14 @@ from textsim._base.arrays import Array
 from textsim._base.validation import Pair, check_choice
 from textsim._features.base import PairTransformer, check_fitted, numbered_apart
 from textsim._lexicon.handle import Lexicon
-from textsim._metrics.registry import METRICS, PAPER_METRICS, Metric, MetricLike, check_metric
+from textsim._metrics.registry import (
+    MEANING,
+    METRICS,
+    PAPER_METRICS,
+    Metric,
+    MetricLike,
+    check_metric,
+)
 from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import COLUMN_SUFFIXES, TextScorer
 from textsim._text.analysis import Tagger
@@ -27,8 +34,12 @@ class _TextScores(PairTransformer):
 
     def _artefacts(self) -> set[str]:
         definitions, metrics = self._definitions, self._metrics()
-        vectors = [definitions.vectors for metric in metrics if metric.uses_builtin_vectors]
-        return {definitions.lexicon, definitions.tagger, *vectors}
+        names = [definitions.lexicon, definitions.tagger]
+        names += [
+            definitions.vectors for m in metrics if m.uses_builtin_vectors and m is not MEANING
+        ]
+        names += [definitions.sentence_vectors or "" for metric in metrics if metric is MEANING]
+        return set(filter(None, names))
 
     def _needs_fit(self) -> bool:
         return isinstance(self.idf, str) and self.idf == "fit"
@@ -60,7 +71,7 @@ class SemanticSimilarity(_TextScores):
     Parameters
     ----------
     metrics : metric or sequence of metrics, default the paper's six
-        Names, ``WordVectors`` or functions, as in :func:`word_similarity`.
+        Names, vectors or functions, as in :func:`similarity`.
     direction : {"mean", "first", "second", "separate", "minmax"}, default "mean"
         Whose words are averaged. "second" suits entailment. The last two give two columns a
         metric: one for each text, or the lower and the higher, which is symmetric.

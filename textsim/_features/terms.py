@@ -9,10 +9,10 @@ from scipy.sparse import csr_array, hstack
 from textsim._base.arrays import Array, Packing, Ragged, distinct, find, number_distinct, ratio
 from textsim._base.folds import plain_folds, stratified_folds
 from textsim._features.rarity import Items
-from textsim._features.reversals import Edits
-from textsim._features.tokens import Tokens, joint_code
 from textsim._lexicon.morphology import OTHER
-from textsim._scores.alignment import PairBatch
+from textsim._measures.alignment import PairBatch
+from textsim._measures.reversals import Edits
+from textsim._measures.tokens import Tokens, joint_code
 from textsim._text.words import code_of
 
 _SHARED, _FIRST_ONLY, _SECOND_ONLY, _ORDER = range(4)
@@ -20,7 +20,7 @@ _SHARED, _FIRST_ONLY, _SECOND_ONLY, _ORDER = range(4)
 _VALUES = np.array([0.7, 1.4, 1.4, 1.0])
 _KIND_AND_CODE, _PAIR_AND_TERM = Packing(32), Packing(34)
 _STRENGTH = 0.15
-_RIDGE = 30.0
+_RIDGE = 15.0
 _FOLDS = 5
 _MAX_TERMS = 200_000
 

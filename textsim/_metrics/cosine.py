@@ -3,13 +3,15 @@
 import numpy as np
 
 from textsim._base.arrays import Array, ratio, renumber
+from textsim._lexicon.morphology import CARDINAL
 from textsim._metrics.pairs import WordPairs
 from textsim._text.corpus import WordTable
 from textsim._vectors.builtin import builtin_vectors
 from textsim._vectors.handle import WordVectors, table_of
+from textsim._vectors.subwords import SubwordTable
 
 # A user's vectors, or the name of a built-in table.
-VectorSource = WordVectors | str
+VectorSource = WordVectors | SubwordTable | str
 
 _BLOCK = 1024
 # A matrix product is about this much cheaper, for each pair, than gathering two rows.
@@ -26,6 +28,14 @@ class Embedded:
     def __init__(self, table: WordTable, source: VectorSource) -> None:
         if isinstance(source, str):
             self.vectors = builtin_vectors(table.definitions).vectors_of(table.words, source)
+        elif isinstance(source, SubwordTable):
+            spellings = [w.lemma if w.word_class == CARDINAL else w.form for w in table.words]
+            pieces = source.pieces(spellings)
+            self.n_pieces, sums = pieces.lengths, source.sums(pieces)
+            # The length that each vector had, before all were given the same.
+            self.lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+            sums *= ratio(np.array(2.0**11), self.lengths)[:, None]
+            self.vectors = np.rint(sums).astype(np.float32)
         else:
             vectors = table_of(source).vectors_of(table.words).astype(np.float64)
             self.vectors = np.rint(ratio(vectors, np.linalg.norm(vectors, axis=1)[:, None]) * 2**26)

@@ -16,9 +16,10 @@ from textsim._metrics.lesk import lesk
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.taxonomy import FORMULAS, best_ancestor_score
 from textsim._vectors.handle import WordVectors, table_of
+from textsim._vectors.subwords import HoldsSubwords, SubwordTable, subwords_of
 
 WordFunction = Callable[[str, str], float | None]
-MetricLike = str | WordVectors | WordFunction
+MetricLike = str | WordVectors | HoldsSubwords | WordFunction
 
 PAPER_METRICS = ("lch", "lesk", "wup", "res", "lin", "jcn")
 
@@ -38,6 +39,10 @@ class Metric:
     raw: Callable[[WordPairs], Array]
     reach: int
     key: Hashable | None
+    # The user's vectors behind it, if there are any.
+    vectors: WordVectors | SubwordTable | None = None
+    # Whether texts get a score of their own, not the mean of their words' best matches.
+    scores_whole_texts: bool = False
 
     def __call__(self, pairs: WordPairs) -> Array:
         scores: Array = np.minimum(np.fmax(self.raw(pairs), 0.0), 1.0)
@@ -45,7 +50,7 @@ class Metric:
 
     @property
     def uses_builtin_vectors(self) -> bool:
-        return self.reach == ACROSS_CLASSES and self in METRICS.values()
+        return self.reach == ACROSS_CLASSES and self in NAMED_METRICS.values()
 
 
 def _zeros(pairs: WordPairs) -> Array:
@@ -67,16 +72,27 @@ _BUILT_IN: dict[str, tuple[Callable[[WordPairs], Array], int]] = {
 METRICS = {name: Metric(name, raw, reach, name) for name, (raw, reach) in _BUILT_IN.items()}
 
 
+# Two words alone have no more meaning to compare than the best word metric sees.
+MEANING = Metric("meaning", hybrid, ACROSS_CLASSES, "meaning", scores_whole_texts=True)
+NAMED_METRICS = METRICS | {MEANING.name: MEANING}
+
+
+def subword_metric(table: SubwordTable) -> Metric:
+    raw = partial(cosine, source=table)
+    return Metric("sentence_vectors", raw, ACROSS_CLASSES, table.checksum, table, True)
+
+
 def check_metric(metric: object) -> Metric:
+    if isinstance(metric, HoldsSubwords):
+        return subword_metric(subwords_of(metric))
     if isinstance(metric, WordVectors):
-        return Metric(
-            "vectors", partial(cosine, source=metric), ACROSS_CLASSES, table_of(metric).checksum
-        )
+        raw = partial(cosine, source=metric)
+        return Metric("vectors", raw, ACROSS_CLASSES, table_of(metric).checksum, metric)
     if callable(metric):
         name = getattr(metric, "__name__", type(metric).__name__).strip("<>")
         return Metric(name, partial(_call_function, function=metric), ACROSS_CLASSES, None)
-    other = "a WordVectors, or a function of two words"
-    return METRICS[check_choice("metric", metric, METRICS, other=other)]
+    other = "WordVectors, SentenceVectors, or a function of two words"
+    return NAMED_METRICS[check_choice("metric", metric, NAMED_METRICS, other=other)]
 
 
 def _call_function(pairs: WordPairs, function: WordFunction) -> Array:

@@ -86,7 +86,8 @@ def word_similarity(
     metric : str, WordVectors or callable, default "hybrid"
         ``"hybrid"``, ``"relatedness"``, ``"embedding"``, ``"lexical"``, ``"path"``, ``"lch"``,
         ``"wup"``, ``"res"``, ``"lin"``, ``"jcn"``, ``"lesk"``, your own vectors, or a function
-        of two lemmas that returns a number up to 1, or None for an unknown word.
+        of two lemmas that returns a number up to 1, or None for an unknown word. Between two
+        words, ``"meaning"`` is ``"hybrid"``.
     pos : {"n", "v", "a", "r"}, optional
         Read both words as nouns, verbs, adjectives or adverbs. The default takes the best class.
     lexicon : Lexicon, optional

@@ -18,7 +18,11 @@ from textsim._saving.foreign import check_logistic, requests_of, restore_request
 from textsim._saving.types import RENAMED, TYPES, class_of
 from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
+from textsim._vectors.folders import fault_in
 from textsim._vectors.handle import WordVectors, table_of
+from textsim._vectors.subwords import SubwordTable
+
+Resource = Lexicon | WordVectors | SubwordTable
 
 
 class Encoder:
@@ -43,7 +47,7 @@ class Encoder:
         if isinstance(value, list | tuple):
             items = [self(item, f"{where}[{n}]") for n, item in enumerate(value)]
             return items if isinstance(value, list) else {"tuple": items}
-        if isinstance(value, Lexicon | WordVectors):
+        if isinstance(value, Resource):
             # They are large, and a model often holds one in several places.
             if value not in self._resources:
                 self._resources[value] = self._resource(value)
@@ -81,7 +85,9 @@ class Encoder:
             "Use joblib.dump for this model (it needs a named function in place of a lambda)."
         )
 
-    def _resource(self, value: Lexicon | WordVectors) -> Any:
+    def _resource(self, value: Resource) -> Any:
+        if isinstance(value, SubwordTable):
+            return {"subwords": self(list(value.arrays.values()))}
         if isinstance(value, WordVectors):
             table = table_of(value)
             return {"vectors": self([pack_words(table.words), table.matrix])}
@@ -117,7 +123,7 @@ class Decoder:
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays
-        self._resources: dict[str, Lexicon | WordVectors] = {}
+        self._resources: dict[str, Resource] = {}
 
     def __call__(self, data: Any) -> Any:
         if isinstance(data, list):
@@ -150,7 +156,7 @@ class Decoder:
                 )
             case "random_state":
                 return _random_state(*self(content))
-            case "vectors" | "lexicon":
+            case "vectors" | "lexicon" | "subwords":
                 if (key := repr(data)) not in self._resources:
                     self._resources[key] = _resource(kind, self(content))
                 return self._resources[key]
@@ -182,9 +188,13 @@ class Decoder:
         return estimator
 
 
-def _resource(kind: str, parts: list[Any]) -> Lexicon | WordVectors:
+def _resource(kind: str, parts: list[Any]) -> Resource:
     if kind == "lexicon":
         return lexicon_from_parts(*parts)
+    if kind == "subwords":
+        if fault := fault_in(table := SubwordTable(*parts)):
+            raise Unreadable(f"its sentence vectors have been altered: {fault}")
+        return table
     words, matrix = parts
     return WordVectors(unpack_words(words), matrix)
 

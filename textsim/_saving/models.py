@@ -18,7 +18,7 @@ from textsim._text.versions import VERSION_1, VERSIONS
 
 PRETRAINED = {"paraphrase": "paraphrase-1.textsim", "entailment": "entailment-1.textsim"}
 
-_ARTEFACTS = [name for d in VERSIONS.values() for name in (d.lexicon, d.tagger, d.vectors)]
+_ARTEFACTS = [name for d in VERSIONS.values() for name in d.artefacts]
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError),
     *(

@@ -54,6 +54,7 @@ TYPES = {
         "landmarks_ dual_coef_ intercept_", module="textsim._classifiers.ridge"
     ),
     "SemanticSimilarity": _saved("idf_"),
+    "SentenceVectors": _saved(),
     "SurfaceFeatures": _saved(),
     "TfidfCosine": _saved("idf_ components_"),
     "ThresholdClassifier": _saved("classes_ pos_label_ threshold_"),

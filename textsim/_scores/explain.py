@@ -1,19 +1,23 @@
 """Taking a text score apart, word by word."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from textsim._base.arrays import Array
+from textsim._base.arrays import Array, ratio
 from textsim._base.validation import Pair, check_text
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import CARDINAL, CLASS_NAMES
+from textsim._measures.alignment import PairBatch
+from textsim._measures.tokens import Tokens
 from textsim._metrics.registry import Metric, MetricLike
 from textsim._metrics.senses import winning_senses
-from textsim._scores.alignment import PairBatch
-from textsim._scores.explanation import Explanation, WordMatch
+from textsim._scores.explanation import Explanation, Part, WordMatch
 from textsim._scores.functions import IdfLike
-from textsim._scores.scorer import TextScorer
+from textsim._scores.meaning import WholeScore, whole_score
+from textsim._scores.scorer import TextScorer, combine_sides
 from textsim._text.analysis import Tagger
 from textsim._text.words import Word
 from textsim._vectors.builtin import builtin_vectors
@@ -56,10 +60,21 @@ def explain(
 
 def explain_pair(pair: Pair, scorer: TextScorer) -> Explanation:
     direction, analyser = scorer.direction, scorer.analyser
-    batch, (chosen,) = PairBatch.of([pair], analyser), scorer.metrics
+    batch, (metric,) = PairBatch.of([pair], analyser), scorer.metrics
+    whole = whole_score(batch, metric, scorer.idf) if metric.scores_whole_texts else None
+    chosen, weights = (
+        (whole.metric, whole.weights) if whole else (metric, batch.weights(scorer.idf))
+    )
     best, partners, grid = _align(batch, chosen)
-    weights, shares = batch.weights(scorer.idf), np.array(_SHARES[direction])[batch.sides]
-    contributions = shares * best * weights / batch.total(weights)[0, batch.sides]
+    shares = np.array(_SHARES[direction])[batch.sides]
+    portions = shares * weights / batch.total(weights)[0, batch.sides]
+    if whole:
+        score = float(combine_sides(whole.sides, direction)[0, 0])
+        # The score is shared out by how well each word is matched, or by weight if none is.
+        credits = portions * best if (portions * best).any() else portions
+        contributions = score * ratio(credits, credits.sum(keepdims=True))
+    else:
+        score, contributions = float(scorer.weigh(batch, best[None])[0, 0]), portions * best
     words = [batch.table.words[word] for word in batch.words]
     nodes = np.flatnonzero(shares).tolist()
     matched = [node for node in nodes if partners[node] >= 0]
@@ -93,12 +108,28 @@ def explain_pair(pair: Pair, scorer: TextScorer) -> Explanation:
     labels = [word.shown for word in words]
     return Explanation(
         *pair,
-        metric=chosen.name,
+        metric=metric.name,
         direction=direction,
-        score=float(scorer.weigh(batch, best[None])[0, 0]),
+        score=score,
         rows=tuple(rows),
         _grid=(labels[:n_first][:_GRID_WORDS], labels[n_first:][:_GRID_WORDS], grid),
+        parts=tuple(_parts(batch, whole, direction)) if whole else (),
     )
+
+
+def _parts(batch: PairBatch, whole: WholeScore, direction: str) -> Iterator[Part]:
+    before, tokens = 0.0, batch.once(Tokens)
+    for step in whole.steps:
+        after = float(combine_sides(step.scores, direction)[0, 0])
+        if after != before:
+            places: Any = [] if step.tokens is None else np.sort(step.tokens)
+            words = (batch.table.words[word] for word in tokens.all.values[places])
+            typed = dict.fromkeys(
+                w.phrase.typed if w.phrase and w.phrase.kind != "spelling" else w.shown
+                for w in words
+            )
+            yield Part(step.name, float(step.values[0]), after - before, ", ".join(typed))
+        before = after
 
 
 def _same_phrase(word: Word, partner: Word) -> str:

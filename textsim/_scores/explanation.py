@@ -27,6 +27,14 @@ class WordMatch:
 
 
 @dataclass(frozen=True)
+class Part:
+    name: str
+    value: float
+    effect: float
+    words: str
+
+
+@dataclass(frozen=True)
 class FeatureEffect:
     name: str
     value: float
@@ -59,6 +67,9 @@ class Explanation:
         From ``PairClassifier.explain``: ``label``, ``probability``, ``baseline`` and
         ``features``, each with ``name``, ``value`` and ``effect``, the strongest first.
         From ``PairRegressor.explain``, ``label`` is the rating and ``probability`` is None.
+    parts : tuple
+        For "meaning" and sentence vectors, what made the score: ``name``, ``value``, ``effect``
+        and the ``words`` concerned. The effects add up to it, as the rows' contributions do.
 
     Examples
     --------
@@ -76,11 +87,12 @@ class Explanation:
     rows: tuple[WordMatch, ...]
     _grid: tuple[list[str], list[str], Array] = field(compare=False)
     decision: Decision | None = None
+    parts: tuple[Part, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain data that ``json`` can write. ``["rows"]`` suits a data frame."""
         data = {name: value for name, value in asdict(self).items() if name != "_grid"}
-        data["rows"] = list(data["rows"])
+        data["rows"], data["parts"] = list(data["rows"]), list(data["parts"])
         if self.decision:
             data["decision"]["features"] = list(data["decision"]["features"])
         return data
@@ -126,6 +138,10 @@ class Explanation:
         sections = [
             (heading, ["text", "word", "best match", "score", "weight", "adds", "why"], rows)
         ]
+        if self.parts:
+            parts = [[p.name, f"{p.value:.2f}", f"{p.effect:+.3f}", p.words] for p in self.parts]
+            sections.insert(0, (heading, ["part", "value", "effect", "words"], parts))
+            sections[1] = ("Word matches", *sections[1][1:])
         if decision := self.decision:
             strongest = decision.features[:_FEATURES_SHOWN]
             heading, unit = f"Label {decision.label}", "log-odds"

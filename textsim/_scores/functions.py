@@ -7,8 +7,8 @@ import numpy as np
 from textsim._base.arrays import Array
 from textsim._base.validation import check_text, check_texts
 from textsim._lexicon.handle import Lexicon
+from textsim._measures.alignment import PairBatch
 from textsim._metrics.registry import MetricLike
-from textsim._scores.alignment import PairBatch
 from textsim._scores.scorer import TextScorer
 from textsim._text.analysis import Tagger
 from textsim._text.corpus import Corpus
@@ -31,14 +31,16 @@ def similarity(
     """Score two texts from 0 to 1: the weighted mean of each word's best match in the other.
 
     Equal texts score 1, and an empty text scores 0 with any other. Word order plays no part and
-    negation little; :class:`PairClassifier` sees both.
+    negation little. ``metric="meaning"`` is a better score, which sees both.
 
     Parameters
     ----------
     first, second : str
         The texts. For entailment, the text and the hypothesis.
-    metric : str, WordVectors or callable, default "hybrid"
-        The word metric, as in :func:`word_similarity`.
+    metric : str, WordVectors, SentenceVectors or callable, default "hybrid"
+        The word metric, as in :func:`word_similarity`. ``"meaning"`` joins sentence vectors, word
+        matches, characters, codes and the words that reverse a meaning. ``SentenceVectors`` give
+        their cosine.
     direction : {"mean", "first", "second"}, default "mean"
         Whose words are averaged. "second" suits entailment.
     idf : "builtin", None or mapping, default "builtin"

@@ -10,8 +10,9 @@ import numpy as np
 from textsim._base.arrays import Array
 from textsim._base.cache import Cache
 from textsim._base.validation import Pair, check_choice
+from textsim._measures.alignment import PairBatch
 from textsim._metrics.registry import Metric, check_metric
-from textsim._scores.alignment import PairBatch
+from textsim._scores.meaning import whole_score
 from textsim._scores.rows import cache_key, weigh_rows
 from textsim._text.analysis import Analyser
 from textsim._text.idf import Idf, IdfTable, check_idf, idf_key
@@ -63,7 +64,7 @@ class TextScorer:
 
     def __call__(self, pairs: Sequence[Pair]) -> Array:
         batch = PairBatch.of(pairs, self.analyser)
-        if not isinstance(self.idf, IdfTable):
+        if not isinstance(self.idf, IdfTable) or any(m.scores_whole_texts for m in self.metrics):
             return self.of_batch(batch)
 
         def match(missing: list[Pair]) -> list[bytes]:
@@ -76,7 +77,16 @@ class TextScorer:
         return self.weigh(batch, np.frombuffer(rows).reshape(-1, len(self.metrics)).T)
 
     def of_batch(self, batch: PairBatch) -> Array:
-        return self.weigh(batch, batch.best_scores(self.metrics))
+        by_words = [metric for metric in self.metrics if not metric.scores_whole_texts]
+        best = iter(batch.best_scores(by_words) if by_words else ())
+        return np.hstack(
+            [
+                combine_sides(whole_score(batch, metric, self.idf).sides, self.direction)
+                if metric.scores_whole_texts
+                else self.weigh(batch, next(best)[None])
+                for metric in self.metrics
+            ]
+        )
 
     def weigh(self, batch: PairBatch, best: Array) -> Array:
         weights = batch.weights(self.idf)

@@ -14,13 +14,14 @@ from textsim._base.validation import Pair, check_count, check_texts
 from textsim._classifiers.threshold import positive_index
 from textsim._features.base import check_fitted
 from textsim._lexicon.handle import Lexicon
-from textsim._metrics.registry import MetricLike
+from textsim._metrics.cosine import VectorSource
+from textsim._metrics.registry import MEANING, MetricLike
 from textsim._scores.functions import IdfLike
 from textsim._scores.rows import compute_rows
 from textsim._scores.scorer import TextScorer
 from textsim._search.candidates import Pool, Sketches
 from textsim._text.analysis import Tagger
-from textsim._vectors.handle import WordVectors
+from textsim._vectors.subwords import shipped_subwords
 
 _SPARE_CANDIDATES = 10
 # In a pool no larger than this, every pair is scored.
@@ -85,8 +86,12 @@ class DuplicateIndex:
             check_fitted(model, "classes_")
             positive = declared_positive(model, pos_label)
             self._column = positive_index(model.classes_, positive)
-        own_vectors = metric if isinstance(metric, WordVectors) else None
-        self._source = own_vectors or (None if metric == "lexical" else "fitted")
+        (chosen,) = self._scorer.metrics
+        self._source: VectorSource | None = chosen.vectors or (
+            None if metric == "lexical" else "fitted"
+        )
+        if chosen is MEANING:
+            self._source = shipped_subwords(self._scorer.analyser.definitions.sentence_vectors)
         self._texts = check_texts(texts, "texts")
         self._pool = Pool(self._sketch(self._texts), direction)
 

@@ -1,6 +1,6 @@
 """Analysed texts as arrays over a table of their distinct words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
 
@@ -40,9 +40,19 @@ class WordTable(Memo):
     def column(self, attribute: str) -> Array:
         return np.fromiter(map(attrgetter(attribute), self.words), np.int64, len(self.words))
 
+    def places_in(self, attribute: str, listed: Iterable[str]) -> Array:
+        """Return where each word's lemma, form or tag stands in a short list, or -1."""
+        numbers, rows = self.once(_numbered, attribute)
+        places = np.full(len(numbers), -1, dtype=np.intp)
+        for place, value in enumerate(listed):
+            if value in numbers:
+                places[numbers[value]] = place
+        found: Array = places[rows]
+        return found
+
     def same(self, left: Array, right: Array) -> Array:
         """Say which pairs have one lemma, one spelling tagged in two ways, or one phrase."""
-        lemmas, forms, keys, is_bound = self._identities
+        (lemmas, forms, keys), is_bound = self._identities, self.is_bound
         equal: Array = (lemmas[left] == lemmas[right]) | (forms[left] == forms[right])
         in_phrase = keys != lemmas
         if in_phrase.any():
@@ -62,11 +72,14 @@ class WordTable(Memo):
         return [word.phrase.key if word.phrase else word.lemma for word in self.words]
 
     @lazy
-    def _identities(self) -> tuple[Array, Array, Array, Array]:
+    def _identities(self) -> tuple[Array, Array, Array]:
         lemmas, keys = number_distinct(self.lemmas + self.keys)[1].reshape(2, -1)
-        forms = number_distinct([word.form for word in self.words])[1]
-        is_bound = np.array([bool(word.phrase and word.phrase.bound) for word in self.words])
-        return lemmas, forms, keys, is_bound
+        forms = self.once(_numbered, "form")[1]
+        return lemmas, forms, keys
+
+    @lazy
+    def is_bound(self) -> Array:
+        return np.array([bool(word.phrase and word.phrase.bound) for word in self.words], bool)
 
     @lazy
     def taxonomic(self) -> tuple["WordTable", Array]:
@@ -90,6 +103,11 @@ class WordTable(Memo):
         """Each lemma's number in the lexicon, in whatever class, or -1."""
         known = self.wordnet.lemma_ids
         return np.array([known.get(lemma, -1) for lemma in self.lemmas], dtype=np.int64)
+
+
+def _numbered(table: WordTable, attribute: str) -> tuple[dict[str, int], Array]:
+    values, rows = number_distinct([*map(attrgetter(attribute), table.words)])
+    return dict(zip(values, range(len(values)), strict=True)), rows
 
 
 class Corpus:

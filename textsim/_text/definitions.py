@@ -27,6 +27,7 @@ class Definitions:
     lexicon: str
     tagger: str
     vectors: str
+    sentence_vectors: str | None
 
     # From a text to tokens: cut it at spaces, normalise each chunk, and match the pattern.
     chunks: Callable[[str], list[str]]
@@ -56,6 +57,8 @@ class Definitions:
     auxiliaries: frozenset[str]
     opposites: tuple[tuple[str, ...], ...]
     question_words: frozenset[str]
+    # Those that the next word can turn into any question.
+    open_question_words: frozenset[str]
     list_words: frozenset[str]
     surface_groups: tuple[str, ...]
     alignment_groups: tuple[str, ...]
@@ -63,6 +66,10 @@ class Definitions:
     further_groups: tuple[str, ...]
     term_groups: tuple[str, ...]
     learns_rarity: bool
+
+    @property
+    def artefacts(self) -> set[str]:
+        return set(filter(None, (self.lexicon, self.tagger, self.vectors, self.sentence_vectors)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return importlib.import_module("textsim._text.versions").definitions_of, (self.version,)

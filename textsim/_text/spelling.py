@@ -102,8 +102,13 @@ _SPACED_ENDING = re.compile(r" (?:[nN]? ?['’`´]?[tT])\b")
 _CHUNK = re.compile(rf"(?:(?:{_NEGATION})|\S)+", re.IGNORECASE)
 
 
-def chunks_with_whole_negations(text: str) -> list[str]:
-    """Cut a text at spaces, but not within "didn 't" or "ca n't"."""
+_IDEOGRAPH = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+
+
+def chunks_as_written(text: str) -> list[str]:
+    """Cut a text at spaces and round each Chinese character, but not within "didn 't"."""
+    if not text.isascii():
+        text = _IDEOGRAPH.sub(r" \g<0> ", text)
     if _SPACED_ENDING.search(text):
         return [chunk.group() for chunk in _CHUNK.finditer(text)]
     return text.split()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from textsim._base.artefacts import LEXICON, TAGGER, VECTORS
+from textsim._base.artefacts import LEXICON, SENTENCE_VECTORS, TAGGER, VECTORS
 from textsim._text import amounts, codes, dates, spelling
 from textsim._text.definitions import Definitions, word_set
 
@@ -10,7 +10,7 @@ _OPPOSITES = """
     on/off onto/off in/out into/out to/from into/from up/down before/after until/after until/since
     above/below over/under above/under over/below with/without for/against inside/outside
     within/outside more/less more/fewer most/least first/last always/never all/none all/some
-    all/no and/or yes/no
+    all/no and/or yes/no </> <=/>= </>= >/<= =/!=
 """
 
 VERSION_1 = Definitions(
@@ -19,6 +19,7 @@ VERSION_1 = Definitions(
     lexicon=LEXICON,
     tagger=TAGGER,
     vectors=VECTORS,
+    sentence_vectors=None,
     chunks=str.split,
     normalisers=(spelling.plain_unicode,),
     token=spelling.token_pattern(),
@@ -71,6 +72,7 @@ VERSION_1 = Definitions(
     auxiliaries=word_set("be have do"),
     opposites=(),
     question_words=frozenset(),
+    open_question_words=frozenset(),
     list_words=frozenset(),
     surface_groups=(
         *("word_ngrams", "character_ngrams", "sequence", "lengths", "numbers", "names"),
@@ -88,8 +90,9 @@ VERSION_1 = Definitions(
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="c21381711cbdefcb252439f7ac21496ec6ec8c749385e4fe39cbcf040b945788",
-    chunks=spelling.chunks_with_whole_negations,
+    checksum="34b90e906d9e4d4dd0ff1d845db711de61ffdd47ea1361a3413085fc11c6c662",
+    sentence_vectors=SENTENCE_VECTORS,
+    chunks=spelling.chunks_as_written,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
     token=spelling.token_pattern(spelling.technical_tokens(amounts.SUFFIXES | dates.HALVES)),
     fused_words=VERSION_1.fused_words | spelling.WITHOUT_APOSTROPHE,
@@ -102,12 +105,14 @@ VERSION_2 = replace(
         *(amounts.VERSION, codes.JOINED_CODE, amounts.RATIO, amounts.ORDINAL, amounts.AMOUNT),
         *(codes.SPACED_CODE, amounts.CURRENCY, codes.OPERATOR, codes.LETTER, codes.ACRONYM),
     ),
+    negations=VERSION_1.negations | {"unable"},
     opposites=tuple(tuple(pair.split("/")) for pair in _OPPOSITES.split()),
     question_words=word_set("who whose what which when where why how"),
+    open_question_words=word_set("what which how"),
     list_words=word_set("and or , - / ( ) the"),
     further_groups=(
         *("codes", "amounts", "number_gaps", "opening"),
-        *("opposite_small_words", "governors", "moves", "swaps"),
+        *("opposite_small_words", "governors", "moves", "swaps", "meaning"),
     ),
     term_groups=("lemma_terms", "break_terms", "move_terms"),
     learns_rarity=True,

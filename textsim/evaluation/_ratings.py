@@ -16,7 +16,7 @@ from textsim._base.plotting import scatter
 from textsim._base.targets import check_ratings
 from textsim._classifiers.threshold import positive_index
 from textsim._features.semantic import SemanticSimilarity
-from textsim._vectors.sentences import SentenceVectors
+from textsim._features.sentences import SentenceVectors
 from textsim.evaluation._bootstrap import (
     Interval,
     correlations,

@@ -2,15 +2,16 @@
 
 import math
 import re
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz
 
 from textsim._base.arrays import Array, Ragged, group_max, products, ratio
-from textsim._features.surface import Features, damped
-from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import CARDINAL
-from textsim._scores.alignment import PairBatch
+from textsim._measures.alignment import PairBatch
+from textsim._measures.surface import Features, damped
+from textsim._measures.tokens import Tokens
 from textsim._text.codes import is_code
 from textsim._text.units import CURRENCIES
 from textsim._text.words import Word, code_of
@@ -52,7 +53,19 @@ def _against(own: list[str], others: list[str], letters: str) -> tuple[float, ..
     )
 
 
-def codes(batch: PairBatch) -> Features:
+class CodeMatches(NamedTuple):
+    """Which tokens are codes, and for each side how its codes fare in the other text."""
+
+    is_code: Array
+    n_missing: Array
+    n_found: Array
+    longest_found: Array
+    # 1 or -1, and 0 for a text without a code.
+    first_found: Array
+    nearest: Array
+
+
+def code_matches(batch: PairBatch) -> CodeMatches:
     """Look for each code in the other text, with marks and spaces left out of both."""
     tokens, letters_of = batch.once(Tokens), batch.table.analyser.letters
     spellings = np.array([*map(_code_in, batch.table.words)], dtype=object)
@@ -62,13 +75,17 @@ def codes(batch: PairBatch) -> Features:
     rows = Ragged.from_owners(
         spellings[tokens.all.values[chosen]], tokens.sides[chosen], len(tokens.all)
     )
-    listed = [list(dict.fromkeys(row)) for row in rows.tolist()]
     sides = np.flatnonzero(rows.lengths)
+    listed = {side: list(dict.fromkeys(rows[side])) for side in sides.tolist()}
     others = letters_of([batch.corpus.texts[text] for text in batch.texts[sides ^ 1].tolist()])
     values = np.zeros((len(rows), 5))
     for side, letters in zip(sides.tolist(), others, strict=True):
-        values[side] = _against(listed[side], listed[side ^ 1], letters)
-    missing, found, longest, first, nearest = values.T.reshape(5, -1, 2)
+        values[side] = _against(listed[side], listed.get(side ^ 1, []), letters)
+    return CodeMatches(chosen, *values.T)
+
+
+def codes(batch: PairBatch) -> Features:
+    missing, found, longest, first, nearest = np.reshape(batch.once(code_matches)[1:], (5, -1, 2))
     return {
         "unmatched_codes": damped(missing),
         "found_codes": damped(found),
@@ -85,19 +102,30 @@ def _measure_of(word: Word) -> str:
     return word.phrase.key.partition(" ")[2] or word.phrase.kind
 
 
-def amounts(batch: PairBatch) -> Features:
-    """Count the amounts, dates and times that agree, and the measures on which the texts differ."""
+def _measures(batch: PairBatch) -> tuple[Array, Array, Array]:
+    """Return the code of each token's measure, and the places of those that agree and differ."""
     tokens = batch.once(Tokens)
-    measures = [*map(_measure_of, batch.table.words)]
+    measures = map(_measure_of, batch.table.words)
     kinds = np.array([code_of(m) if m else 0 for m in measures], np.int64)[tokens.all.values]
     chosen = np.flatnonzero(kinds)
     agrees = tokens.in_other(tokens.keys, chosen)
-    differing = chosen[~agrees]
-    conflicts = differing[tokens.in_other(kinds, differing)]
-    return {
-        "conflicting_amounts": damped(tokens.count(tokens.firsts(kinds, conflicts))[:, 0]),
-        "shared_amounts": damped(tokens.count(tokens.firsts(tokens.keys, chosen[agrees]))[:, 0]),
+    return kinds, chosen[agrees], chosen[~agrees]
+
+
+def conflicting_amounts(batch: PairBatch) -> Array:
+    """Return the places of amounts, dates and times of which the other text gives another."""
+    kinds, _, differing = batch.once(_measures)
+    conflicts: Array = differing[batch.once(Tokens).in_other(kinds, differing)]
+    return conflicts
+
+
+def amounts(batch: PairBatch) -> Features:
+    tokens, (kinds, agreeing, _) = batch.once(Tokens), batch.once(_measures)
+    counted = {
+        "conflicting_amounts": tokens.firsts(kinds, batch.once(conflicting_amounts)),
+        "shared_amounts": tokens.firsts(tokens.keys, agreeing),
     }
+    return {name: damped(tokens.count(places)[:, 0]) for name, places in counted.items()}
 
 
 def _value_of(word: Word) -> float:

@@ -10,9 +10,9 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from textsim._base.arrays import Array, Packing, Ragged, ratio, run_lengths, run_starts
-from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import CARDINAL, OTHER
-from textsim._scores.alignment import PairBatch
+from textsim._measures.alignment import PairBatch
+from textsim._measures.tokens import Tokens, as_strings
 from textsim._text.words import NAME_TAGS
 
 Features = dict[str, Array]
@@ -80,7 +80,7 @@ def character_ngrams(batch: PairBatch) -> Features:
 
 def sequence(batch: PairBatch) -> Features:
     words = batch.once(Tokens).words
-    rows = words.tolist()
+    rows = as_strings(words)
     lengths = words.lengths.reshape(-1, 2)
     common = cpdist(rows[::2], rows[1::2], scorer=LCSseq.similarity)
     edits = cpdist(rows[::2], rows[1::2], scorer=Levenshtein.distance)

@@ -1,11 +1,13 @@
 """The tokens of a batch of pairs, end to end, for features that look at every token."""
 
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
 from textsim._base.arrays import Array, Packing, Ragged, distinct, find, sort_into_runs
-from textsim._scores.alignment import PairBatch
+from textsim._lexicon.morphology import CARDINAL
+from textsim._measures.alignment import PairBatch
 from textsim._text.words import code_of
 
 _OWNER_AND_CODE = Packing(32)
@@ -18,6 +20,16 @@ def joint_code(*parts: Array) -> Array:
     for part in parts:
         mixed = ((mixed ^ mixed >> np.uint64(29)) + part.astype(np.uint64) + np.uint64(1)) * _MIX
     return (mixed >> np.uint64(32)).astype(np.int64)
+
+
+def as_strings(rows: Ragged) -> list[str]:
+    """Spell each row of codes with a character for each code, in their order.
+
+    RapidFuzz reads strings faster than lists, and the garbage collector passes them by.
+    """
+    letters = np.unique(rows.values, return_inverse=True)[1].astype("<u4")
+    text = letters.tobytes().decode("utf-32-le", "surrogatepass")
+    return [text[start:stop] for start, stop in pairwise([*rows.starts.tolist(), len(text)])]
 
 
 class Tokens:
@@ -53,16 +65,24 @@ class Tokens:
         self.partners = self.distinct[places]
 
     def _match_respelt_phrases(self) -> None:
-        """Give a phrase's code to its words, where the other text says it in other words."""
+        """Give a phrase's code to its words, where the other text says it in other words.
+
+        A bound number gets it too, unless the other text has its phrase or the bare number.
+        """
         pairs, in_phrase = self.sides // 2, self.keys != self.lemmas
         is_involved = np.bincount(pairs[in_phrase], minlength=len(self.all))[pairs] > 0
         near = np.flatnonzero(is_involved & self.is_word)
         chosen = np.flatnonzero(in_phrase)
-        shared = chosen[self.in_other(self.keys, chosen, near)]
+        is_shared = self.in_other(self.keys, chosen, near)
+        shared, lone = chosen[is_shared], chosen[~is_shared]
         respelt = shared[~self.in_other(self.lemmas, shared, near)]
         phrases = _OWNER_AND_CODE.pack(pairs, self.keys)
         shared = shared[find(distinct(phrases[respelt]), phrases[shared]) >= 0]
-        self.lemmas[shared] = self.keys[shared]
+        is_bound = self._table.is_bound[self.all.values] & (self.classes == CARDINAL)
+        lone = lone[is_bound[lone]]
+        lone = lone[~self.in_other(self.lemmas, lone, near[~is_bound[near]])]
+        recoded = np.append(shared, lone)
+        self.lemmas[recoded] = self.keys[recoded]
 
     def in_other(self, codes: Array, chosen: Array, among: Array | None = None) -> Array:
         """Say of each chosen token whether the other text has its code, on a token ``among``."""
@@ -90,20 +110,20 @@ class Tokens:
         return shifted
 
     def among(self, lemmas: Collection[str]) -> Array:
-        marks: Array = np.array([lemma in lemmas for lemma in self._table.lemmas], bool)[
-            self.all.values
-        ]
+        marks: Array = (self._table.places_in("lemma", lemmas) >= 0)[self.all.values]
         return marks
 
     def tagged(self, tags: Collection[str]) -> Array:
-        marks: Array = np.array([word.tag in tags for word in self._table.words], bool)[
-            self.all.values
-        ]
+        marks: Array = (self._table.places_in("tag", tags) >= 0)[self.all.values]
         return marks
 
     def count(self, chosen: Array) -> Array:
         """Count the chosen tokens, in one row a pair and one column a side."""
         return np.bincount(self.sides[chosen], minlength=len(self.all)).reshape(-1, 2)
+
+    def occurs(self, chosen: Array) -> Array:
+        """Say of each pair whether it has a chosen token."""
+        return np.bincount(self.sides[chosen] // 2, minlength=len(self.all) // 2) > 0
 
     def latest(self, chosen: Array) -> Array:
         """Return, for each token, the last chosen token up to it in its text, or -1."""

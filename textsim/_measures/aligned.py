@@ -4,14 +4,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textsim._base.arrays import Array, group_max, ratio, renumber, row_cosines
-from textsim._features.surface import Features
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, NOUN, VERB
+from textsim._measures.alignment import Matches, PairBatch
+from textsim._measures.surface import Features
 from textsim._metrics.cosine import Embedded
 from textsim._metrics.hybrid import antonymy
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import ACROSS_CLASSES, METRICS
 from textsim._metrics.taxonomy import CommonAncestors
-from textsim._scores.alignment import Matches, PairBatch
 
 # The least score at which two words are taken to stand for each other.
 _LINK = 0.4

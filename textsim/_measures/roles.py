@@ -3,10 +3,10 @@
 import numpy as np
 
 from textsim._base.arrays import Array, Packing, distinct, find
-from textsim._features.surface import Features
-from textsim._features.tokens import Tokens
 from textsim._lexicon.morphology import NOUN, VERB
-from textsim._scores.alignment import PairBatch
+from textsim._measures.alignment import PairBatch
+from textsim._measures.surface import Features
+from textsim._measures.tokens import Tokens
 
 _AGENT, _PATIENT, _BY = range(3)
 _REACH = 4
@@ -43,8 +43,8 @@ def _roles(tokens: Tokens) -> Array:
     return np.where((roles == _BY) & is_passive, _AGENT, roles)
 
 
-def roles(batch: PairBatch) -> Features:
-    """Say whether two nouns trade places: "dog bites man", but not "man is bitten by dog"."""
+def swapped_nouns(batch: PairBatch) -> Array:
+    """Return the first text's nouns that trade places. A passive is no such trade."""
     tokens = batch.once(Tokens)
     role, nouns = _roles(tokens), tokens.distinct
     nouns = nouns[(tokens.sides[nouns] % 2 == 0) & ~tokens.is_unmatched[nouns]]
@@ -59,4 +59,10 @@ def roles(batch: PairBatch) -> Features:
     )
     moves = distinct(_PAIR_AND_ROLES.pack(pairs, before, after))
     traded = find(moves, _PAIR_AND_ROLES.pack(pairs, after, before)) >= 0
-    return {"roles_swapped": np.minimum(np.bincount(pairs[traded], minlength=batch.n_pairs), 1.0)}
+    swapped: Array = nouns[moved][traded]
+    return swapped
+
+
+def roles(batch: PairBatch) -> Features:
+    swapped = batch.once(Tokens).count(batch.once(swapped_nouns))[:, 0]
+    return {"roles_swapped": np.minimum(swapped, 1.0)}

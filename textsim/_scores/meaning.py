@@ -1,0 +1,224 @@
+"""Scores of whole texts: "meaning", and the cosine of sentence vectors.
+
+The constants were chosen on the development sets of STS-B, and on training pairs from SICK,
+banking77 and two product catalogues. Saved models depend on them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textsim._base.arrays import Array, Ragged, ratio, row_cosines
+from textsim._lexicon.morphology import CARDINAL, OTHER
+from textsim._measures.alignment import PairBatch
+from textsim._measures.differences import differences
+from textsim._measures.records import code_matches
+from textsim._measures.surface import character_rows, ngram_hashes
+from textsim._measures.tokens import Tokens
+from textsim._metrics.cosine import Embedded
+from textsim._metrics.hybrid import antonymy
+from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, subword_metric
+from textsim._text.idf import Idf, word_weights
+from textsim._vectors.subwords import SubwordTable, shipped_subwords
+
+# The shares of the sentence vectors, the word matches and the characters. They fall short of 1,
+# which is for texts that read the same.
+_ENGLISH, _FOREIGN = np.array([0.45, 0.37, 0.17]), np.array([0.0, 0.15, 0.84])
+# Between these shares of known letters, the one mixture gives way to the other.
+_SURELY_FOREIGN, _SURELY_ENGLISH = 0.5, 0.75
+# A short text is presumed English, by this many letters. A letter of another script says more.
+_PRESUMED_LETTERS, _OTHER_SCRIPT = 8, 4
+_LONG_WORD = 5
+_IDF_POWER, _FUNCTION_WORD_IDF = 0.3, 1.5
+# What differs weighs more in a short text, whose vectors also lie closer by chance.
+_USUAL_LENGTH, _SHORTEST, _LONGEST, _LENGTH_POWER = 10, 4, 30, 0.3
+_CODE_LIFT, _TELLING_CODE = 0.4, 5
+# A difference costs this share of the score; and more, the more the other words are the same.
+_COST, _COST_IF_ALL_ELSE_IS_EQUAL, _COST_POWER = 0.07, 0.52, 12
+_ANTONYMS = Metric("antonyms", antonymy, ACROSS_CLASSES, None)
+
+
+class Step(NamedTuple):
+    """One part of a score: what it measured, the score after it, and the tokens concerned."""
+
+    name: str
+    values: Array
+    # One row a pair and one column a side.
+    scores: Array
+    tokens: Array | None = None
+
+
+class WholeScore(NamedTuple):
+    steps: list[Step]
+    # The metric that matched the words, and each node's weight.
+    metric: Metric
+    weights: Array
+
+    @property
+    def sides(self) -> Array:
+        return self.steps[-1].scores
+
+
+def whole_score(batch: PairBatch, metric: Metric, idf: Idf) -> WholeScore:
+    if not isinstance(metric.vectors, SubwordTable):
+        return _meaning(batch, idf)
+    cosines = sentence_cosines(batch, metric.vectors)
+    step = Step("sentence vectors", cosines, np.column_stack([cosines, cosines]))
+    return WholeScore([step], metric, batch.weights(idf))
+
+
+def sentence_cosines(batch: PairBatch, table: SubwordTable) -> Array:
+    sums = table.sums(table.pieces(batch.corpus.texts))
+    firsts, seconds = batch.texts[::2], batch.texts[1::2]
+    is_same = [
+        batch.corpus.texts[a] == batch.corpus.texts[b] for a, b in zip(firsts, seconds, strict=True)
+    ]
+    return np.where(is_same, 1.0, np.clip(row_cosines(sums[firsts], sums[seconds]), 0, 1))
+
+
+def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
+    table, tokens = batch.table, batch.once(Tokens)
+    subwords = shipped_subwords(table.definitions.sentence_vectors)
+    metric, embedded = subword_metric(subwords), table.once(Embedded, subwords)
+    rarities = word_weights(idf, table)
+    if idf == "builtin":
+        rarities = np.where(table.classes == OTHER, _FUNCTION_WORD_IDF, rarities)
+    english = _how_english(batch, embedded)[:, None]
+
+    best, opposed, equal = batch.best_scores([metric, _ANTONYMS, METRICS["lexical"]])
+    node_shares = english[batch.sides // 2, 0]
+    # The table has learned how much each English word counts: it is the length of its vector.
+    importance = (embedded.lengths * rarities**_IDF_POWER)[batch.words] * batch.counts
+    plain = batch.weights(idf)
+    weights = node_shares * _shares(batch, importance + 1e-9) + (1 - node_shares) * _shares(
+        batch, plain
+    )
+    matches = batch.mean(node_shares * best + (1 - node_shares) * equal, weights)
+    values = {
+        "sentence vectors": _vector_cosines(tokens, embedded, rarities**_IDF_POWER)[:, None],
+        "word matches": matches,
+        "characters": _character_cosines(batch, rarities)[:, None],
+    }
+    mixture, scores, steps = english * _ENGLISH + (1 - english) * _FOREIGN, np.zeros((1, 2)), []
+    for shares, (name, value) in zip(mixture.T, values.items(), strict=True):
+        scores = scores + shares[:, None] * value
+        steps.append(Step(name, value.mean(axis=1), scores))
+
+    lengths = tokens.words.lengths.reshape(-1, 2).mean(axis=1)
+    powers = (_USUAL_LENGTH / np.clip(lengths, _SHORTEST, _LONGEST)) ** _LENGTH_POWER
+    steps.append(Step("length", lengths, scores := scores ** powers[:, None]))
+
+    codes = batch.once(code_matches)
+    has_code = codes.longest_found.reshape(-1, 2).max(axis=1) >= _TELLING_CODE
+    scores = scores + (1 - scores) * _CODE_LIFT * has_code[:, None]
+    steps.append(Step("shared code", has_code, scores))
+
+    for name, places in differences(batch, (opposed > 0) & (equal == 0)).items():
+        found = tokens.occurs(places)
+        cost = _COST + _COST_IF_ALL_ELSE_IS_EQUAL * _rest_equal(batch, places, equal) ** _COST_POWER
+        steps.append(Step(name, found, scores := scores * (1 - found * cost)[:, None], places))
+
+    is_same = _read_the_same(batch)
+    scores = np.where(is_same[:, None], 1.0, scores)
+    return WholeScore([*steps, Step("same wording", is_same, scores)], metric, weights)
+
+
+def _shares(batch: PairBatch, weights: Array) -> Array:
+    return ratio(weights, batch.total(weights).reshape(-1)[batch.sides])
+
+
+def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
+    """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
+    tokens, table = batch.once(Tokens), batch.table
+    sizes = np.array(
+        [
+            len(w.lemma) * (_OTHER_SCRIPT if w.lemma > "\u0250" else 1) * w.lemma[0].isalpha()
+            for w in table.words
+        ]
+    ) * (table.classes != CARDINAL)
+    # The table's whole words include names and new words, but its short ones are of any language.
+    is_listed = (embedded.n_pieces == 1) & (embedded.lengths > 0) & (sizes >= _LONG_WORD)
+    is_known = (table.classes >= OTHER) | (table.entries >= 0) | is_listed
+    known, counted = (
+        np.bincount(tokens.sides // 2, letters[tokens.all.values], batch.n_pairs)
+        for letters in (sizes * is_known, sizes)
+    )
+    share = (known + _PRESUMED_LETTERS) / (counted + _PRESUMED_LETTERS)
+    english: Array = np.clip((share - _SURELY_FOREIGN) / (_SURELY_ENGLISH - _SURELY_FOREIGN), 0, 1)
+    return english
+
+
+def _weighted_rows(rows: Ragged, weights: Array, n_words: int) -> csr_array:
+    """Return a matrix of texts by words, with weights that are rounded so that sums are exact."""
+    bounds = np.append(rows.starts, len(rows.values))
+    peaks = np.zeros(len(rows))
+    np.maximum.at(peaks, rows.owners(), weights[rows.values])
+    shares = ratio(weights[rows.values], peaks[rows.owners()], empty=1.0)
+    return csr_array((np.rint(255 * shares), rows.values, bounds), shape=(len(rows), n_words))
+
+
+def _vector_cosines(tokens: Tokens, embedded: Embedded, weights: Array) -> Array:
+    words = Ragged.from_owners(
+        tokens.all.values[tokens.is_word], tokens.sides[tokens.is_word], len(tokens.all)
+    )
+    sums = _weighted_rows(
+        words, weights * embedded.lengths, len(weights)
+    ) @ embedded.vectors.astype(np.float64)
+    cosines: Array = np.maximum(row_cosines(sums[::2], sums[1::2]), 0)
+    return cosines
+
+
+def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
+    """Compare runs of three characters. Each distinct word shares its weight out among its own."""
+    tokens, letters = (
+        batch.once(Tokens),
+        character_rows([f" {lemma} " for lemma in batch.table.lemmas]),
+    )
+    *_, hashes = ngram_hashes(letters.values, 3, 40)
+    owners = letters.owners()
+    is_inside = owners[: len(hashes)] == owners[2:]
+    runs, columns = np.unique(hashes[is_inside], return_inverse=True)
+    places = owners[2:][is_inside], columns
+    by_word = csr_array((np.ones(len(columns)), places), shape=(len(letters), len(runs)))
+    firsts = tokens.distinct[tokens.is_word[tokens.distinct]]
+    words = Ragged.from_owners(tokens.all.values[firsts], tokens.sides[firsts], len(tokens.all))
+    weights = rarities / np.sqrt(np.maximum(letters.lengths - 2, 1))
+    by_text = _weighted_rows(words, weights, len(letters)) @ by_word
+    return row_cosines(by_text[::2], by_text[1::2])
+
+
+def _rest_equal(batch: PairBatch, places: Array, equal: Array) -> Array:
+    """Return the share of a pair's words that have an equal, leaving some tokens out."""
+    tokens = batch.once(Tokens)
+    is_rest = np.ones(len(tokens.sides), dtype=bool)
+    is_rest[places] = False
+    counted = is_rest[tokens.all.starts[batch.sides] + batch.positions]
+    return ratio(batch.total(equal * counted).sum(axis=1), batch.total(counted).sum(axis=1), 1.0)
+
+
+def _read_the_same(batch: PairBatch) -> Array:
+    """Say which pairs have the same words in the same order, but for case, marks and spelling."""
+    tokens, table = batch.once(Tokens), batch.table
+    is_counted = tokens.is_word | (tokens.words.lengths == 0)[tokens.sides]
+    is_same = np.ones(batch.n_pairs, dtype=bool)
+    # Few pairs get past the first test, which is cheap.
+    is_same[tokens.sides[is_counted & tokens.is_unmatched] // 2] = False
+
+    def wording(side: int) -> list[str]:
+        start = tokens.all.starts[side]
+        said: list[str] = []
+        for place in start + np.flatnonzero(is_counted[start : start + tokens.all.lengths[side]]):
+            word = table.words[tokens.all.values[place]]
+            # The words of a phrase that was matched as a whole count once.
+            if word.phrase and tokens.lemmas[place] == tokens.keys[place]:
+                said += [word.phrase.key] * (said[-1:] != [word.phrase.key])
+            else:
+                said.append(
+                    word.lemma if word.word_class == CARDINAL else table.definitions.fold(word.form)
+                )
+        return said
+
+    for pair in np.flatnonzero(is_same).tolist():
+        is_same[pair] = wording(2 * pair) == wording(2 * pair + 1)
+    return is_same

@@ -1,2 +1,0 @@
-class SentenceVectors:
-    pass

@@ -1,0 +1,144 @@
+"""A table of subword vectors with its tokeniser. A text's vector is the sum of its pieces'."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textsim._base.arrays import Array, Ragged, number_rows, ratio, renumber
+from textsim._base.artefacts import checksum_arrays, read_arrays, shipped_path
+from textsim._base.cache import Cache, lazy, load_once, text_bytes
+
+_pieces: Cache[str, tuple[int, ...]] = Cache(
+    lambda found: text_bytes(found) + 40 * sum(map(len, found.values()))
+)
+
+
+class SubwordTable:
+    """The vector of token ``t`` is ``scales[t] * matrix[rows[t]]``, all in whole numbers.
+
+    Sums are therefore exact, and the same in any batch. ``tokeniser`` is the UTF-8 JSON of a
+    Hugging Face tokeniser.
+    """
+
+    def __init__(self, tokeniser: Array, matrix: Array, rows: Array, scales: Array) -> None:
+        self.arrays = {"tokeniser": tokeniser, "matrix": matrix, "rows": rows, "scales": scales}
+        self.dimension = int(matrix.shape[1])
+
+    @lazy
+    def checksum(self) -> str:
+        return checksum_arrays(self.arrays)
+
+    @lazy
+    def tokeniser(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokeniser = Tokenizer.from_str(self.arrays["tokeniser"].tobytes().decode())
+        tokeniser.no_padding()
+        tokeniser.no_truncation()
+        return tokeniser
+
+    def pieces(self, texts: Sequence[str]) -> Ragged:
+        encoded = self.tokeniser.encode_batch_fast(_encodable(texts), add_special_tokens=False)
+        return Ragged.from_rows(encoding.ids for encoding in encoded)
+
+    def sums(self, pieces: Ragged) -> Array:
+        """Return the sum of each row of tokens."""
+        matrix, rows, scales = (self.arrays[name] for name in ("matrix", "rows", "scales"))
+        used, columns = renumber(rows[pieces.values], len(matrix))
+        bounds = np.append(pieces.starts, len(columns))
+        weights = scales[pieces.values].astype(np.float64)
+        counts = csr_array((weights, columns, bounds), shape=(len(pieces), len(used)))
+        sums: Array = counts @ matrix[used].astype(np.float64)
+        return sums
+
+    def vectors(self, texts: Sequence[str]) -> Array:
+        """Return a row of length 1 for each text, or of zeros if none of its pieces is known."""
+        sums = self.sums(self.pieces(texts))
+        return ratio(sums, np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SubwordTable) and self.checksum == other.checksum
+
+    def __hash__(self) -> int:
+        return hash(self.checksum)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SubwordTable, tuple(self.arrays.values())
+
+    def __repr__(self) -> str:
+        return f"<{len(self.arrays['rows']):,} subwords, {self.dimension} dimensions>"
+
+
+class _ShippedTable(SubwordTable):
+    """Its tokeniser never looks across a space, so each distinct chunk is split only once."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(**read_arrays(shipped_path(name)))
+        self._name = vars(self)["checksum"] = name
+        vocabulary = json.loads(self.arrays["tokeniser"].tobytes())["model"]["vocab"]
+        self._whole = {
+            word: (n,)
+            for word, n in vocabulary.items()
+            if word.isascii() and word[:2] != "##" and word[0] != "["
+        }
+
+    def pieces(self, texts: Sequence[str]) -> Ragged:
+        chunks, by_text = number_rows(text.lower().split() for text in texts)
+        found: list[Any] = list(map(self._whole.get, chunks))
+        if unknown := [chunk for chunk, ids in zip(chunks, found, strict=True) if not ids]:
+            split = iter(_pieces.get_many(self._name, unknown, self._split))
+            found = [ids or next(split) for ids in found]
+        by_chunk = Ragged.from_rows(ids or () for ids in found)
+        owners, places = by_chunk.locate(by_text.values)
+        return Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
+
+    def _split(self, chunks: list[str]) -> list[tuple[int, ...]]:
+        # One sequence, not a batch, starts none of the tokeniser's threads.
+        encoding = self.tokeniser.encode(_encodable(chunks), is_pretokenized=True)
+        owners = np.array(encoding.word_ids, dtype=np.intp)
+        return list(
+            map(tuple, Ragged.from_owners(np.array(encoding.ids), owners, len(chunks)).tolist())
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return shipped_subwords, (self._name,)
+
+
+_open = load_once(_ShippedTable)
+
+
+def shipped_subwords(name: str | None) -> SubwordTable:
+    if name is None:
+        raise ValueError("This estimator's definitions have no sentence vectors; fit it again.")
+    return _open(name)
+
+
+def _encodable(texts: Sequence[str]) -> list[str]:
+    return [text if text.isascii() else text.encode(errors="ignore").decode() for text in texts]
+
+
+def in_whole_numbers(vectors: Array, largest: int, dtype: type) -> tuple[Array, Array]:
+    """Return rows of whole numbers up to ``largest``, and a scale from 0 to 1 for each row."""
+    peaks = np.maximum(vectors.max(axis=1), -vectors.min(axis=1)).astype(np.float64)
+    matrix: Array = np.empty(vectors.shape, dtype=dtype)
+    for start in range(0, len(vectors), 4096):
+        block = slice(start, start + 4096)
+        matrix[block] = np.rint(ratio(vectors[block], peaks[block, None]) * largest)
+    return matrix, ratio(peaks, peaks.max(keepdims=True))
+
+
+class HoldsSubwords:
+    """What the layers below the transformers know of ``SentenceVectors``."""
+
+    def _subwords(self) -> SubwordTable:
+        raise NotImplementedError
+
+
+def subwords_of(holder: HoldsSubwords) -> SubwordTable:
+    return holder._subwords()
