@@ -131,6 +131,11 @@ def test_a_reversal_scores_below_a_rewording_and_is_named(text, reversal, reword
     assert (found.words, found.effect < 0) == (words, True)
 
 
+def test_a_moved_clause_swaps_no_roles():
+    said = "The mayor told the council that the bridge is closed to trucks"
+    assert meaning(said, "The bridge is closed to trucks, the mayor told the council") > 0.9
+
+
 @pytest.mark.parametrize(
     ("text", "near", "far"),
     [

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._base.arrays import Array
+from textsim._base.arrays import Array, distinct
 from textsim._lexicon.morphology import CARDINAL, NOUN, SYMBOL
 from textsim._measures.alignment import PairBatch
 from textsim._measures.records import code_matches, conflicting_amounts
@@ -15,6 +15,8 @@ from textsim._measures.reversals import (
 )
 from textsim._measures.roles import swapped_nouns
 from textsim._measures.tokens import Tokens
+
+_EDITS_OF_A_PASSIVE = 3
 
 
 def differences(batch: PairBatch, antonyms: Array) -> dict[str, Array]:
@@ -67,7 +69,12 @@ def _other_codes(batch: PairBatch) -> Array:
 def _swapped(batch: PairBatch) -> Array:
     tokens, swaps = batch.once(Tokens), batch.once(Swaps)
     # Beside other edits, an exchange of two words may be a passive.
-    is_only_edit = batch.once(Edits).counts == tokens.count(swaps.displaced)[:, 0]
+    n_edits = batch.once(Edits).counts
+    is_only_edit = n_edits == tokens.count(swaps.displaced)[:, 0]
     exchanged = swaps.apart[is_only_edit[tokens.sides[swaps.apart] // 2]]
     swapped = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded, exchanged])
-    return np.append(swapped, tokens.partners[swapped])
+    swapped = distinct(np.append(swapped, tokens.partners[swapped]))
+    # Roles are only guessed, and a moved clause misleads the guess.
+    is_plain = n_edits <= tokens.count(swapped).max(axis=1) + _EDITS_OF_A_PASSIVE
+    plain: Array = swapped[is_plain[tokens.sides[swapped] // 2]]
+    return plain

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array, Ragged, ratio, row_cosines
+from textsim._base.arrays import Array, Ragged, group_max, ratio, row_cosines
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.differences import differences
@@ -33,9 +33,20 @@ _LONG_WORD = 5
 _IDF_POWER, _FUNCTION_WORD_IDF = 0.3, 1.5
 # What differs weighs more in a short text, whose vectors also lie closer by chance.
 _USUAL_LENGTH, _SHORTEST, _LONGEST, _LENGTH_POWER = 10, 4, 30, 0.3
+# A mean hides one word with no match, or a run of them that says something of its own.
+_WORST_COST, _RUN_COST, _MATCHED, _LONGEST_RUN = 0.12, 0.06, 0.5, 10
 _CODE_LIFT, _TELLING_CODE = 0.4, 5
-# A difference costs this share of the score; and more, the more the other words are the same.
-_COST, _COST_IF_ALL_ELSE_IS_EQUAL, _COST_POWER = 0.07, 0.52, 12
+# Each difference costs a share of the score. The more the other words are the same, the more it
+# also brings a high score down to its ceiling.
+_COSTS_AND_CEILINGS = {
+    "numbers differ": (0.15, 0.5),
+    "codes differ": (0.1, 0.4),
+    "only one is negated": (0.07, 0.38),
+    "opposites": (0.15, 0.3),
+    "questions differ": (0.07, 0.3),
+    "roles swapped": (0.07, 0.38),
+}
+_CEILING_POWER = 12
 _ANTONYMS = Metric("antonyms", antonymy, ACROSS_CLASSES, None)
 
 
@@ -109,6 +120,9 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     powers = (_USUAL_LENGTH / np.clip(lengths, _SHORTEST, _LONGEST)) ** _LENGTH_POWER
     steps.append(Step("length", lengths, scores := scores ** powers[:, None]))
 
+    costs = _unmatched_costs(batch, best)
+    steps.append(Step("unmatched words", costs, scores := scores * (1 - costs)[:, None]))
+
     codes = batch.once(code_matches)
     has_code = codes.longest_found.reshape(-1, 2).max(axis=1) >= _TELLING_CODE
     scores = scores + (1 - scores) * _CODE_LIFT * has_code[:, None]
@@ -116,12 +130,24 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
 
     for name, places in differences(batch, (opposed > 0) & (equal == 0)).items():
         found = tokens.occurs(places)
-        cost = _COST + _COST_IF_ALL_ELSE_IS_EQUAL * _rest_equal(batch, places, equal) ** _COST_POWER
-        steps.append(Step(name, found, scores := scores * (1 - found * cost)[:, None], places))
+        cost, ceiling = _COSTS_AND_CEILINGS[name]
+        scores = scores * (1 - found * cost)[:, None]
+        pull = found * _rest_equal(batch, places, equal) ** _CEILING_POWER
+        scores = scores - pull[:, None] * np.maximum(scores - ceiling, 0)
+        steps.append(Step(name, found, scores, places))
 
     is_same = _read_the_same(batch)
     scores = np.where(is_same[:, None], 1.0, scores)
     return WholeScore([*steps, Step("same wording", is_same, scores)], metric, weights)
+
+
+def _unmatched_costs(batch: PairBatch, best: Array) -> Array:
+    pairs, is_matched = batch.sides // 2, best >= _MATCHED
+    runs = np.cumsum(is_matched | (np.diff(batch.sides, prepend=-1) > 0))
+    longest = group_max(pairs, np.bincount(runs, ~is_matched)[runs], batch.n_pairs)
+    worst = group_max(pairs, 1 - best, batch.n_pairs)
+    costs: Array = _WORST_COST * worst + _RUN_COST * np.log1p(np.minimum(longest, _LONGEST_RUN))
+    return costs
 
 
 def _shares(batch: PairBatch, weights: Array) -> Array:

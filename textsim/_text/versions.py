@@ -90,7 +90,7 @@ VERSION_1 = Definitions(
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="34b90e906d9e4d4dd0ff1d845db711de61ffdd47ea1361a3413085fc11c6c662",
+    checksum="0c63d6a0d82a8eec6f2a47d79d86b17d1a97240598c9d211d342f52ed80cfb2b",
     sentence_vectors=SENTENCE_VECTORS,
     chunks=spelling.chunks_as_written,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
