@@ -1,6 +1,6 @@
 """What a release makes of varied texts: their words, each named column, and each model's scores.
 
-``python tests/frozen.py`` writes the record. Once it is released it never changes.
+The record of version 1 was written by ``main`` when that version was the newest, and never changes.
 """
 
 import json
@@ -15,7 +15,7 @@ import textsim
 from textsim._base.artefacts import read_arrays, shipped_path, write_arrays
 from textsim._metrics.registry import METRICS
 from textsim._text.analysis import Analyser
-from textsim._text.versions import VERSION_1
+from textsim._text.versions import NEWEST, VERSION_1
 
 MODELS = (
     DATA / "format-1-classifier.textsim",
@@ -66,6 +66,7 @@ def every_transformer():
 
 
 def main():
+    assert NEWEST is VERSION_1, "Give the newest version a record and files of its own"
     pairs, transformers = varied_pairs(), every_transformer()
     textsim.save(transformers, TRANSFORMERS)
     texts = json.dumps({"pairs": pairs} | readings(pairs)).encode()

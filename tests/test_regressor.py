@@ -50,6 +50,10 @@ def test_ratings_are_symmetric_in_any_batch_and_within_range(regressor, rated):
     assert regressor.predict([]).shape == (0,)
 
 
+def test_one_high_rating_is_enough():
+    assert PairRegressor().fit(PAIRS[:5], [1, 1, 1, 1, 5]).range_ == (1, 5)
+
+
 def test_the_scale_of_the_ratings_does_not_matter(regressor, rated):
     in_percent = PairRegressor(random_state=0).fit(rated[0], 20 * rated[1])
     np.testing.assert_allclose(in_percent.predict(PAIRS) / 20, regressor.predict(PAIRS), atol=0.05)

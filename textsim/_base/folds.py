@@ -12,7 +12,10 @@ def stratified_folds(codes: Array, n_folds: int, seed: int = 0) -> Folds:
     from sklearn.model_selection import StratifiedKFold
 
     if (rarest := np.unique(codes, return_counts=True)[1].min()) < 2:
-        raise ValueError("A label has only one pair; expected two or more of each. Add pairs.")
+        raise ValueError(
+            "A label has only one pair; expected two or more of each. Add pairs, "
+            "or give ratings as floats."
+        )
     folds = StratifiedKFold(min(n_folds, rarest), shuffle=True, random_state=seed)
     return list(folds.split(codes, codes))
 

@@ -143,7 +143,9 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
         learner = self._new_classifier(seed, weights)
 
         self.classes_ = classes
-        scaled = self._fit_features(rows, y, np.eye(len(classes))[codes], given_weights)
+        # Features would take floats for ratings.
+        labels = y.astype(np.int64) if y.dtype.kind == "f" else y
+        scaled = self._fit_features(rows, labels, np.eye(len(classes))[codes], given_weights)
         self._positive_is_doubtful = is_doubtful and self._looks_reversed(rows, y)
         if type(learner) is VotedPerceptron:
             # The folds are smaller, but must calibrate the same kind of learner.

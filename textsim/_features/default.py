@@ -9,7 +9,6 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged, spans
 from textsim._base.cache import Cache
-from textsim._base.labels import Labels
 from textsim._base.targets import check_column, check_weights
 from textsim._base.validation import Pair, check_choice
 from textsim._features import rarity
@@ -36,7 +35,7 @@ class _Learned(NamedTuple):
     columns: Array
 
     def weigh(self) -> int:
-        rarities = [part for table in self.state.get("rarities_", ()) for part in table[:2]]
+        rarities = [part for table in self.state["rarities_"] for part in table[:2]]
         arrays = [self.columns, self.state["terms_"], self.state["term_weights_"], *rarities]
         return sum(array.nbytes for array in arrays)
 
@@ -58,13 +57,12 @@ def in_task_order(pairs: Sequence[Pair], task: str) -> Sequence[Pair]:
 
 
 class PairFeatures(PairTransformer):
-    """The default features of :class:`PairClassifier`, to put in a union with your own.
+    """The default features of the pair estimators, to put in a union with your own.
 
     They are those of :class:`SurfaceFeatures` and :class:`AlignmentFeatures`; features of codes,
-    amounts, characters and words that reverse a meaning; the parts of the "meaning" score; and
-    learned weights of shared and
-    unmatched words. Those weights see the labels, so ``fit_transform`` gives each row the score of
-    a fit without it, and differs from ``fit`` followed by ``transform``.
+    amounts, rare words and characters, and words that reverse a meaning; the "meaning" score; and
+    learned weights of terms. Those weights see the labels or ratings, so ``fit_transform`` gives
+    each row the score of a fit without it, and differs from ``fit`` followed by ``transform``.
 
     Parameters
     ----------
@@ -154,7 +152,10 @@ class PairFeatures(PairTransformer):
         return without_sides(terms) if self.task == "paraphrase" else terms
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn how rare each word is and, if there are labels, the weights of the terms."""
+        """Learn how rare each word is and, if there are labels, the weights of the terms.
+
+        Floats in ``y`` are taken as ratings, and anything else as classes.
+        """
         self.fit_transform(X, y, sample_weight)
         return self
 
@@ -199,7 +200,7 @@ class PairFeatures(PairTransformer):
 
 def _targets(y: Array) -> Array:
     """Return ratings as floats, and classes as their numbers."""
-    if y.dtype.kind == "f" and (len(np.unique(y)) > 2 or Labels(y.tolist()).kind == "ratings"):
+    if y.dtype.kind == "f":
         return y.astype(np.float64)
     codes: Array = np.unique(y, return_inverse=True)[1]
     return codes

@@ -79,18 +79,14 @@ def linked(batch: PairBatch) -> Features:
     return {"one_to_one": batch.mean(batch.once(_linked_scores), batch.once(Alignment).weights)}
 
 
-def _side_max(batch: PairBatch, values: Array) -> Array:
-    return group_max(batch.sides, values, 2 * batch.n_pairs).reshape(-1, 2)
-
-
 def unmatched(batch: PairBatch) -> Features:
     aligned = batch.once(Alignment)
     missing = (1 - aligned.best) * aligned.weights
     return {
         "unmatched_weight": np.log1p(batch.total(missing) / 5),
         "unlinked_words": np.sqrt(batch.total(batch.once(_linked_scores) == 0)),
-        "heaviest_unmatched": _side_max(batch, missing / batch.counts),
-        "worst_match": _side_max(batch, (1 - aligned.best) * (aligned.weights / batch.counts > 4)),
+        "heaviest_unmatched": batch.highest(missing / batch.counts),
+        "worst_match": batch.highest((1 - aligned.best) * (aligned.weights / batch.counts > 4)),
     }
 
 
@@ -156,11 +152,10 @@ def order(batch: PairBatch) -> Features:
         np.bincount(sides, values, minlength=2 * batch.n_pairs).reshape(-1, 2)
         for values in (None, moves < 0, np.log1p(np.abs(moves - steps)))
     )
-    gaps = np.cumsum((partners >= 0) | (np.diff(batch.sides, prepend=-1) > 0))
     return {
         "steps_backward": ratio(backward, n_steps),
         "jumps": ratio(jumps, n_steps),
-        "longest_gap": np.log1p(_side_max(batch, np.bincount(gaps, partners < 0)[gaps])),
+        "longest_gap": np.log1p(batch.longest_run(partners < 0)),
     }
 
 

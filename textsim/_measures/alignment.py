@@ -11,6 +11,7 @@ from textsim._base.arrays import (
     Array,
     Ragged,
     cell_numbers,
+    group_max,
     number_distinct,
     ratio,
     run_lengths,
@@ -70,6 +71,15 @@ class PairBatch(Memo):
         means = ratio(self.total(values * weights), totals)
         means[~totals.any(axis=1)] = 1.0
         return means
+
+    def highest(self, values: Array) -> Array:
+        """Return the largest node value of each side, or 0."""
+        return group_max(self.sides, values, 2 * self.n_pairs).reshape(-1, 2)
+
+    def longest_run(self, chosen: Array) -> Array:
+        """Return the most chosen nodes that stand in a row, for each side."""
+        runs = np.cumsum(~chosen | (np.diff(self.sides, prepend=-1) > 0))
+        return self.highest(np.bincount(runs, chosen)[runs])
 
     def cells(self) -> Iterator["Cells"]:
         """Yield every meeting of a first text's node with a second text's, a block at a time."""

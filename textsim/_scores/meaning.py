@@ -101,10 +101,8 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     node_shares = english[batch.sides // 2, 0]
     # The table has learned how much each English word counts: it is the length of its vector.
     importance = (embedded.lengths * rarities**_IDF_POWER)[batch.words] * batch.counts
-    plain = batch.weights(idf)
-    weights = node_shares * _shares(batch, importance + 1e-9) + (1 - node_shares) * _shares(
-        batch, plain
-    )
+    learned, plain = _shares(batch, importance + 1e-9), _shares(batch, batch.weights(idf))
+    weights = node_shares * learned + (1 - node_shares) * plain
     matches = batch.mean(node_shares * best + (1 - node_shares) * equal, weights)
     values = {
         "sentence vectors": _vector_cosines(tokens, embedded, rarities**_IDF_POWER)[:, None],
@@ -142,10 +140,8 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
 
 
 def _unmatched_costs(batch: PairBatch, best: Array) -> Array:
-    pairs, is_matched = batch.sides // 2, best >= _MATCHED
-    runs = np.cumsum(is_matched | (np.diff(batch.sides, prepend=-1) > 0))
-    longest = group_max(pairs, np.bincount(runs, ~is_matched)[runs], batch.n_pairs)
-    worst = group_max(pairs, 1 - best, batch.n_pairs)
+    longest = batch.longest_run(best < _MATCHED).max(axis=1)
+    worst = batch.highest(1 - best).max(axis=1)
     costs: Array = _WORST_COST * worst + _RUN_COST * np.log1p(np.minimum(longest, _LONGEST_RUN))
     return costs
 
@@ -178,8 +174,7 @@ def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
 def _weighted_rows(rows: Ragged, weights: Array, n_words: int) -> csr_array:
     """Return a matrix of texts by words, with weights that are rounded so that sums are exact."""
     bounds = np.append(rows.starts, len(rows.values))
-    peaks = np.zeros(len(rows))
-    np.maximum.at(peaks, rows.owners(), weights[rows.values])
+    peaks = group_max(rows.owners(), weights[rows.values], len(rows))
     shares = ratio(weights[rows.values], peaks[rows.owners()], empty=1.0)
     return csr_array((np.rint(255 * shares), rows.values, bounds), shape=(len(rows), n_words))
 
@@ -188,19 +183,16 @@ def _vector_cosines(tokens: Tokens, embedded: Embedded, weights: Array) -> Array
     words = Ragged.from_owners(
         tokens.all.values[tokens.is_word], tokens.sides[tokens.is_word], len(tokens.all)
     )
-    sums = _weighted_rows(
-        words, weights * embedded.lengths, len(weights)
-    ) @ embedded.vectors.astype(np.float64)
+    by_word = _weighted_rows(words, weights * embedded.lengths, len(weights))
+    sums = by_word @ embedded.vectors.astype(np.float64)
     cosines: Array = np.maximum(row_cosines(sums[::2], sums[1::2]), 0)
     return cosines
 
 
 def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
     """Compare runs of three characters. Each distinct word shares its weight out among its own."""
-    tokens, letters = (
-        batch.once(Tokens),
-        character_rows([f" {lemma} " for lemma in batch.table.lemmas]),
-    )
+    tokens = batch.once(Tokens)
+    letters = character_rows([f" {lemma} " for lemma in batch.table.lemmas])
     *_, hashes = ngram_hashes(letters.values, 3, 40)
     owners = letters.owners()
     is_inside = owners[: len(hashes)] == owners[2:]
