@@ -113,6 +113,8 @@ def labels_read(labels, header="a,b,label", **options):
             ["same", "different", "same", "same", *["different"] * 2],
         ),
         ("1 1 0 0 same different", [1, 1, 0, 0, 1, 0]),
+        ("same different same. ｓａｍｅ same", ["same", "different", *["same"] * 3]),
+        ("４．５ 1", [4.5, 1.0]),
         ("1 2 3", ["1", "2", "3"]),
         ("1 2.5 4.75", [1.0, 2.5, 4.75]),
     ],
@@ -129,6 +131,14 @@ def test_ratings_in_a_file():
     assert labels_read(["yes,2", "no,4"], "a,b,label,rating", ratings=True) == [2.0, 4.0]
     with pytest.raises(ValueError, match=r"line 3.*expected a rating, but got 'good'"):
         labels_read(["3", "good", "5"], ratings=True)
+
+
+def test_ratings_with_a_gap_are_not_dropped_silently():
+    Path("pairs.csv").write_text(
+        "a,b,score\nIt is.,It was.,2.5\nIt is.,I am.,n/a\nI am.,I was.,1.5\n"
+    )
+    with pytest.warns(UserWarning, match="left out the ratings in the column 'score'.*line 3"):
+        assert read_pairs("pairs.csv")[1] is None
 
 
 def hugging_face_file(names, codes):

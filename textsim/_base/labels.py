@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -38,7 +39,7 @@ def label_key(label: Any) -> str:
     >>> [label_key(label) for label in (1.0, "TRUE", "n", " Neutral ")]
     ['1', '1', '0', 'neutral']
     """
-    spelling, number = str(label).strip().lower(), as_rating(label)
+    spelling, number = unicodedata.normalize("NFKC", str(label)).strip().lower(), as_rating(label)
     if number is not None and number.is_integer() and abs(number) < _LARGEST_EXACT_FLOAT:
         return str(int(number))
     return _TRUTH_KEYS.get(spelling, spelling)
@@ -46,7 +47,9 @@ def label_key(label: Any) -> str:
 
 def as_rating(label: Any) -> float | None:
     """Return the finite number that a label spells, with a decimal point or comma; or None."""
-    spelling = str(label).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    spelling = (
+        unicodedata.normalize("NFKC", str(label)).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    )
     try:
         number = float(spelling)
     except ValueError:
@@ -56,7 +59,7 @@ def as_rating(label: Any) -> float | None:
 
 def says_yes(label: Any) -> bool | None:
     """Return whether a usual spelling means yes or no, or None if it is not one."""
-    key = label_key(label)
+    key = label_key(label_key(label).rstrip(".!"))
     if key in _YES or key in _PARTLY_YES:
         return True
     negated = _NEGATED.fullmatch(key)

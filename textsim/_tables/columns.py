@@ -1,6 +1,7 @@
 """Choosing columns: as the user says, else by their usual names, else by what they hold."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, permutations
 
@@ -124,8 +125,8 @@ def find_label(table: Table, texts: Sequence[int], *, required: bool, ratings: b
         rated = named[:1] or (
             others if len(others) == 1 and (ratings or not table.has_header) else []
         )
-        found = [index for index in rated if required or _holds_ratings(table, index)]
-        found = [index for index in found if mostly(table, index, _is_number)]
+        found = [index for index in rated if mostly(table, index, _is_number)]
+        found = [index for index in found if required or _is_complete(table, index)]
     if required and not found:
         raise _undecided(table, "which column holds the labels", "label_column")
     return found[0] if found else None
@@ -139,8 +140,16 @@ def _is_number(text: str) -> bool:
     return as_number(text) is not None
 
 
-def _holds_ratings(table: Table, index: int) -> bool:
-    return all(_is_number(stripped(row.cells[index])) for row in table.sample)
+def _is_complete(table: Table, index: int) -> bool:
+    """Tell whether each of the first rows has a rating. Nobody asked for them, so only warn."""
+    if gaps := [row.line for row in table.sample if not _is_number(stripped(row.cells[index]))]:
+        warnings.warn(
+            f"{table.origin.name}: left out the ratings in the column {table.columns[index]!r}, "
+            f"because {table.origin.unit} {gaps[0]} has none. To read them, give "
+            f"{option('label_column')} and {option('missing', 'skip')}.",
+            stacklevel=2,
+        )
+    return not gaps
 
 
 def find_rating(table: Table, words: Sequence[int]) -> int:
