@@ -52,7 +52,9 @@ def test_the_budget_is_true(model, letters, length):
         ]
         model.predict(list(zip(texts[::2], texts[1::2], strict=True)))
 
-    model.predict([("recieve", "5 kg")])  # builds the indexes that are loaded on first use
+    model.predict(
+        [("recieve a chipolata", "5 kg of sausage")]
+    )  # builds the indexes that are loaded on first use
     textsim.set_cache_limit(1)
     tracemalloc.start()
     try:

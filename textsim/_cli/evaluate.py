@@ -7,7 +7,7 @@ import click
 
 import textsim
 from textsim._base.display import printable, text_table
-from textsim._base.labels import Labels
+from textsim._base.labels import Labels, as_rating
 from textsim._cli import options
 from textsim._cli.inputs import labelled_pairs, open_model_or_metric
 from textsim._cli.plots import check_plot, save_plots
@@ -88,7 +88,9 @@ def evaluate(
 
 def _as_ratings(y: Any, pos_label: str | None) -> Any:
     """Let a score be measured against two labels too: the positive one counts as 1."""
-    if (labels := Labels(y.tolist())).kind != "binary" or (y.dtype.kind != "U" and not pos_label):
+    labels = Labels(y.tolist())
+    are_numbers = None not in map(as_rating, labels.counts)
+    if pos_label is None and (are_numbers or labels.kind != "binary"):
         return y
     return y == labels.positive(pos_label)
 

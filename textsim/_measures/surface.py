@@ -44,13 +44,13 @@ def _count_shared(keys: Array, n_pairs: int) -> Array:
 def _overlaps(name: str, rows: Ragged, orders: Collection[int]) -> Features:
     """Return the share of each side's n-grams that the other has too, repeats counted."""
     sides, sizes, features = rows.owners(), rows.lengths.reshape(-1, 2), {}
-    pairs, halves = np.divmod(sides, 2)
+    frames = _PAIR_HASH_SIDE.pack(sides >> 1, 0, sides & 1)
     # A text too short to have an n-gram keeps its overlap at the order below.
     overlap = np.where(sizes.any(axis=1, keepdims=True), 0.0, [1.0, 1.0])
     for n, hashes in enumerate(ngram_hashes(rows.values, max(orders), _HASH_BITS), start=1):
         if n in orders:
             size = len(hashes)
-            keys = _PAIR_HASH_SIDE.pack(pairs[:size], hashes, halves[:size])
+            keys = frames[:size] | _PAIR_HASH_SIDE.pack(0, hashes, 0)
             keys = keys[sides[:size] == sides[n - 1 :]]
             shared = _count_shared(keys, len(sizes))[:, None]
             overlap = np.where(sizes >= n, shared / np.maximum(sizes - n + 1, 1), overlap)
