@@ -58,6 +58,7 @@ def test_scores_are_as_released_also_after_pickling_and_saving(path):
     assert_scores(textsim.load("again.textsim"), path.name)
 
 
+@pytest.mark.skipif(np.__version__ < "2", reason="the pickle holds arrays of NumPy 2")
 def test_released_pickles_keep_their_scores():
     pickled = pickle.loads((DATA / "definitions-1.pickle").read_bytes())
     assert_scores(pickled.pop("classifier"), "format-1-classifier.textsim")

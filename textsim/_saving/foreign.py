@@ -48,7 +48,7 @@ def restore_scaler(scaler: Any, state: dict[str, Any]) -> None:
     vars(scaler).update(state)
     if "n_samples_seen_" in state:
         # partial_fit needs a NumPy number.
-        scaler.n_samples_seen_ = np.asarray(scaler.n_samples_seen_, dtype=np.float64)[()]
+        scaler.n_samples_seen_ = np.asarray(scaler.n_samples_seen_)[()]
 
 
 def restore_columns(columns: Any, state: dict[str, Any]) -> None:
