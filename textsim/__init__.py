@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from textsim._lexicon.compiler import compile_lexicon
     from textsim._lexicon.handle import Lexicon
     from textsim._metrics.words import word_similarity
-    from textsim._saving.models import load, load_pretrained, save
+    from textsim._saving.models import load, save
+    from textsim._saving.pretrained import load_pretrained
     from textsim._scores.explain import explain
     from textsim._scores.explanation import Explanation
     from textsim._scores.functions import similarity, similarity_matrix
@@ -56,7 +57,7 @@ _HOMES = {
     "find_duplicates": "_search.duplicates",
     "group_duplicates": "_search.groups",
     "load": "_saving.models",
-    "load_pretrained": "_saving.models",
+    "load_pretrained": "_saving.pretrained",
     "save": "_saving.models",
     "set_cache_limit": "_base.cache",
     "similarity": "_scores.functions",

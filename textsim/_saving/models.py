@@ -6,17 +6,13 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from textsim._base.artefacts import shipped_checksum, shipped_path
+from textsim._base.artefacts import shipped_checksum
 from textsim._base.files import StrPath, atomic_write
-from textsim._base.validation import check_choice
 from textsim._base.version import __version__
-from textsim._classifiers.pair import PairClassifier
 from textsim._saving.archive import Unreadable, read_archive, write_archive
 from textsim._saving.codec import Decoder, Encoder
 from textsim._text.definitions import Definitions
 from textsim._text.versions import VERSION_1, VERSIONS
-
-PRETRAINED = {"paraphrase": "paraphrase-1.textsim", "entailment": "entailment-1.textsim"}
 
 _ARTEFACTS = [name for d in VERSIONS.values() for name in d.artefacts]
 _DAMAGE = (
@@ -127,27 +123,3 @@ def _check_same_scores(manifest: dict[str, Any]) -> None:
     for name, checksum in manifest["artefacts"].items():
         if name not in _ARTEFACTS or shipped_checksum(name) != checksum:
             raise Unreadable(f"it needs {name:.60}, which is missing or different here; {remedy}")
-
-
-def load_pretrained(task: str = "paraphrase") -> PairClassifier:
-    """Load a shipped model. It predicts 1 for a paraphrase, or an entailment, and 0 otherwise.
-
-    The shipped models learned from MSRP and SICK, and so are **for non-commercial use only**.
-
-    Parameters
-    ----------
-    task : {"paraphrase", "entailment"}, default "paraphrase"
-
-    Returns
-    -------
-    PairClassifier
-
-    Examples
-    --------
-    >>> pairs = [("A poodle is snoring.", "A dog is snoring."), ("It rains.", "It doesn't rain.")]
-    >>> load_pretrained("entailment").predict(pairs).tolist()
-    [1, 0]
-    """
-    check_choice("task", task, PRETRAINED, other="textsim.load(path) for a model of your own")
-    model: PairClassifier = load(shipped_path(PRETRAINED[task]))
-    return model
