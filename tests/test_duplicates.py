@@ -6,7 +6,7 @@ from helpers import ODD_TEXTS, random_texts
 
 import textsim
 from textsim import DuplicateIndex, find_duplicates, group_duplicates, similarity_matrix
-from textsim._search.candidates import _largest
+from textsim._search.neighbours import largest
 
 
 def test_small_pools_equal_scoring_all_pairs():
@@ -85,4 +85,4 @@ def test_largest_equals_sorting():
     rng = np.random.default_rng(0)
     for size in (3, 50, 1000, 1003):
         values = rng.integers(40, size=size)
-        np.testing.assert_array_equal(_largest(values, 7), np.argsort(-values, kind="stable")[:7])
+        np.testing.assert_array_equal(largest(values, 7), np.argsort(-values, kind="stable")[:7])

@@ -29,8 +29,10 @@ if TYPE_CHECKING:
     from textsim._scores.explain import explain
     from textsim._scores.explanation import Explanation
     from textsim._scores.functions import similarity, similarity_matrix
+    from textsim._search.deduplication import deduplicate
     from textsim._search.duplicates import DuplicateIndex, find_duplicates
     from textsim._search.groups import group_duplicates
+    from textsim._search.matching import match
     from textsim._vectors.handle import WordVectors
 
 # Names are imported on first use, so that `textsim --help` does not wait for scikit-learn.
@@ -53,11 +55,13 @@ _HOMES = {
     "VotedPerceptron": "_classifiers.perceptron",
     "WordVectors": "_vectors.handle",
     "compile_lexicon": "_lexicon.compiler",
+    "deduplicate": "_search.deduplication",
     "explain": "_scores.explain",
     "find_duplicates": "_search.duplicates",
     "group_duplicates": "_search.groups",
     "load": "_saving.models",
     "load_pretrained": "_saving.pretrained",
+    "match": "_search.matching",
     "save": "_saving.models",
     "set_cache_limit": "_base.cache",
     "similarity": "_scores.functions",
@@ -85,12 +89,14 @@ __all__ = [
     "__version__",
     "compile_lexicon",
     "datasets",
+    "deduplicate",
     "evaluation",
     "explain",
     "find_duplicates",
     "group_duplicates",
     "load",
     "load_pretrained",
+    "match",
     "save",
     "set_cache_limit",
     "similarity",

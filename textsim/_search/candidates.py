@@ -1,117 +1,127 @@
-"""Cheap stand-ins for the text score, which narrow a pool to a few candidates for each query.
+"""Narrowing a pool to the few families worth an exact score.
 
-The first pass sees every text, through mean vectors and shared lemmas. The second aligns the best
-few hundred word by word, with plain cosines.
+The nearest points, and the texts that share the most rare words, are aligned word by word with
+plain cosines.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array, Ragged, distinct, find, ratio
-from textsim._lexicon.morphology import CARDINAL
-from textsim._metrics.cosine import Embedded, VectorSource
-from textsim._text.analysis import Analyser
-from textsim._text.corpus import Corpus
-from textsim._text.idf import Idf, word_weights
+from textsim._base.arrays import Array, Ragged, cell_numbers, distinct, find, run_starts
+from textsim._search.sketches import UNIT, Sketches
 
-_MAX_WORDS = 48
-_FIRST_PASS = 300
-_LEXICAL_WEIGHT = 0.25
-_CELLS_AT_ONCE = 2**24
+# A lemma in more texts than this finds too many to tell apart.
+_RARE = 100
+_CODE_LIFT = 0.4
+_CELLS_AT_ONCE = 2**12
 
 
-class Sketches:
-    """Each text's heaviest words, their shares of its weight, and its mean vector."""
+class Scored(NamedTuple):
+    """Pairs of a query and something that it was compared with."""
 
-    def __init__(
-        self, texts: Sequence[str], analyser: Analyser, idf: Idf, source: VectorSource | None
-    ) -> None:
-        corpus = Corpus(texts, analyser)
-        table, kept, owners = corpus.table, corpus.kept, corpus.kept.owners()
-        weights = word_weights(idf, table)[kept.values] * corpus.kept_counts + 1e-9
-        order = np.lexsort((-weights, owners))
-        order = order[np.arange(len(order)) - kept.starts[owners] < _MAX_WORDS]
-        owners, weights = owners[order], weights[order]
-        self.words = Ragged.from_owners(kept.values[order], owners, len(texts))
-        self.shares = (weights / np.bincount(owners, weights)[owners]).astype(np.float32)
-        self.lemmas = table.column("code")
-        self.vectors = np.zeros((len(table), 1), np.float32)
-        if source is not None:
-            self.vectors = _unit(
-                Embedded(table, source).vectors * (table.classes < CARDINAL)[:, None]
-            )
-        by_word = csr_array(
-            (self.shares, (owners, self.words.values)), shape=(len(texts), len(table))
+    i: Array
+    j: Array
+    scores: Array
+
+    @classmethod
+    def joined(cls, parts: "list[Scored]") -> "Scored":
+        none = np.empty(0, dtype=np.intp)
+        return cls(*map(np.concatenate, zip((none, none, np.empty(0)), *parts, strict=True)))
+
+    def where(self, chosen: Array) -> "Scored":
+        return Scored(self.i[chosen], self.j[chosen], self.scores[chosen])
+
+    def best(self, count: int, ties: Array | None = None) -> "Scored":
+        """Keep the best of each query, in the order of the queries and then best first."""
+        ranks = self.ranks(ties)
+        kept = np.flatnonzero(ranks < count)
+        return self.where(kept[np.lexsort((ranks[kept], self.i[kept]))])
+
+    def ranks(self, ties: Array | None = None) -> Array:
+        """Return each pair's place among its query's: by score, then ``ties``, then ``j``."""
+        order = np.lexsort((self.j, *([] if ties is None else [-ties]), -self.scores, self.i))
+        starts = run_starts(self.i[order])
+        ranks = np.empty(len(order), dtype=np.intp)
+        ranks[order] = np.arange(len(order)) - starts.repeat(np.diff(starts, append=len(order)))
+        return ranks
+
+
+def sharing_rare_words(pool: Sketches, is_live: Array, queries: Sketches, first: float) -> Scored:
+    """Score pairs by the weight of the rare words that they share. ``first`` is the query's say."""
+    asked = queries.vocabulary.lemmas[queries.words.values]
+    lemmas = distinct(asked)
+    columns = find(lemmas, pool.vocabulary.lemmas)
+    by_word = np.bincount(pool.words.values, minlength=len(columns))
+    uses = np.bincount(columns + 1, by_word, minlength=len(lemmas) + 1)[1:]
+    # Removed texts do not count, but it is cheaper to leave them out of the few that may be rare.
+    may_be_rare = np.append(uses <= _RARE + np.count_nonzero(~is_live), False)
+    places = np.flatnonzero(may_be_rare[columns][pool.words.values])
+    owners = pool.words.starts.searchsorted(places, side="right") - 1
+    places, owners = places[is_live[owners]], owners[is_live[owners]]
+    columns = columns[pool.words.values[places]]
+    is_rare = np.bincount(columns, minlength=len(lemmas))[columns] <= _RARE
+    places, cells = places[is_rare], (columns[is_rare], owners[is_rare])
+    # Each lemma has two rows: one to meet the query's shares, and one with the pool's.
+    halves = np.append(np.full(len(places), first), (1 - first) * pool.shares[places])
+    rows = np.append(cells[0], cells[0] + len(lemmas))
+    theirs = csr_array((halves, (rows, np.tile(cells[1], 2))), (2 * len(lemmas), len(is_live)))
+    own = find(lemmas, asked)
+    ours = csr_array(
+        (
+            np.append(queries.shares, np.ones(len(own))),
+            (np.tile(queries.words.owners(), 2), np.append(own, own + len(lemmas))),
+        ),
+        (len(queries.words), 2 * len(lemmas)),
+    )
+    shared = (ours @ theirs).tocoo()
+    return Scored(shared.row.astype(np.intp), shared.col.astype(np.intp), shared.data)
+
+
+def with_cosines(pool: Sketches, queries: Sketches, near: Scored, more: Scored) -> Scored:
+    """Add pairs to those that have the dot product of their points, and give all a cosine."""
+    known = np.sort(cell_numbers(near.i, near.j, len(pool.keys)))
+    wanted = distinct(cell_numbers(more.i, more.j, len(pool.keys)))
+    i, j = np.divmod(wanted[find(known, wanted) < 0], len(pool.keys))
+    products = np.empty(len(i), dtype=np.float32)
+    for start in range(0, len(i), _CELLS_AT_ONCE):
+        block = slice(start, start + _CELLS_AT_ONCE)
+        first, second = queries.points[i[block]], pool.points[j[block]]
+        products[block] = np.einsum("ij,ij->i", first, second, dtype=np.int32)
+    both = Scored.joined([near, Scored(i, j, products)])
+    return Scored(both.i, both.j, both.scores / UNIT**2).where(np.argsort(both.i, kind="stable"))
+
+
+def aligned(pool: Sketches, queries: Sketches, pairs: Scored, first: float) -> tuple[Array, Array]:
+    """Return the mean best match of each pair's words, and whether they share a code.
+
+    The pairs must be in the order of their queries.
+    """
+    owners, places = pool.words.locate(pairs.j)
+    theirs = Ragged.from_lengths(pool.words.values[places], pool.words.lengths[pairs.j])
+    lemmas, vectors = pool.vocabulary.lemmas[theirs.values], pool.vocabulary.vectors
+    ours, best, is_equal = np.zeros(len(theirs)), np.zeros(len(places)), np.zeros(len(places), bool)
+    bounds = np.append(theirs.starts, len(places))
+    for start, stop in pairwise([*run_starts(pairs.i).tolist(), len(theirs)]):
+        query, part = pairs.i[start], slice(bounds[start], bounds[stop])
+        own = queries.words[query]
+        cells = queries.vocabulary.vectors[own].astype(np.float32) @ (
+            vectors.take(theirs.values[part], axis=0).astype(np.float32).T
         )
-        self.means = _unit(by_word @ self.vectors)
-
-    def by_lemma(self, lemmas: Array) -> tuple[Any, Any]:
-        """Return matrices of texts by ``lemmas``: of shares, and of ones."""
-        columns = find(lemmas, self.lemmas[self.words.values])
-        known = columns >= 0
-        places = self.words.owners()[known], columns[known]
-        shares = csr_array((self.shares[known], places), shape=(len(self.words), len(lemmas)))
-        return shares, (shares > 0).astype(np.float32)
-
-
-def _unit(vectors: Array) -> Array:
-    return ratio(vectors, np.linalg.norm(vectors, axis=1)[:, None]).astype(np.float32)
+        equal = queries.vocabulary.lemmas[own, None] == lemmas[part]
+        cells[equal] = UNIT**2
+        best[part], is_equal[part] = cells.max(axis=0), equal.any(axis=0)
+        maxima = np.maximum.reduceat(cells, theirs.starts[start:stop] - part.start, axis=1)
+        shares = queries.shares[queries.words.starts[query] :][: len(own)]
+        ours[start:stop] = np.einsum("w,wp->p", shares, np.maximum(maxima, 0), dtype=np.float64)
+    others = np.bincount(owners, np.maximum(best, 0) * pool.shares[places], len(theirs))
+    codes = np.bincount(owners, is_equal & pool.vocabulary.is_code[theirs.values], len(theirs))
+    return (first * ours + (1 - first) * others) / UNIT**2, codes > 0
 
 
-class Pool:
-    """The texts that are searched."""
-
-    def __init__(self, sketches: Sketches, direction: str) -> None:
-        self.sketches = sketches
-        self._query_share = {"mean": 0.5, "first": 1.0, "second": 0.0}[direction]
-        self._lemmas = distinct(sketches.lemmas)
-        shares, ones = sketches.by_lemma(self._lemmas)
-        halves = [self._query_share * ones, (1 - self._query_share) * shares]
-        self._postings = (2 * _LEXICAL_WEIGHT * hstack(halves)).T.tocsr()
-
-    def candidates(self, queries: Sketches, count: int) -> Iterator[Array]:
-        """Yield, for each query, the ``count`` texts most likely to score best."""
-        size = len(self.sketches.words)
-        asked = hstack(queries.by_lemma(self._lemmas), format="csr")
-        height = max(1, _CELLS_AT_ONCE // size)
-        for top in range(0, len(queries.words), height):
-            rough = queries.means[top : top + height] @ self.sketches.means.T
-            shared = asked[top : top + height] @ self._postings
-            for offset, row in enumerate(rough):
-                part = slice(shared.indptr[offset], shared.indptr[offset + 1])
-                row[shared.indices[part]] += shared.data[part]
-                near = _largest(row, max(_FIRST_PASS, 4 * count))
-                yield near[_largest(self._aligned(queries, top + offset, near), count)]
-
-    def _aligned(self, queries: Sketches, query: int, near: Array) -> Array:
-        pool = self.sketches
-        lengths, own = pool.words.lengths[near], queries.words[query]
-        owners, places = pool.words.locate(near)
-        if not (len(own) and len(places)):
-            return np.asarray(lengths == len(own), dtype=np.float32)
-        words = pool.words.values[places]
-        scores = queries.vectors[own] @ pool.vectors.take(words, axis=0).T
-        scores[queries.lemmas[own, None] == pool.lemmas[words]] = 1
-        np.maximum(scores, 0, out=scores)
-        theirs = np.bincount(owners, scores.max(axis=0) * pool.shares[places], minlength=len(near))
-        start = queries.words.starts[query]
-        best = np.maximum.reduceat(scores, (np.cumsum(lengths) - lengths)[lengths > 0], axis=1)
-        aligned: Array = (1 - self._query_share) * theirs
-        aligned[lengths > 0] += self._query_share * (
-            queries.shares[start : start + len(own)] @ best
-        )
-        return aligned
-
-
-def _largest(values: Array, count: int) -> Array:
-    """Return the positions of the ``count`` largest values. Ties go to the earliest."""
-    rows = len(values) // (4 * count)
-    if rows < 2:
-        return np.argsort(-values, kind="stable")[:count]
-    # At least `count` values reach the count-th largest of these maxima: a cheap floor.
-    maxima = values[: rows * 4 * count].reshape(rows, -1).max(axis=0)
-    above = np.flatnonzero(values >= np.partition(maxima, -count)[-count])
-    return above[np.argsort(-values[above], kind="stable")[:count]]
+def like_meaning(cosines: Array, matches: Array, shares_code: Array) -> Array:
+    mixed = 0.62 * cosines + 0.38 * matches
+    lifted: Array = mixed + (1 - mixed) * _CODE_LIFT * shares_code
+    return lifted

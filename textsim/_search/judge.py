@@ -1,0 +1,58 @@
+"""The exact score of the pairs that a search has narrowed down to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from textsim._base.arrays import Array
+from textsim._base.labels import declared_positive
+from textsim._base.validation import Pair
+from textsim._classifiers.threshold import positive_index
+from textsim._features.base import check_fitted
+from textsim._scores.rows import RowFunction, compute_rows
+from textsim._scores.scorer import TextScorer
+
+_PAIRS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Judge:
+    function: RowFunction
+    is_symmetric: bool
+    is_model: bool = False
+    n_jobs: int | None = None
+
+    @classmethod
+    def of(cls, scorer: TextScorer, model: Any, pos_label: Any, n_jobs: int | None) -> "Judge":
+        if model is None:
+            return cls(scorer, scorer.direction == "mean", False, n_jobs)
+        if not hasattr(model, "predict_proba"):
+            raise ValueError(
+                f"model must have predict_proba, but got {model!r:.80}. Pass a fitted "
+                "PairClassifier, such as textsim.load_pretrained()."
+            )
+        check_fitted(model, "classes_")
+        column = positive_index(model.classes_, declared_positive(model, pos_label))
+        is_symmetric = getattr(model, "task", None) == "paraphrase"
+        return cls(partial(_probabilities, model, column), is_symmetric, True, n_jobs)
+
+    def __call__(self, firsts: Array, seconds: Array) -> Array:
+        """Score two arrays of texts, row by row."""
+        scores = np.empty(len(firsts))
+        for start in range(0, len(scores), _PAIRS_AT_ONCE):
+            block = slice(start, start + _PAIRS_AT_ONCE)
+            pairs = list(zip(firsts[block].tolist(), seconds[block].tolist(), strict=True))
+            scores[block] = compute_rows(self.function, pairs, key=None, n_jobs=self.n_jobs).values
+        return scores
+
+    def either_way(self, firsts: Array, seconds: Array) -> Array:
+        """Score pairs in which neither text has a claim to be the first."""
+        scores = self(firsts, seconds)
+        return scores if self.is_symmetric else np.maximum(scores, self(seconds, firsts))
+
+
+def _probabilities(model: Any, column: int, pairs: Sequence[Pair]) -> Array:
+    return np.asarray(model.predict_proba(pairs), dtype=np.float64)[:, [column]]

@@ -1,0 +1,164 @@
+"""Matching each text of one list to the best of another."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+from textsim._base.extras import import_extra
+from textsim._base.validation import check_text, check_texts
+from textsim._search.candidates import Scored
+from textsim._search.duplicates import as_rows
+from textsim._search.judge import Judge
+from textsim._search.rarity import scorer_for
+from textsim._search.search import Search, check_limits
+from textsim._search.sketches import Sketcher
+
+# The assignment chooses among this many matches a text, or more while there are few pairs in all.
+_CHOICES, _FEW_PAIRS = 5, 10_000
+
+
+def match(
+    left: Iterable[str],
+    right: Iterable[str],
+    *,
+    top_k: int = 1,
+    threshold: float | None = None,
+    one_to_one: bool = False,
+    model: Any = None,
+    pos_label: Any = None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> Any:
+    """Find the best match in ``right`` for each text of ``left``.
+
+    The score is "meaning", with idf from ``right``. A blank text matches nothing.
+
+    Parameters
+    ----------
+    left : iterable of str, or Dask Series
+    right : iterable of str
+    top_k : int, default 1
+        How many matches to keep for each text.
+    threshold : float, optional
+        Keep only the matches that score at least this. Without it, even a poor best is kept.
+    one_to_one : bool, default False
+        Use each text of ``right`` at most once, so that the scores add up to the most.
+    model : classifier, optional
+        Score the best few by this fitted model's probability of the positive label.
+    pos_label, n_jobs, progress
+        As in :class:`DuplicateIndex`.
+
+    Returns
+    -------
+    list of (i, j, score)
+        Named tuples, in the order of ``left`` and then best first. ``i`` and ``j`` are positions;
+        a text with no match has no row. A Dask Series gives a lazy Dask DataFrame with these
+        columns, in which ``i`` is the row's label in the Series' index.
+
+    See Also
+    --------
+    DuplicateIndex : For a list that is searched again and again, or changes.
+    deduplicate : For the matches within one list.
+
+    Examples
+    --------
+    >>> faq = ["How do I reset my password?", "Where is my parcel?"]
+    >>> [(i, j) for i, j, score in match(["package not here yet", "forgot my password"], faq)]
+    [(0, 1), (1, 0)]
+    """
+    check_limits(top_k, threshold)
+    if one_to_one and top_k != 1:
+        raise ValueError(f"one_to_one gives each text one match, but top_k is {top_k}. Drop one.")
+    is_lazy = hasattr(left, "__dask_graph__")
+    texts = [] if is_lazy else check_texts(left, "left")
+    right_side = _RightSide(check_texts(right, "right"), model, pos_label, n_jobs, progress)
+    if is_lazy:
+        return _match_partitions(left, right_side, top_k, threshold, one_to_one)
+    if one_to_one:
+        return as_rows(_assign(texts, right_side.search(), threshold))
+    return as_rows(right_side.search().query(texts, top_k, threshold))
+
+
+class _RightSide:
+    """The texts to search, which are indexed where they are first needed."""
+
+    def __init__(
+        self, texts: list[str], model: Any, pos_label: Any, n_jobs: int | None, progress: bool
+    ) -> None:
+        self._texts, self._progress = texts, progress
+        self._options = model, pos_label, n_jobs
+        self._search: Search | None = None
+        Judge.of(scorer_for([]), *self._options)
+
+    def search(self) -> Search:
+        if self._search is None:
+            scorer = scorer_for(self._texts)
+            judge = Judge.of(scorer, *self._options)
+            search = Search(Sketcher(scorer), judge, small_pool=0, progress=self._progress)
+            search.add(self._texts)
+            self._search = search
+        return self._search
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_search": None}
+
+
+def _assign(texts: list[str], search: Search, threshold: float | None) -> Scored:
+    """Assign the best few matches. Texts whose few were all taken then try what is left."""
+    waiting, parts, top_k = np.arange(len(texts)), [], _CHOICES
+    while len(waiting) and search.pool.view.size:
+        top_k = max(top_k, _FEW_PAIRS // len(waiting))
+        found = search.query([texts[i] for i in waiting], top_k, threshold)
+        found = found._replace(i=waiting[found.i])
+        parts.append(chosen := found.where(best_assignment(found)))
+        search.pool.remove(chosen.j.tolist())
+        waiting = np.setdiff1d(found.i, chosen.i)
+        # Many copies of one text all want the same few.
+        top_k *= 2 if len(chosen.i) < len(waiting) and top_k < len(waiting) ** 0.5 * 10 else 1
+    assigned = Scored.joined(parts)
+    return assigned.where(np.argsort(assigned.i))
+
+
+def best_assignment(found: Scored) -> Any:
+    """Mark the pairs, no two with a text in common, whose scores add up to the most."""
+    (lefts, rows), (rights, columns) = (np.unique(side, return_inverse=True) for side in found[:2])
+    # Each row has a column of its own that stands for no match. A cost of 0 would be no edge.
+    own = np.arange(len(lefts))
+    cells = np.append(rows, own), np.append(columns, len(rights) + own)
+    # The solver can cycle for ever on fractions, so costs are whole numbers.
+    costs = np.append(np.rint((2 - found.scores) * 2**30) - 1, np.full(len(own), 2.0**31))
+    graph = csr_array(
+        (costs, tuple(c.astype(np.int32) for c in cells)), (len(own), len(rights) + len(own))
+    )
+    _, chosen = min_weight_full_bipartite_matching(graph)
+    return chosen[rows] == columns
+
+
+def _match_partitions(
+    left: Any, right_side: _RightSide, top_k: int, threshold: float | None, one_to_one: bool
+) -> Any:
+    if one_to_one:
+        raise ValueError(
+            "one_to_one needs all of left at once, but it is a Dask collection. Pass "
+            "left.compute(), or leave one_to_one out."
+        )
+    if getattr(left, "ndim", None) != 1 or not hasattr(left, "to_delayed"):
+        raise ValueError(
+            f"left is a Dask {type(left).__name__}; expected a Series. Select its column of texts."
+        )
+    dask = import_extra("dask", extra="dask", purpose="Matching a Dask Series")
+    frames = import_extra("dask.dataframe", extra="dask", purpose="Matching a Dask Series")
+    # As one node of the graph, the right side goes to each worker once.
+    shared, task = dask.delayed(right_side, traverse=False), dask.delayed(_match_partition)
+    columns = {"i": left.index.dtype, "j": np.int64, "score": np.float64}
+    parts = [task(part, shared, top_k, threshold) for part in left.to_delayed()]
+    return frames.from_delayed(parts, meta=columns, verify_meta=False)
+
+
+def _match_partition(part: Any, right_side: _RightSide, top_k: int, threshold: float | None) -> Any:
+    texts = [check_text(text, f"The row {label!r} of left") for label, text in part.items()]
+    i, j, scores = right_side.search().query(texts, top_k, threshold)
+    return part.index[i].to_frame(index=False, name="i").assign(j=j.astype(np.int64), score=scores)

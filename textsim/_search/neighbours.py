@@ -1,0 +1,79 @@
+"""The points with the largest dot products: by a scan or, where that is too slow, by a graph."""
+
+import threading
+from typing import Any
+
+import numpy as np
+
+from textsim._base.arrays import Array
+
+# With more points and more queries than these, building a graph takes less time than scanning.
+GRAPH_POINTS, GRAPH_QUERIES = 30_000, 1000
+_CELLS_AT_ONCE, _POINTS_AT_ONCE = 2**24, 512
+
+
+def scan(points: Array, is_live: Array, queries: Array, count: int) -> tuple[Array, Array, Array]:
+    """Return each query's number, ``count`` times, its nearest live points and their products."""
+    count = min(count, int(is_live.sum()))
+    found = np.empty((len(queries), count), dtype=np.intp)
+    products = np.empty(found.shape, dtype=np.float32)
+    height = max(1, _CELLS_AT_ONCE // len(points))
+    for top in range(0, len(queries), height):
+        block = queries[top : top + height].astype(np.float32)
+        rows = np.empty((len(block), len(points)), dtype=np.float32)
+        for start in range(0, len(points), _POINTS_AT_ONCE):
+            part = slice(start, start + _POINTS_AT_ONCE)
+            rows[:, part] = block @ points[part].astype(np.float32).T
+        rows[:, ~is_live] = -np.inf
+        for query, row in enumerate(rows, top):
+            found[query] = largest(row, count)
+            products[query] = row[found[query]]
+    return np.arange(len(queries)).repeat(count), found.reshape(-1), products.reshape(-1)
+
+
+def largest(values: Array, count: int) -> Array:
+    """Return the positions of the ``count`` largest values. Ties go to the earliest."""
+    if count >= len(values):
+        return np.argsort(-values, kind="stable")
+    # At least `count` values reach the count-th largest of these maxima: a cheap floor.
+    width = min(4 * count, len(values))
+    maxima = values[: len(values) // width * width].reshape(-1, width).max(axis=0)
+    above = np.flatnonzero(values >= np.partition(maxima, -count)[-count])
+    return above[np.argsort(-values[above], kind="stable")[:count]]
+
+
+class Graph:
+    """A navigable graph over an array of points that only ever grows at its end."""
+
+    def __init__(self) -> None:
+        self._index: Any = None
+        self._lock = threading.Lock()
+
+    def extend(self, points: Array) -> None:
+        from usearch.index import Index
+
+        with self._lock:
+            if self._index is None:
+                self._index = Index(
+                    ndim=points.shape[1], metric="ip", dtype="i8", connectivity=16, expansion_add=48
+                )
+            if len(new := np.arange(len(self._index), len(points))):
+                # With more threads the graph, and so the answers, would differ from run to run.
+                self._index.add(new, points[new], threads=1)
+
+    def __len__(self) -> int:
+        with self._lock:
+            return 0 if self._index is None else len(self._index)
+
+    def search(self, is_live: Array, queries: Array, count: int) -> tuple[Array, Array, Array]:
+        """Return what :func:`scan` would, nearly always."""
+        # Removed points are still in the graph, and take up places.
+        count = count * len(is_live) // int(is_live.sum())
+        with self._lock:
+            self._index.expansion_search = count
+            found = self._index.search(queries, count, threads=0)
+        owners, places = np.nonzero(np.arange(count) < found.counts[:, None])
+        rows = found.keys[owners, places].astype(np.intp)
+        # Another thread may have added points that this search must not see.
+        kept = np.append(is_live, False)[np.minimum(rows, len(is_live))]
+        return owners[kept], rows[kept], 1 - found.distances[owners, places][kept]

@@ -1,0 +1,45 @@
+"""Word weights from the texts that are searched, however few they are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from textsim._scores.scorer import TextScorer
+from textsim._text.analysis import Analyser
+from textsim._text.definitions import Definitions
+from textsim._text.idf import IdfTable
+from textsim._text.versions import NEWEST
+
+# More texts would change no common word's weight, and a rare word's very little.
+_MOST_TEXTS = 50_000
+# Among three texts, "the" may be rare and a shared "parcel" in every one. So imagined texts are
+# counted too: some with all the function words, and some with no word.
+_IMAGINED_WITH, _IMAGINED_WITHOUT = 15, 35
+
+
+def scorer_for(
+    texts: Sequence[str | None],
+    *,
+    metric: Any = "meaning",
+    direction: str = "mean",
+    idf: Any = "fit",
+    lexicon: Any = None,
+    tagger: Any = None,
+    definitions: Definitions = NEWEST,
+) -> TextScorer:
+    is_fitted = isinstance(idf, str) and idf == "fit"
+    scorer = TextScorer.single(metric, direction, None if is_fitted else idf, lexicon, tagger)
+    analyser = replace(scorer.analyser, definitions=definitions)
+    return replace(
+        scorer, analyser=analyser, idf=_fit(texts, analyser) if is_fitted else scorer.idf
+    )
+
+
+def _fit(texts: Sequence[str | None], analyser: Analyser) -> IdfTable:
+    # Sorted, so that the sample does not depend on the order of the rows.
+    sample = sorted(set(filter(None, texts)))
+    sample = sample[:: len(sample) // _MOST_TEXTS + 1]
+    small_words = analyser.definitions.function_words | analyser.definitions.auxiliaries
+    imagined = [small_words] * _IMAGINED_WITH + [frozenset()] * _IMAGINED_WITHOUT
+    return IdfTable.fit(chain(analyser.lemmas(sample), imagined))
