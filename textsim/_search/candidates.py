@@ -49,8 +49,13 @@ class Scored(NamedTuple):
         return ranks
 
 
-def sharing_rare_words(pool: Sketches, is_live: Array, queries: Sketches, first: float) -> Scored:
-    """Score pairs by the weight of the rare words that they share. ``first`` is the query's say."""
+def sharing_rare_words(
+    pool: Sketches, is_live: Array, queries: Sketches, first: float, least: float
+) -> Scored:
+    """Return the pairs whose shared rare words make up at least a share of their weight.
+
+    ``first`` is how much the query's weights count, against the other text's.
+    """
     asked = queries.vocabulary.lemmas[queries.words.values]
     lemmas = distinct(asked)
     columns = find(lemmas, pool.vocabulary.lemmas)
@@ -77,7 +82,8 @@ def sharing_rare_words(pool: Sketches, is_live: Array, queries: Sketches, first:
         (len(queries.words), 2 * len(lemmas)),
     )
     shared = (ours @ theirs).tocoo()
-    return Scored(shared.row.astype(np.intp), shared.col.astype(np.intp), shared.data)
+    found = Scored(shared.row.astype(np.intp), shared.col.astype(np.intp), shared.data)
+    return found.where(found.scores >= least)
 
 
 def with_cosines(pool: Sketches, queries: Sketches, near: Scored, more: Scored) -> Scored:
@@ -91,7 +97,8 @@ def with_cosines(pool: Sketches, queries: Sketches, near: Scored, more: Scored) 
         first, second = queries.points[i[block]], pool.points[j[block]]
         products[block] = np.einsum("ij,ij->i", first, second, dtype=np.int32)
     both = Scored.joined([near, Scored(i, j, products)])
-    return Scored(both.i, both.j, both.scores / UNIT**2).where(np.argsort(both.i, kind="stable"))
+    cosines = both.scores / (queries.lengths[both.i] * pool.lengths[both.j])
+    return both._replace(scores=cosines).where(np.argsort(both.i, kind="stable"))
 
 
 def aligned(pool: Sketches, queries: Sketches, pairs: Scored, first: float) -> tuple[Array, Array]:

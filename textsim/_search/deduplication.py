@@ -13,13 +13,12 @@ from textsim._base.validation import check_texts
 from textsim._search.facts import facts_of, unless_reversed
 from textsim._search.judge import Judge
 from textsim._search.rarity import scorer_for
-from textsim._search.search import Search, check_limits
-from textsim._search.sketches import Sketcher
+from textsim._search.search import BLOCK, Search, check_limits
+from textsim._search.sketches import Sketcher, Sketches
 
 THRESHOLD, MODEL_THRESHOLD = 0.8, 0.5
 # Up to this threshold, texts are grouped by topic, whatever their details.
 _LOOSE = 0.5
-_BLOCK = 4096
 _MATCHES = 3
 
 
@@ -97,8 +96,7 @@ def deduplicate(
     # Blank texts get a number each, so that they are no copies of one another.
     distinct, copies = number_distinct([t if t.strip() else n for n, t in enumerate(texts)])
     originals = np.array([text if isinstance(text, str) else "" for text in distinct], dtype=object)
-    new_search = partial(Search, sketcher, judge, small_pool=0)
-    leaders = _leaders(originals, new_search, threshold, progress)
+    leaders = _leaders(originals, sketcher, judge, threshold, progress)
     leaders = np.unique(copies, return_index=True)[1][leaders[copies]]
 
     is_kept = leaders == np.arange(len(texts))
@@ -111,33 +109,39 @@ def deduplicate(
 
 
 def _leaders(
-    texts: Array, new_search: Callable[[], Search], threshold: float, progress: bool
+    texts: Array, sketcher: Sketcher, judge: Judge, threshold: float, progress: bool
 ) -> Array:
     """Return the kept text of each text, going through them a block at a time."""
+    new_search = partial(Search, sketcher, judge, small_pool=0)
     leaders, kept, kept_rows = np.arange(len(texts)), new_search(), np.empty(len(texts), np.intp)
     waiting, start = np.empty(0, dtype=np.intp), 0
     with progress_bar("Deduplicating", total=len(texts), unit="text", show=progress) as bar:
-        while len(block := np.append(waiting, np.arange(start, min(start + _BLOCK, len(texts))))):
-            start += _BLOCK
-            found = kept.query(texts[block].tolist(), _MATCHES, threshold)
+        while len(block := np.append(waiting, np.arange(start, min(start + BLOCK, len(texts))))):
+            start += BLOCK
+            sketches = sketcher(own := texts[block].tolist())
+            found = kept.query(own, _MATCHES, threshold, sketches)
             is_earlier = kept_rows[found.j] < block[found.i]
             found = found._replace(scores=found.scores + is_earlier).best(1)
             leaders[block[found.i]] = kept_rows[found.j]
-            new = np.delete(block, found.i)
-            is_apart = _apart(texts[new], new_search, threshold)
-            kept_rows[kept.add(texts[new[is_apart]].tolist())] = new[is_apart]
+
+            new = np.delete(np.arange(len(block)), found.i)
+            is_apart = _apart(texts[block[new]], sketches.take(new), new_search, threshold)
+            chosen = new[is_apart]
+            kept_rows[kept.add([own[n] for n in chosen], sketches.take(chosen))] = block[chosen]
             # The others now have a kept text to find.
-            waiting = new[~is_apart]
+            waiting = block[new[~is_apart]]
             bar.update(len(block) - len(waiting))
     return leaders
 
 
-def _apart(texts: Array, new_search: Callable[[], Search], threshold: float) -> Array:
+def _apart(
+    texts: Array, sketches: Sketches, new_search: Callable[[], Search], threshold: float
+) -> Array:
     """Mark the texts that match no earlier marked one."""
     is_apart, doubtful = np.ones(len(texts), dtype=bool), np.arange(len(texts))
     while len(doubtful) > 1:
         search = new_search()
-        search.add(texts[doubtful].tolist())
+        search.add(texts[doubtful].tolist(), sketches.take(doubtful))
         i, j, _ = search.within(_MATCHES, threshold)
         for earlier, later in zip(doubtful[i].tolist(), doubtful[j].tolist(), strict=True):
             is_apart[later] &= not is_apart[earlier]

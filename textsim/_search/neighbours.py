@@ -8,13 +8,16 @@ import numpy as np
 from textsim._base.arrays import Array
 
 # With more points and more queries than these, building a graph takes less time than scanning.
-GRAPH_POINTS, GRAPH_QUERIES = 30_000, 1000
+GRAPH_POINTS, GRAPH_QUERIES = 20_000, 1000
+_LEAST_EXPANSION = 64
 _CELLS_AT_ONCE, _POINTS_AT_ONCE = 2**24, 512
 
 
 def scan(points: Array, is_live: Array, queries: Array, count: int) -> tuple[Array, Array, Array]:
     """Return each query's number, ``count`` times, its nearest live points and their products."""
     count = min(count, int(is_live.sum()))
+    if not count:
+        return np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
     found = np.empty((len(queries), count), dtype=np.intp)
     products = np.empty(found.shape, dtype=np.float32)
     height = max(1, _CELLS_AT_ONCE // len(points))
@@ -69,10 +72,12 @@ class Graph:
         """Return what :func:`scan` would, nearly always."""
         # Removed points are still in the graph, and take up places.
         count = count * len(is_live) // int(is_live.sum())
+        # Fewer than two queries would give a result of another shape.
+        padded = np.vstack([queries, np.zeros((2, queries.shape[1]), queries.dtype)])
         with self._lock:
-            self._index.expansion_search = count
-            found = self._index.search(queries, count, threads=0)
-        owners, places = np.nonzero(np.arange(count) < found.counts[:, None])
+            self._index.expansion_search = max(count, _LEAST_EXPANSION)
+            found = self._index.search(padded, count)
+        owners, places = np.nonzero(np.arange(count) < found.counts[: len(queries), None])
         rows = found.keys[owners, places].astype(np.intp)
         # Another thread may have added points that this search must not see.
         kept = np.append(is_live, False)[np.minimum(rows, len(is_live))]

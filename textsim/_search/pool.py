@@ -1,19 +1,16 @@
 """The texts that are searched. Writers take turns; readers use a view that never changes."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from itertools import count
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, distinct, find, number_distinct
-from textsim._base.progress import progress_bar
 from textsim._search.neighbours import Graph
 from textsim._search.sketches import Sketcher, Sketches, Vocabulary
 
-TEXTS_AT_ONCE = 8192
+_SIEVE = 2**18
 
 
 class NoSuchText(ValueError, IndexError):
@@ -49,42 +46,45 @@ class View(NamedTuple):
         places = find(wanted, families)
         return Ragged(numbers, rows.lengths[places], rows.starts[places])
 
-    def families_of(self, keys: Array) -> Array:
-        """Return the family that has each key, or -1."""
-        wanted = distinct(keys)
-        places = find(wanted, self.sketches.keys)
-        families = np.full(len(wanted), -1)
-        families[places[places >= 0]] = np.flatnonzero(places >= 0)
-        found: Array = families[find(wanted, keys)]
-        return found
+
+def places_of(keys: Array, wanted: Array) -> Array:
+    """Return where each of a few wanted keys stands among many distinct, unsorted ones, or -1."""
+    ordered = distinct(wanted)
+    # Keys are hashes, so their low bits rule nearly all the others out.
+    sieve = np.zeros(_SIEVE, dtype=bool)
+    sieve[ordered & (_SIEVE - 1)] = True
+    likely = np.flatnonzero(sieve[keys & (_SIEVE - 1)])
+    places = np.full(len(ordered) + 1, -1)
+    places[find(ordered, keys[likely])] = likely
+    found: Array = places[find(ordered, wanted)]
+    return found
+
+
+def _numbered_after(old: Array, new: Array) -> tuple[Array, Array]:
+    """Number keys by their place if the unknown ones were appended. Also say where those stand."""
+    numbers = places_of(old, new)
+    unknown = np.flatnonzero(numbers < 0)
+    _, places = number_distinct(new[unknown].tolist())
+    numbers[unknown] = len(old) + places
+    return numbers, unknown[np.unique(places, return_index=True)[1]]
 
 
 class Pool:
     def __init__(self, sketcher: Sketcher) -> None:
-        self.sketcher, self.graph = sketcher, Graph()
+        self.graph = Graph()
         self._lock = threading.Lock()
-        self._rows: defaultdict[Hashable, int] = defaultdict(count().__next__)
         self._buffers: dict[str, Array] = {}
         none = np.empty(0, dtype=np.intp)
-        self.view = View(np.empty(0, dtype=object), none, sketcher([])[0], none, 0)
+        self.view = View(np.empty(0, dtype=object), none, sketcher([]), none, 0)
 
-    def add(self, texts: Sequence[str | None], *, progress: bool = False) -> range:
+    def add(self, blocks: Iterable[tuple[Sequence[str | None], Sketches]]) -> range:
         """Add all the texts or, if interrupted, none. A None takes a number, as if removed."""
-        with (
-            self._lock,
-            progress_bar("Reading", total=len(texts), unit="text", show=progress) as bar,
-        ):
-            view, n_words = self.view, len(self._rows)
-            try:
-                for start in range(0, len(texts), TEXTS_AT_ONCE):
-                    view = self._with(view, texts[start : start + TEXTS_AT_ONCE])
-                    bar.update(min(TEXTS_AT_ONCE, len(texts) - start))
-            except BaseException:
-                kept = [item for item in self._rows.items() if item[1] < n_words]
-                self._rows = defaultdict(count(n_words).__next__, kept)
-                raise
+        with self._lock:
+            view = before = self.view
+            for texts, sketches in blocks:
+                view = self._with(view, texts, sketches)
             self.view = _settled(view)
-            return range(len(view.texts) - len(texts), len(view.texts))
+            return range(len(before.texts), len(view.texts))
 
     def remove(self, numbers: list[int]) -> None:
         with self._lock:
@@ -96,39 +96,27 @@ class Pool:
             size = self.view.size - len(set(numbers))
             self.view = _settled(self.view._replace(texts=texts, families=families, size=size))
 
-    def _with(self, view: View, texts: Sequence[str | None]) -> View:
-        sketches, names = self.sketcher([text or "" for text in texts])
-        families = view.families_of(sketches.keys)
-        unknown = np.flatnonzero((families < 0) & (sketches.words.lengths > 0))
-        _, places = number_distinct(sketches.keys[unknown].tolist())
-        families[unknown] = len(view.sketches.keys) + places
-
-        old = view.sketches
-        new = sketches.take(unknown[np.unique(places, return_index=True)[1]])
-        rows = np.fromiter(map(self._rows.__getitem__, names), np.int32, len(names))
-        _, fresh = np.unique(rows, return_index=True)
-        fresh = fresh[rows[fresh] >= len(old.vocabulary.lemmas)]
-        vocabulary = Vocabulary(
-            *(
-                self._join(name, before, after[fresh])
-                for name, before, after in zip(
-                    Vocabulary._fields, old.vocabulary, new.vocabulary, strict=True
-                )
-            )
-        )
+    def _with(self, view: View, texts: Sequence[str | None], sketches: Sketches) -> View:
+        old, is_filled = view.sketches, sketches.words.lengths > 0
+        families = np.full(len(texts), -1)
+        families[is_filled], firsts = _numbered_after(old.keys, sketches.keys[is_filled])
+        new = sketches.take(np.flatnonzero(is_filled)[firsts])
+        rows, fresh = _numbered_after(old.vocabulary.names, new.vocabulary.names)
+        parts = zip(Vocabulary._fields, old.vocabulary, new.vocabulary, strict=True)
+        vocabulary = Vocabulary._make(self._join(name, a, b[fresh]) for name, a, b in parts)
         words = Ragged(
-            self._join("words", old.words.values, rows[new.words.values]),
-            self._join("lengths", old.words.lengths, new.words.lengths),
+            self._join("words", old.words.values, rows[new.words.values].astype(np.int32)),
+            self._join("n_words", old.words.lengths, new.words.lengths),
             self._join("starts", old.words.starts, new.words.starts + len(old.shares)),
         )
-        keys, kinds, points, shares = (
+        *columns, shares = (
             self._join(name, getattr(old, name), getattr(new, name))
-            for name in ("keys", "kinds", "points", "shares")
+            for name in ("keys", "kinds", "points", "lengths", "shares")
         )
         return View(
             self._join("texts", view.texts, np.fromiter(texts, object, len(texts))),
             self._join("families", view.families, families),
-            Sketches(keys, kinds, points, words, shares, vocabulary),
+            Sketches._make([*columns, words, shares, vocabulary]),
             view.firsts,
             view.size + sum(text is not None for text in texts),
         )

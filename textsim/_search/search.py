@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,23 +15,35 @@ from textsim._search import candidates
 from textsim._search.candidates import Scored
 from textsim._search.judge import Judge
 from textsim._search.neighbours import GRAPH_POINTS, GRAPH_QUERIES, scan
-from textsim._search.pool import TEXTS_AT_ONCE, Pool, View
+from textsim._search.pool import Pool, View, places_of
 from textsim._search.sketches import Sketcher, Sketches
 
 # In a pool of no more families than this, every pair is scored.
 SMALL_POOL = 200
-# How many families are aligned: for their points, and for their rare words.
-_NEAREST, _SHARING = 100, 30
 _SPARE_CANDIDATES = 10
-# A score hardly ever closes more than this share of the gap between its estimate and 1.
-_GAIN = 0.35
-# Nor does it exceed the cosine of the two points by more than this.
-_COSINE_SLACK = 0.4
+BLOCK = 2048
+# Above a high threshold, a little rare weight in common says nothing that the points do not.
+_HIGH_THRESHOLD, _SHARED_IF_HIGH = 0.7, 0.2
 # An estimate must be this far above the last score that was kept to earn a second look.
 _LEAD = 0.1
 _QUERY_SHARES = {"mean": 0.5, "first": 1.0, "second": 0.0}
 
 Score = Callable[[Array, Array], Array]
+
+
+class _Margins(NamedTuple):
+    """How far the stand-ins can be trusted. Chosen on glosses, questions and product titles."""
+
+    # How many of the nearest points are aligned, and how many above a high threshold.
+    n_nearest: int
+    n_nearest_if_high: int
+    # A score hardly ever closes more than these shares of the gap to 1: from the cosine of the
+    # two points, and from the estimate.
+    cosine_gain: float
+    gain: float
+
+
+_MEANING_MARGINS, _WORD_MARGINS = _Margins(32, 32, 0.4, 0.2), _Margins(128, 48, 0.6, 0.5)
 
 
 def check_limits(top_k: int, threshold: float | None) -> None:
@@ -49,28 +61,35 @@ class Search:
         small_pool: int = SMALL_POOL,
         progress: bool = False,
     ) -> None:
-        self.pool, self.scorer = Pool(sketcher), sketcher.scorer
+        self.pool, self.scorer, self._sketcher = Pool(sketcher), sketcher.scorer, sketcher
         self._judge, self._small_pool, self._progress = judge, small_pool, progress
         (self._metric,) = self.scorer.metrics
+        self._margins = _MEANING_MARGINS if self._metric.scores_whole_texts else _WORD_MARGINS
         imitated = (MEANING, METRICS["hybrid"], METRICS["lexical"])
         # Whether estimates are on the scale of the scores, and so can rule a pair out.
         self._is_imitated = not judge.is_model and (
             self._metric in imitated or self._metric.vectors is not None
         )
 
-    def add(self, texts: Sequence[str | None]) -> range:
-        return self.pool.add(texts, progress=self._progress)
+    def add(self, texts: Sequence[str | None], sketches: Sketches | None = None) -> range:
+        blocks = self._sketched("Reading", texts, sketches)
+        return self.pool.add(([texts[n] for n in rows], block) for rows, block in blocks)
 
-    def query(self, texts: Sequence[str], top_k: int, threshold: float | None) -> Scored:
+    def query(
+        self,
+        texts: Sequence[str],
+        top_k: int,
+        threshold: float | None,
+        sketches: Sketches | None = None,
+    ) -> Scored:
         """Return each text's best matches, in the order of the texts and then best first."""
         view, parts = self.pool.view, []
         uses_graph = self._prepare(view, len(texts))
-        for block in self._blocks(np.arange(len(texts))):
-            sketches, _ = self.pool.sketcher(own := [texts[n] for n in block])
-            filled = np.flatnonzero(sketches.words.lengths)
-            asked = np.array(own, dtype=object)[filled], sketches.take(filled)
+        for rows, block in self._sketched("Searching", texts, sketches):
+            filled = np.flatnonzero(block.words.lengths)
+            asked = np.array([texts[n] for n in rows[filled]], dtype=object), block.take(filled)
             found = self._query(view, *asked, top_k, threshold or 0.0, uses_graph)
-            parts.append(found._replace(i=block[filled[found.i]]))
+            parts.append(found._replace(i=rows[filled[found.i]]))
         return Scored.joined(parts)
 
     def _query(
@@ -85,7 +104,7 @@ class Search:
         def score(i: Array, j: Array) -> Array:
             return self._judge(texts[i], view.texts[j])
 
-        own = view.families_of(sketches.keys)
+        own = places_of(view.sketches.keys, sketches.keys)
         estimates = self._estimates(view, sketches, own, top_k, threshold, uses_graph)
         found = self._scored(view, estimates, top_k, threshold, score)
         found = _with_members(view, found, texts, top_k, score)
@@ -98,7 +117,7 @@ class Search:
         score = _Remembered(view.texts, self._judge)
         families = np.flatnonzero(view.firsts >= 0)
         uses_graph = self._prepare(view, len(families))
-        for block in self._blocks(families):
+        for block in self._blocks("Searching", families):
             # Every family finds itself, which takes one place.
             sketches = view.sketches.take(block)
             estimates = self._estimates(view, sketches, block, top_k + 1, threshold, uses_graph)
@@ -122,25 +141,29 @@ class Search:
         found = _both_ways(found, len(view.texts))
         return found.where((found.i < found.j) & (found.scores >= threshold))
 
-    def _blocks(self, rows: Array) -> Iterator[Array]:
-        with self._bar("Searching", len(rows)) as bar:
-            for start in range(0, len(rows), TEXTS_AT_ONCE // 4):
-                yield (block := rows[start : start + TEXTS_AT_ONCE // 4])
+    def _blocks(self, task: str, rows: Array) -> Iterator[Array]:
+        shown = self._progress and len(rows) > BLOCK // 8
+        with progress_bar(task, total=len(rows), unit="text", show=shown) as bar:
+            for start in range(0, len(rows), BLOCK):
+                yield (block := rows[start : start + BLOCK])
                 bar.update(len(block))
 
-    def _bar(self, description: str, total: int) -> Any:
-        return progress_bar(description, total=total, unit="text", show=self._progress)
+    def _sketched(
+        self, task: str, texts: Sequence[str | None], sketches: Sketches | None
+    ) -> Iterator[tuple[Array, Sketches]]:
+        for rows in self._blocks(task, np.arange(len(texts))):
+            if sketches is None:
+                yield rows, self._sketcher([texts[n] or "" for n in rows])
+            else:
+                yield rows, sketches.take(rows)
 
     def _prepare(self, view: View, n_queries: int) -> bool:
         """Say whether a search is large enough for the graph, and if so bring that up to date."""
         points, n_live = view.sketches.points, int((view.firsts >= 0).sum())
         if n_queries < GRAPH_QUERIES or n_live < max(GRAPH_POINTS, len(points) // 10):
             return False
-        done = len(self.pool.graph)
-        with self._bar("Indexing", len(points) - done) as bar:
-            for start in range(done, len(points), TEXTS_AT_ONCE):
-                self.pool.graph.extend(points[: start + TEXTS_AT_ONCE])
-                bar.update(min(TEXTS_AT_ONCE, len(points) - start))
+        for rows in self._blocks("Indexing", np.arange(len(self.pool.graph), len(points))):
+            self.pool.graph.extend(points[: rows[-1] + 1])
         return True
 
     def _estimates(
@@ -158,33 +181,39 @@ class Search:
             live = np.flatnonzero(is_live)
             i, j = np.arange(len(own)).repeat(len(live)), np.tile(live, len(own))
             return Scored(i, j, np.full(len(i), np.inf)).where(queries.kinds[i] == pool.kinds[j])
-        count, first = max(_NEAREST, 4 * top_k), _QUERY_SHARES[self.scorer.direction]
+        margins, first = self._margins, _QUERY_SHARES[self.scorer.direction]
+        can_prune = self._is_imitated and self.scorer.direction == "mean"
+        is_high = can_prune and threshold >= _HIGH_THRESHOLD
+        count = max(margins.n_nearest_if_high if is_high else margins.n_nearest, 4 * top_k)
         near = Scored(
             *self.pool.graph.search(is_live, queries.points, count)
             if uses_graph
             else scan(pool.points, is_live, queries.points, count)
         )
-        sharing = candidates.sharing_rare_words(pool, is_live, queries, first)
-        has_own = np.flatnonzero(np.append(is_live, False)[own])
-        more = [sharing.best(_SHARING), Scored(has_own, own[has_own], has_own)]
-        pairs = candidates.with_cosines(pool, queries, near, Scored.joined(more))
-        pairs = pairs.where(queries.kinds[pairs.i] == pool.kinds[pairs.j])
-        if self._is_imitated and self.scorer.direction == "mean" and threshold > _COSINE_SLACK:
-            pairs = pairs.where(pairs.scores >= threshold - _COSINE_SLACK)
+        sharing = candidates.sharing_rare_words(
+            pool, is_live, queries, first, is_high * _SHARED_IF_HIGH
+        )
+        pairs = candidates.with_cosines(pool, queries, near, sharing.best(count // 3))
+        pairs = pairs.where(
+            (queries.kinds[pairs.i] == pool.kinds[pairs.j]) & (pairs.j != own[pairs.i])
+        )
+        if can_prune:
+            pairs = _within_reach(pairs, threshold, margins.cosine_gain)
         if self._metric is MEANING or not self._metric.scores_whole_texts:
             matches, shares_code = candidates.aligned(pool, queries, pairs, first)
             if self._metric is MEANING:
                 matches = candidates.like_meaning(pairs.scores, matches, shares_code)
             pairs = pairs._replace(scores=matches)
-        pairs.scores[pairs.j == own[pairs.i]] = np.inf
-        return pairs
+        if self._is_imitated:
+            pairs = _within_reach(pairs, threshold, margins.gain)
+        i = np.flatnonzero(np.append(is_live, False)[own])
+        i = i[queries.kinds[i] == pool.kinds[own[i]]]
+        return Scored.joined([pairs, Scored(i, own[i], np.full(len(i), np.inf))])
 
     def _scored(
         self, view: View, estimates: Scored, top_k: int, threshold: float, score: Score
     ) -> Scored:
         """Score the first text of the likeliest families, and more where those disappoint."""
-        if self._is_imitated:
-            estimates = estimates.where(estimates.scores >= (threshold - _GAIN) / (1 - _GAIN))
         estimates = estimates._replace(j=view.firsts[estimates.j])
         is_early = (estimates.ranks() < 2 * top_k + _SPARE_CANDIDATES) | np.isinf(estimates.scores)
         i, j, _ = estimates.where(is_early)
@@ -192,15 +221,15 @@ class Search:
         if self._metric is not MEANING or not self._is_imitated or is_early.all():
             return early
         # Only the exact score sees another amount or a negation, so look-alikes can come first.
-        last = early.where(early.ranks() == top_k - 1)
-        to_beat = np.maximum(group_max(last.i, last.scores, estimates.i.max() + 1), threshold)
-        i, j, _ = estimates.where(~is_early & (estimates.scores > to_beat[estimates.i] + _LEAD))
+        last = early.where((early.ranks() == top_k - 1) & (early.scores >= threshold))
+        to_beat = group_max(last.i, last.scores + _LEAD, estimates.i.max() + 1)
+        i, j, _ = estimates.where(~is_early & (estimates.scores > to_beat[estimates.i]))
         return Scored.joined([early, Scored(i, j, score(i, j))])
 
     def _tie_breaks(self, found: Scored, texts: Array, view: View, top_k: int) -> Array:
         """Among equal scores, prefer the very same text, and then the closest in meaning."""
         firsts, seconds = texts[found.i], view.texts[found.j]
-        ties = 2.0 * (firsts == seconds)
+        ties: Array = 2.0 * (firsts == seconds)
         if self._metric is MEANING and not self._judge.is_model:
             return ties
         ranks = found.ranks()
@@ -213,6 +242,12 @@ class Search:
             meaning = Judge(replace(self.scorer, metrics=(MEANING,), direction="mean"), True)
             ties[tied] += meaning(firsts[tied], seconds[tied])
         return ties
+
+
+def _within_reach(pairs: Scored, threshold: float, gain: float) -> Scored:
+    """Drop the pairs that would miss the threshold even if they closed this share of their gap."""
+    scores = np.maximum(pairs.scores, 0)
+    return pairs.where(scores + gain * (1 - scores) >= threshold)
 
 
 class _Remembered:

@@ -1,9 +1,10 @@
 """Cheap stand-ins for texts, from which the search guesses their scores.
 
 Vectors are whole numbers, so that a text's sketch and its dot products are the same in any batch.
+Sketches never leave their process, so it does not matter that each hashes strings in its own way.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,20 +23,25 @@ from textsim._text.idf import word_weights
 from textsim._text.words import Word, code_of
 from textsim._vectors.subwords import SubwordTable, shipped_subwords
 
-# The length of a vector.
+# The length of a word's vector.
 UNIT = 127
 _MAX_WORDS = 48
 _SPELLING_DIMENSIONS, _SPELLING_SHARE = 192, 0.3
 # The length of a subword vector already says how much its word counts.
 _SUBWORD_IDF_POWER = 0.3
+# Under a mean of best matches, light words count for more than in a cosine, and short texts score
+# higher. So their weights are evened out, and long texts get shorter points.
+_EVENING_POWER, _LENGTH_POWER, _LONG = 0.5, -0.1, 12
 _TELLING_CODE = 5
 
 
 class Vocabulary(NamedTuple):
-    """For each word: its vector, a code that it shares with its equals, and if it is a code."""
+    """One row for each word."""
 
-    vectors: Array
+    # What tells it from any other word, and a number that it shares with its equals.
+    names: Array
     lemmas: Array
+    vectors: Array
     is_code: Array
 
 
@@ -48,6 +54,8 @@ class Sketches(NamedTuple):
     kinds: Array
     # The mean of the words' vectors, beside a hash of their spelling.
     points: Array
+    # The length of each point.
+    lengths: Array
     # The heaviest words, as rows of the vocabulary, and the share of the text's weight in each.
     words: Ragged
     shares: Array
@@ -55,8 +63,8 @@ class Sketches(NamedTuple):
 
     def take(self, rows: Array) -> "Sketches":
         shares = self.words.with_values(self.shares).take(rows).values
-        columns = self.keys[rows], self.kinds[rows], self.points[rows], self.words.take(rows)
-        return Sketches(*columns, shares, self.vocabulary)
+        columns = self.keys[rows], self.kinds[rows], self.points[rows], self.lengths[rows]
+        return Sketches(*columns, self.words.take(rows), shares, self.vocabulary)
 
 
 @dataclass(frozen=True)
@@ -73,8 +81,7 @@ class Sketcher:
             return shipped_subwords(self.scorer.analyser.definitions.sentence_vectors)
         return None if metric is METRICS["lexical"] else metric.vectors or "fitted"
 
-    def __call__(self, texts: Sequence[str]) -> tuple[Sketches, list[Hashable]]:
-        """Return the sketches, and what tells each word of their vocabulary from any other."""
+    def __call__(self, texts: Sequence[str]) -> Sketches:
         corpus, source = Corpus(texts, self.scorer.analyser), self._source
         table = corpus.table
         weights = rarities = word_weights(self.scorer.idf, table) + 1e-9
@@ -89,9 +96,11 @@ class Sketcher:
         vectors = _whole(vectors)
         codes = list(map(code_in, table.words))
         spellings = [code or _spelling(word) for code, word in zip(codes, table.words, strict=True)]
+        names = [(w.text, w.form, w.word_class, w.entry, w.phrase) for w in table.words]
         vocabulary = Vocabulary(
-            vectors,
+            np.fromiter(map(hash, names), np.int64, len(table)),
             np.fromiter(map(code_of, spellings), np.int64, len(table)),
+            vectors,
             np.fromiter(map(len, codes), np.intp, len(table)) >= _TELLING_CODE,
         )
 
@@ -103,17 +112,17 @@ class Sketcher:
             sums = by_word @ rows
             return _unit(sums if isinstance(sums, np.ndarray) else sums.toarray())
 
+        by_vector, by_spelling, lengths = shares, rarities[words.values], np.full(len(words), UNIT)
+        if not isinstance(source, SubwordTable):
+            by_vector = by_spelling = shares**_EVENING_POWER
+            lengths = UNIT * np.clip(words.lengths, 1, _LONG) ** _LENGTH_POWER
         halves = (
-            summed(shares, vectors.astype(np.float32)) * (1 - _SPELLING_SHARE) ** 0.5,
-            summed(rarities[words.values], _hashed(spellings)) * _SPELLING_SHARE**0.5,
+            summed(by_vector, vectors.astype(np.float32)) * (1 - _SPELLING_SHARE) ** 0.5,
+            summed(by_spelling, _hashed(spellings)) * _SPELLING_SHARE**0.5,
         )
         kinds = self.kinds_of(corpus) if self.kinds_of else np.zeros(len(texts), np.int64)
-        points = _whole(np.hstack(halves))
-        names: list[Hashable] = [
-            (word.text, word.form, word.word_class, word.entry, spelling)
-            for word, spelling in zip(table.words, spellings, strict=True)
-        ]
-        return Sketches(_family_keys(corpus), kinds, points, words, shares, vocabulary), names
+        points = _whole(np.hstack(halves), lengths[:, None])
+        return Sketches(_family_keys(corpus), kinds, points, lengths, words, shares, vocabulary)
 
 
 def _spelling(word: Word) -> str:
@@ -127,8 +136,8 @@ def _unit(vectors: Array) -> Array:
     return unit
 
 
-def _whole(vectors: Array) -> Array:
-    whole: Array = np.rint(UNIT * _unit(vectors)).astype(np.int8)
+def _whole(vectors: Array, lengths: Array | int = UNIT) -> Array:
+    whole: Array = np.rint(lengths * _unit(vectors)).astype(np.int8)
     return whole
 
 
@@ -155,7 +164,6 @@ def _hashed(spellings: list[str]) -> csr_array:
 
 
 def _family_keys(corpus: Corpus) -> Array:
-    # Keys are never saved, so it does not matter that each process hashes in its own way.
     said = [
         "" if w.is_mark else f"{w.form} {w.phrase.key if w.phrase else ''}\0"
         for w in corpus.table.words
