@@ -89,6 +89,34 @@ def test_bulk_prediction(client, tick):
     np.testing.assert_array_equal(result, model.predict_proba(frame)[:, 1])
 
 
+def test_match_partition_by_partition(client, tick, data):
+    import dask.dataframe as dd
+
+    left, right = (list(side) for side in zip(*data[0], strict=True))
+    left[3], labels = "", [f"row {n:03}" for n in range(len(left))]
+
+    def ticked(part):
+        tick()
+        return part
+
+    parts = dd.from_pandas(pd.Series(left, labels), npartitions=8)
+    lazy = textsim.match(parts.map_partitions(ticked, meta=parts), right, top_k=2, threshold=0.3)
+    rows = textsim.match(left, right, top_k=2, threshold=0.3)
+    assert list(lazy.compute().itertuples(index=False)) == [(labels[i], j, s) for i, j, s in rows]
+
+
+def test_what_match_refuses_of_dask(client):
+    import dask.dataframe as dd
+
+    frame = dd.from_pandas(pd.DataFrame({"text": ["a dog", None]}, [7, 8]), npartitions=2)
+    with pytest.raises(ValueError, match="Select its column"):
+        textsim.match(frame, ["a cat"])
+    with pytest.raises(ValueError, match="one_to_one needs all"):
+        textsim.match(frame["text"], ["a cat"], one_to_one=True)
+    with pytest.raises(ValueError, match="row 8 of left is missing"):
+        textsim.match(frame["text"], ["a cat"]).compute()
+
+
 def test_each_worker_loads_the_artefacts_once(client, model):
     def loads(model, text):
         from textsim._lexicon.handle import builtin_wordnet

@@ -63,6 +63,7 @@ def test_links_lead_somewhere(page):
         (textsim.compile_lexicon, ["wordnet", "wordnet_ic"]),
         (textsim.EncoderCosine, ["neural"]),
         (textsim.CrossEncoderScores, ["neural"]),
+        (textsim.datasets.load_banking77, ["data_home"]),
         (textsim.datasets.load_msrp, ["data_home"]),
         (textsim.datasets.load_paws, ["data_home"]),
         (textsim.datasets.load_stsb, ["data_home"]),

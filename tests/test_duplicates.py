@@ -1,16 +1,15 @@
-import pickle
-
 import numpy as np
 import pytest
 from helpers import ODD_TEXTS, random_texts
 
 import textsim
-from textsim import DuplicateIndex, find_duplicates, group_duplicates, similarity_matrix
-from textsim._search.neighbours import largest
+from textsim import find_duplicates, group_duplicates, similarity_matrix
+from textsim._search import search
+from textsim._search.neighbours import Graph, largest, scan
 
 
 def test_small_pools_equal_scoring_all_pairs():
-    texts = random_texts(40) + ODD_TEXTS
+    texts = random_texts(40) + [text for text in ODD_TEXTS if text.strip()]
     matrix = similarity_matrix(texts)
     expected = set()
     for i, row in enumerate(matrix):
@@ -22,7 +21,9 @@ def test_small_pools_equal_scoring_all_pairs():
     }
 
 
-@pytest.mark.parametrize("options", [{}, {"direction": "first"}, {"metric": "lexical"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"direction": "first"}, {"metric": "lexical"}, {"metric": "meaning"}]
+)
 def test_recall_in_a_larger_pool(data, options):
     texts = sorted({text for pair in data[0] for text in pair})
     pool = [
@@ -30,7 +31,7 @@ def test_recall_in_a_larger_pool(data, options):
         for a, b in zip(texts * 4, np.random.default_rng(0).permutation(texts * 4), strict=True)
     ]
     pool += ODD_TEXTS
-    queries = texts[::4] + ODD_TEXTS
+    queries = texts[::4] + [text for text in ODD_TEXTS if text.strip()]
     matrix = similarity_matrix(queries, pool, **options)
     found = find_duplicates(queries, against=pool, **options)
     assert all(score == matrix[i, j] for i, j, score in found)
@@ -54,17 +55,112 @@ def test_model_scores_are_the_positive_labels(data):
     assert (i, j, score) == (0, 2, model.predict_proba([(texts[0], texts[2])])[0, 0])
 
 
-def test_an_index_pickles():
-    index, queries = DuplicateIndex(random_texts(250), metric="wup"), random_texts(5, seed=1)
-    assert pickle.loads(pickle.dumps(index)).query(queries) == index.query(queries)
-
-
 def test_nothing_to_find():
     assert (
         find_duplicates([]) == find_duplicates(["one"]) == find_duplicates(["a"], against=[]) == []
     )
     assert find_duplicates([], against=random_texts(250)) == []
-    assert len(find_duplicates([""] * 250, top_k=1)) == 249
+
+
+@pytest.mark.parametrize("others", [0, 250])
+def test_blank_texts_match_nothing(others):
+    blanks = ["", " ", "\u200b", "\n", ""]
+    texts = blanks + random_texts(others)
+    assert all(row.i >= len(blanks) for row in find_duplicates(texts))
+    assert all(min(row[:2]) >= len(blanks) for row in find_duplicates(texts, against=texts))
+
+
+@pytest.mark.parametrize("others", [0, 250])
+@pytest.mark.parametrize("query", ["Turn the light off", "Please turn the lights off"])
+def test_a_tie_goes_to_the_same_text_or_the_closest_in_meaning(others, query):
+    texts = [
+        "Turn the light on",
+        "turn the light off!",
+        "Turn the light off",
+        *random_texts(others),
+    ]
+    found = find_duplicates([query], against=texts, top_k=3)
+    assert len({row.score for row in found}) == 1
+    assert [row.j for row in found] == ([2, 1, 0] if query in texts else [1, 2, 0])
+    assert find_duplicates([query], against=texts, top_k=1) == found[:1]
+
+
+def test_the_very_same_text_is_found_among_many_spellings():
+    texts = ["Turn it off" + "!" * n for n in range(30)]
+    assert find_duplicates([texts[17]], against=texts, top_k=1) == [(0, 17, 1.0)]
+
+
+@pytest.mark.parametrize("others", [0, 250])
+@pytest.mark.parametrize("copies", [5, 6, 40])
+@pytest.mark.parametrize("ending", ["", "!"])
+def test_copies_do_not_use_up_top_k(others, copies, ending):
+    texts = [f"My {w} is late" + ending * n for w in ("parcel", "package") for n in range(copies)]
+    pairs = find_duplicates(texts + random_texts(others), threshold=0.8)
+    assert list(range(2 * copies)) in group_duplicates(pairs)
+    assert len({row[:2] for row in pairs}) == len(pairs)
+
+
+@pytest.mark.parametrize("size", [30, 260])
+@pytest.mark.parametrize("scoring", ["first", "second", "model"])
+def test_what_is_found_does_not_depend_on_the_order_of_the_rows(data, size, scoring):
+    texts = [
+        "a dog",
+        "a dog and a cat by the river",
+        *sorted({t for p in data[0] for t in p})[:size],
+    ]
+    options = {"direction": scoring}
+    if scoring == "model":
+        options = {"model": textsim.load_pretrained("entailment")}
+
+    def found(rows):
+        pairs = find_duplicates(rows, threshold=0.9, top_k=8, **options)
+        return {(frozenset((rows[i], rows[j])), score) for i, j, score in pairs}
+
+    forward = found(texts)
+    assert forward == found(texts[::-1])
+    assert frozenset(texts[:2]) in dict(forward)
+
+
+def test_look_alikes_do_not_hide_a_rewording():
+    texts = [f"Send {n} dollars to my sister" for n in range(6, 30)] + random_texts(250)
+    texts.append("Please send my sister five dollars now")
+    (row,) = find_duplicates(
+        ["Send 5 dollars to my sister"], against=texts, top_k=1, metric="meaning"
+    )
+    assert row.j == len(texts) - 1
+
+
+@pytest.mark.parametrize("graph", [False, True])
+@pytest.mark.parametrize(("metric", "threshold"), [("meaning", 0.6), ("hybrid", 0.8)])
+def test_pairs_above_a_threshold_against_scoring_all(
+    data_home, monkeypatch, graph, metric, threshold
+):
+    if graph:
+        monkeypatch.setattr(search, "GRAPH_POINTS", 1)
+        monkeypatch.setattr(search, "GRAPH_QUERIES", 1)
+    texts = textsim.datasets.load_banking77()[0][:2000:5]
+    matrix = np.triu(similarity_matrix(texts, metric=metric), 1)
+    expected = {(i, j, matrix[i, j]) for i, j in np.argwhere(matrix >= threshold).tolist()}
+    found = set(find_duplicates(texts, metric=metric, threshold=threshold, top_k=50))
+    assert found <= expected
+    assert len(found) >= 0.98 * len(expected) > 100
+
+
+@pytest.mark.parametrize("n_queries", [0, 1, 20])
+def test_the_scan_and_the_graph_equal_sorting(n_queries):
+    rng = np.random.default_rng(0)
+    points, queries = (rng.integers(-20, 21, (n, 64), np.int8) for n in (700, n_queries))
+    is_live, graph = rng.random(600) > 0.2, Graph()
+    graph.extend(points[:300])
+    graph.extend(points)
+    products = np.where(is_live, queries.astype(int) @ points[:600].T, -np.inf)
+    expected = np.argsort(-products, kind="stable")[:, :5]
+    i, j, found = scan(points[:600], is_live, queries, 5)
+    np.testing.assert_array_equal(j, expected.reshape(-1))
+    np.testing.assert_array_equal(found, products[i, j])
+    i, j, found = graph.search(is_live, queries, 30)
+    np.testing.assert_array_equal(found, products[i, j])
+    assert sum(np.isin(row, j[i == n]).sum() for n, row in enumerate(expected)) >= 4.7 * n_queries
 
 
 @pytest.mark.parametrize(

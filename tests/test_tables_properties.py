@@ -89,7 +89,7 @@ def test_every_row_is_read_or_counted(read):
             warnings.simplefilter("always")
             try:
                 if read is open_texts:
-                    with open_texts(source, text_column=1, missing="skip") as texts:
+                    with open_texts(source, columns=[1], missing="skip") as texts:
                         rows = list(texts)
                 else:
                     rows = read(source, missing="skip")

@@ -456,5 +456,5 @@ def test_codes_beside_other_prose_need_a_choice(save):
 def test_two_columns_of_texts_need_a_choice(save):
     with pytest.raises(ValueError, match="--text-column"), open_texts(save(CSV)):
         pass
-    with open_texts(save(CSV), text_column="text2") as texts:
+    with open_texts(save(CSV), columns=["text2"]) as texts:
         assert [(row.line, row.text) for row in texts] == [(2, X[0][1]), (3, X[1][1])]

@@ -13,8 +13,10 @@ import click
 
 from textsim._base.version import __version__
 from textsim._cli.compare import compare
+from textsim._cli.dedupe import dedupe
 from textsim._cli.duplicates import duplicates
 from textsim._cli.evaluate import evaluate
+from textsim._cli.match import match
 from textsim._cli.predict import predict
 from textsim._cli.reproduce import reproduce
 from textsim._cli.train import train
@@ -24,7 +26,7 @@ _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 @click.group(
-    commands=[compare, train, predict, evaluate, duplicates, words, reproduce],
+    commands=[compare, match, dedupe, train, predict, evaluate, duplicates, words, reproduce],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="textsim")
@@ -34,6 +36,8 @@ def commands() -> None:
     \b
     Examples:
       textsim compare "The shop is shut" "The store is closed"
+      textsim match questions.csv faq.csv -o routed.csv
+      textsim dedupe tickets.csv -o unique.csv
       textsim train pairs.csv -o my.textsim
       textsim predict my.textsim new.xlsx -o labelled.xlsx
     """

@@ -1,44 +1,33 @@
 """textsim duplicates"""
 
+import warnings
 from typing import Any
 
 import click
 
 import textsim
 from textsim._cli import options
-from textsim._cli.inputs import check_output, open_model
+from textsim._cli.inputs import check_output, new_names, open_model
 
 
 @click.command()
 @click.argument("file")
 @click.option("--against", metavar="FILE", help="Search this file for the texts of FILE.")
-@click.option(
-    "--top-k",
-    type=click.IntRange(min=1),
-    default=5,
-    metavar="N",
-    help="Matches for each text. Default: 5.",
-)
-@click.option(
-    "--threshold",
-    type=click.FloatRange(0, 1),
-    metavar="SCORE",
-    help="The least score. Default: 0.8, or 0.5 with a model.",
-)
+@options.top_k(5)
+@options.threshold("0.8, or 0.5 with a model")
 @click.option(
     "--metric", default="hybrid", metavar="NAME", help="The word metric. Default: hybrid."
 )
-@click.option(
-    "--model",
-    "model_name",
-    metavar="MODEL",
-    help="Score by a saved model, or by paraphrase, the shipped one.",
-)
+@options.scoring_model
 @click.option("--groups", is_flag=True, help="List groups of duplicates, not pairs.")
 @options.table_output
 @options.pos_label
 @options.jobs
 @click.option("--text-column", metavar="NAME", help="The text column, by name or number.")
+@click.option("--against-column", metavar="NAME", help="The same for --against, if it differs.")
+@click.option(
+    "--all-columns", is_flag=True, help="Also copy each row's other cells, such as its id."
+)
 @options.missing
 @options.reading
 def duplicates(
@@ -53,47 +42,91 @@ def duplicates(
     output_format: str | None,
     pos_label: str | None,
     jobs: int | None,
+    text_column: str | None,
+    against_column: str | None,
+    all_columns: bool,
     **reading: Any,
 ) -> None:
-    """Find the texts of a file that say nearly the same, best first.
+    """List the pairs of texts that share nearly all their words, best first.
 
-    FILE is a table, a file of one text a line, or - for standard input.
+    FILE is a table, a file of one text a line, or - for standard input. To clean a table use
+    dedupe, and to route or link its rows use match: both see negation, opposites and amounts.
 
     \b
     Examples:
-      textsim duplicates tickets.csv --groups -o groups.xlsx
-      textsim duplicates new.txt --against faq.txt --model paraphrase
+      textsim duplicates tickets.csv --all-columns -o pairs.xlsx
+      textsim duplicates new.txt --against old.txt --metric meaning
     """
-    from textsim._tables import open_texts, open_writer
-
-    def read(name: str) -> tuple[list[int], list[str]]:
-        with open_texts(name, **reading) as rows:
-            numbered = [(row.line, row.text) for row in rows]
-        return [line for line, _ in numbered], [text for _, text in numbered]
+    from textsim._tables import open_writer
 
     if groups and against:
         raise click.UsageError("--groups works within one file; leave --against out.")
     check_output(output, file, against, model_name)
-    lines, texts = read(file)
-    other_lines, others = read(against) if against else (lines, texts)
+    model = open_model(model_name) if model_name else None
+    if threshold is None:
+        threshold = 0.5 if model else 0.8
+    names, rows = other_names, others = _read(
+        file, text_column, "text_column", all_columns, reading
+    )
+    if against:
+        column = against_column or text_column
+        other_names, others = _read(against, column, "against_column", all_columns, reading)
     columns = ["group", "line", "text"] if groups else ["line1", "line2", "score", "text1", "text2"]
+    if not groups:
+        names = [f"{name}1" for name in names] + [f"{name}2" for name in other_names]
+    columns += new_names(names, columns, "file_")
+    texts = [row.text for row in rows]
     with open_writer(output, columns, format=output_format) as writer:
+        scoring: dict[str, Any] = {"metric": metric, "model": model, "pos_label": pos_label}
         pairs = textsim.find_duplicates(
             texts,
-            against=others if against else None,
+            against=[row.text for row in others] if against else None,
             top_k=top_k,
-            threshold=(0.5 if model_name else 0.8) if threshold is None else threshold,
-            metric=metric,
-            model=open_model(model_name) if model_name else None,
-            pos_label=pos_label,
+            threshold=threshold,
             n_jobs=jobs,
             progress=True,
+            **scoring,
         )
         if groups:
-            numbered = enumerate(textsim.group_duplicates(pairs), start=1)
-            writer.write_all([n, lines[i], texts[i]] for n, group in numbered for i in group)
+            found = textsim.group_duplicates(pairs)
+            for number, group in enumerate(found, start=1):
+                writer.write_all([number, rows[i].line, texts[i], *rows[i].cells] for i in group)
+            _warn_of_chains(found, texts, threshold, scoring)
         else:
-            writer.write_all(
-                [lines[i], other_lines[j], round(score, 6), texts[i], others[j]]
-                for i, j, score in pairs
-            )
+            for a, b, score in ((rows[i], others[j], round(score, 6)) for i, j, score in pairs):
+                writer.write([a.line, b.line, score, a.text, b.text, *a.cells, *b.cells])
+    n_listed = len({n for pair in pairs for n in pair[: 1 if against else 2]})
+    click.echo(
+        f"{n_listed:,} of {len(rows):,} texts have a match of {threshold} or more, and only those "
+        f"are listed. textsim {'match' if against else 'dedupe --groups'} lists every row.",
+        err=True,
+    )
+
+
+def _read(
+    file: str, column: str | None, option_name: str, all_columns: bool, reading: dict[str, Any]
+) -> tuple[list[str], list[Any]]:
+    """Return the names of the columns to copy, and the rows with only those cells."""
+    from textsim._tables import open_texts
+
+    chosen = [] if column is None else [column]
+    with open_texts(file, columns=chosen, option_name=option_name, **reading) as texts:
+        names = texts.table.columns
+        kept = [n for n in range(len(names)) if all_columns and n not in texts.text_indices]
+        rows = [row._replace(cells=[row.cells[n] for n in kept]) for row in texts]
+    return [names[n] for n in kept], rows
+
+
+def _warn_of_chains(
+    groups: list[list[int]], texts: list[str], threshold: float, scoring: dict[str, Any]
+) -> None:
+    from textsim._search.groups import chained
+
+    if found := chained(groups, texts, threshold, **scoring):
+        number, least = found[0]
+        warnings.warn(
+            f"{len(found):,} of {len(groups):,} groups have chained: each text matches another, "
+            f"but some are unlike. Group {number + 1} has {len(groups[number]):,} texts, of which "
+            f"two score only {least:.2f}. Use textsim dedupe, whose groups cannot chain.",
+            stacklevel=1,
+        )

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,17 @@ def open_model_or_metric(name: str, *, jobs: int | None = None) -> Any:
         )
     metric = name if name in NAMED_METRICS else textsim.SentenceVectors.load(name)
     return textsim.SemanticSimilarity([metric], idf="builtin", n_jobs=jobs)
+
+
+def new_names(names: Sequence[str], taken: Iterable[str], prefix: str) -> list[str]:
+    """Put a prefix before each name that a table already has."""
+    used, result = {name.casefold() for name in taken}, []
+    for name in names:
+        while name and name.casefold() in used:
+            name = prefix + name
+        used.add(name.casefold())
+        result.append(name)
+    return result
 
 
 def is_corpus(name: str) -> bool:

@@ -33,11 +33,52 @@ text_columns = click.option(
 label_column = click.option(
     "--label-column", metavar="NAME", help="The label column, by name or number."
 )
-missing = click.option(
-    "--missing",
-    type=click.Choice(["error", "skip", "keep"]),
-    default="error",
-    help="For an incomplete row: stop (default), leave it out, or read its text as empty.",
+
+
+def _missing(default: str) -> Decorator[Any]:
+    return click.option(
+        "--missing",
+        type=click.Choice(["error", "skip", "keep"]),
+        default=default,
+        help="For an incomplete row: stop, leave it out, or read its text as empty. "
+        f"Default: {default}.",
+    )
+
+
+def joined_columns(*names: str, whose: str) -> Decorator[Any]:
+    return click.option(
+        *names,
+        metavar="A,B",
+        callback=lambda _context, _option, value: value.split(",") if value else [],
+        help=f"{whose} text column, by name or number; or several, to be joined.",
+    )
+
+
+def threshold(default: str) -> Decorator[Any]:
+    return click.option(
+        "--threshold",
+        type=click.FloatRange(0, 1),
+        metavar="SCORE",
+        help=f"The least score. Default: {default}.",
+    )
+
+
+def top_k(default: int) -> Decorator[Any]:
+    return click.option(
+        "--top-k",
+        type=click.IntRange(min=1),
+        default=default,
+        metavar="N",
+        help=f"Matches for each text. Default: {default}.",
+    )
+
+
+missing, missing_kept = _missing("error"), _missing("keep")
+scoring_model = click.option(
+    "--model",
+    "model_name",
+    metavar="MODEL",
+    help="Score by a saved model. It helps only if it was trained on near misses like yours.",
 )
 pos_label = click.option(
     "--pos-label", metavar="LABEL", help="The positive label, if its spelling does not say."

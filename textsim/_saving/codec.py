@@ -11,11 +11,13 @@ from scipy.sparse import csr_array, issparse
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import pack_words, unpack_words
+from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._features.base import TextEstimator, needs_of
 from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
 from textsim._saving.archive import Unreadable
 from textsim._saving.foreign import check_logistic, requests_of, restore_requests
 from textsim._saving.types import RENAMED, TYPES, class_of
+from textsim._search.duplicates import DuplicateIndex, needs_of_index
 from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
 from textsim._vectors.folders import fault_in
@@ -73,6 +75,8 @@ class Encoder:
             return {"random_state": self(value.get_state())}
         if isinstance(value, slice):
             return {"slice": self([value.start, value.stop, value.step], where)}
+        if isinstance(value, DuplicateIndex):
+            return {"index": self._index(value)}
         if hasattr(value, "cv_results_"):
             if not hasattr(value, "best_estimator_"):
                 raise ValueError(f"Cannot save {where}, a search with no best; use refit=True.")
@@ -92,6 +96,17 @@ class Encoder:
             table = table_of(value)
             return {"vectors": self([pack_words(table.words), table.matrix])}
         return {"lexicon": self(list(lexicon_parts(value)))}
+
+    def _index(self, index: DuplicateIndex) -> dict[str, Any]:
+        state = index.__getstate__()
+        definitions, artefacts = needs_of_index(index)
+        self.definitions.add(definitions)
+        self.artefacts |= artefacts
+        texts = state.pop("texts")
+        lengths = np.array([-1 if text is None else len(text) for text in texts], dtype=np.int32)
+        letters = "".join(filter(None, texts)).encode("utf-8", "surrogatepass")
+        state |= {"letters": np.frombuffer(letters, np.uint8), "lengths": lengths}
+        return {name: self(value, f"the index's {name}") for name, value in state.items()}
 
     def _estimator(self, estimator: Any, where: str) -> dict[str, Any]:
         name = type(estimator).__name__
@@ -162,6 +177,8 @@ class Decoder:
                 return self._resources[key]
             case "estimator":
                 return self._estimator(content)
+            case "index":
+                return _index(**{name: self(value) for name, value in content.items()})
         raise Unreadable(f"it holds a value of the unknown kind {kind!r:.60}")
 
     def _estimator(self, content: dict[str, Any]) -> Any:
@@ -197,6 +214,17 @@ def _resource(kind: str, parts: list[Any]) -> Resource:
         return table
     words, matrix = parts
     return WordVectors(unpack_words(words), matrix)
+
+
+def _index(letters: Array, lengths: Array, **state: Any) -> DuplicateIndex:
+    whole = letters.tobytes().decode("utf-8", "surrogatepass")
+    stops = np.maximum(lengths, 0).cumsum(dtype=np.int64)
+    if stops[-1:].sum() != len(whole) or lengths.max(initial=0) > MAX_TEXT_CHARACTERS:
+        raise Unreadable("it has been altered: its texts do not have the lengths that it gives")
+    bounds = zip(lengths.tolist(), stops.tolist(), strict=True)
+    index = DuplicateIndex.__new__(DuplicateIndex)
+    index.__setstate__(state | {"texts": [None if n < 0 else whole[s - n : s] for n, s in bounds]})
+    return index
 
 
 def _random_state(name: Any, keys: Array, position: int, has_gauss: int, gauss: float) -> Any:

@@ -11,6 +11,7 @@ from textsim._base.files import StrPath, atomic_write
 from textsim._base.version import __version__
 from textsim._saving.archive import Unreadable, read_archive, write_archive
 from textsim._saving.codec import Decoder, Encoder
+from textsim._search.duplicates import DuplicateIndex
 from textsim._text.definitions import Definitions
 from textsim._text.versions import VERSION_1, VERSIONS
 
@@ -31,13 +32,13 @@ _DAMAGE = (
 
 
 def save(model: Any, path: StrPath) -> None:
-    """Write a model to one file of data, which every later textsim will open.
+    """Write a model, or a DuplicateIndex, to one file of data, which every later textsim will open.
 
     The file appears whole or not at all. Your own vectors and lexicon go into it.
 
     Parameters
     ----------
-    model : estimator
+    model : estimator or DuplicateIndex
         Any textsim estimator, and scikit-learn's Pipeline, FeatureUnion, ColumnTransformer,
         StandardScaler, LogisticRegression, Ridge and LinearSVC. A fitted search is saved as its
         best estimator.
@@ -56,9 +57,10 @@ def save(model: Any, path: StrPath) -> None:
     >>> textsim.load("lexical.textsim")
     LexicalMatch(idf=None)
     """
-    if not hasattr(model, "get_params") or isinstance(model, type):
+    is_estimator = hasattr(model, "get_params") and not isinstance(model, type)
+    if not (is_estimator or isinstance(model, DuplicateIndex)):
         raise ValueError(
-            f"Expected an estimator to save, got {model!r:.80}; call save(model, path)."
+            f"Expected an estimator or an index to save, got {model!r:.80}; call save(model, path)."
         )
     encode = Encoder()
     encoded = encode(model)
@@ -85,7 +87,7 @@ def load(path: StrPath) -> Any:
 
     Returns
     -------
-    estimator
+    estimator or DuplicateIndex
 
     Raises
     ------
@@ -103,7 +105,8 @@ def load(path: StrPath) -> Any:
         try:
             manifest, arrays = read_archive(stream)
             _check_same_scores(manifest)
-            return Decoder(arrays)({"estimator": manifest["model"]["estimator"]})
+            kind = "index" if "index" in manifest["model"] else "estimator"
+            return Decoder(arrays)({kind: manifest["model"][kind]})
         except Unreadable as error:
             raise ValueError(f"Cannot load {path}: {error}.") from None
         except _DAMAGE as error:

@@ -144,6 +144,12 @@ class DuplicateIndex:
         return _best_first(self._search.query(check_texts(texts, "texts"), top_k, threshold))
 
 
+def needs_of_index(index: DuplicateIndex) -> tuple[Definitions, set[str]]:
+    """Return the definitions and the shipped files that an index's answers may depend on."""
+    definitions = index._search.scorer.analyser.definitions
+    return definitions, definitions.artefacts
+
+
 def _check_number(number: Any) -> int:
     if isinstance(number, bool) or not isinstance(number, Integral):
         raise ValueError(

@@ -12,12 +12,13 @@ from textsim._base.validation import check_text, check_texts
 from textsim._search.candidates import Scored
 from textsim._search.duplicates import as_rows
 from textsim._search.judge import Judge
+from textsim._search.pool import View
 from textsim._search.rarity import scorer_for
 from textsim._search.search import Search, check_limits
 from textsim._search.sketches import Sketcher
 
 # The assignment chooses among this many matches a text, or more while there are few pairs in all.
-_CHOICES, _FEW_PAIRS = 5, 10_000
+_CHOICES, _MOST_CHOICES, _FEW_PAIRS = 5, 100, 10_000
 
 
 def match(
@@ -45,7 +46,8 @@ def match(
     threshold : float, optional
         Keep only the matches that score at least this. Without it, even a poor best is kept.
     one_to_one : bool, default False
-        Use each text of ``right`` at most once, so that the scores add up to the most.
+        Use each text of ``right`` at most once: equal texts pair off, and the others so
+        that their scores add up to the most.
     model : classifier, optional
         Score the best few by this fitted model's probability of the positive label.
     pos_label, n_jobs, progress
@@ -78,7 +80,7 @@ def match(
     if is_lazy:
         return _match_partitions(left, right_side, top_k, threshold, one_to_one)
     if one_to_one:
-        return as_rows(_assign(texts, right_side.search(), threshold))
+        return as_rows(_assign(texts, right_side.search(), threshold, pairs_equals=model is None))
     return as_rows(right_side.search().query(texts, top_k, threshold))
 
 
@@ -106,20 +108,34 @@ class _RightSide:
         return vars(self) | {"_search": None}
 
 
-def _assign(texts: list[str], search: Search, threshold: float | None) -> Scored:
+def _assign(
+    texts: list[str], search: Search, threshold: float | None, *, pairs_equals: bool
+) -> Scored:
     """Assign the best few matches. Texts whose few were all taken then try what is left."""
-    waiting, parts, top_k = np.arange(len(texts)), [], _CHOICES
+    parts, top_k = [_equal_texts(texts if pairs_equals else [], search.pool.view)], _CHOICES
+    search.pool.remove(parts[0].j.tolist())
+    waiting = np.delete(np.arange(len(texts)), parts[0].i)
     while len(waiting) and search.pool.view.size:
-        top_k = max(top_k, _FEW_PAIRS // len(waiting))
-        found = search.query([texts[i] for i in waiting], top_k, threshold)
+        count = max(top_k, _FEW_PAIRS // max(len(waiting), _MOST_CHOICES))
+        found = search.query([texts[i] for i in waiting], count, threshold)
         found = found._replace(i=waiting[found.i])
         parts.append(chosen := found.where(best_assignment(found)))
         search.pool.remove(chosen.j.tolist())
         waiting = np.setdiff1d(found.i, chosen.i)
-        # Many copies of one text all want the same few.
-        top_k *= 2 if len(chosen.i) < len(waiting) and top_k < len(waiting) ** 0.5 * 10 else 1
+        if len(chosen.i) < len(waiting):
+            # Many copies of one text all want the same few.
+            top_k = min(2 * top_k, _MOST_CHOICES)
     assigned = Scored.joined(parts)
     return assigned.where(np.argsort(assigned.i))
+
+
+def _equal_texts(texts: list[str], view: View) -> Scored:
+    free: dict[str, list[int]] = {}
+    for j in np.flatnonzero(view.families >= 0)[::-1].tolist():
+        free.setdefault(view.texts[j], []).append(j)
+    pairs = [(i, free[text].pop()) for i, text in enumerate(texts) if free.get(text)]
+    lefts, rights = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+    return Scored(lefts, rights, np.ones(len(pairs)))
 
 
 def best_assignment(found: Scored) -> Any:

@@ -87,10 +87,8 @@ def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> t
     return found[0], found[1]
 
 
-def find_text(table: Table, chosen: Column | None) -> int:
+def find_text(table: Table, option_name: str) -> int:
     """Return the position of the one column of texts."""
-    if chosen is not None:
-        return column_index(table, chosen, "text_column")
     if len(table.columns) == 1:
         return 0
     keys = _keys(table)
@@ -100,7 +98,7 @@ def find_text(table: Table, chosen: Column | None) -> int:
     elif _hold_codes(table, found):
         found = _named_as_texts(table, found) or [*found, *_prose(table, ())]
     if len(found) != 1:
-        raise _undecided(table, "which column holds the texts", "text_column")
+        raise _undecided(table, "which column holds the texts", option_name)
     return found[0]
 
 

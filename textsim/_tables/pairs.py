@@ -151,17 +151,21 @@ def _label_names(table: Table, index: int) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class TextTable:
-    """A table, the position of its texts, and one pass over them."""
+    """A table, the columns that are joined into its texts, and one pass over them."""
 
     table: Table
-    text_index: int
+    text_indices: list[int]
     missing: Missing
+
+    @property
+    def names(self) -> str:
+        return listed(self.table.columns[index] for index in self.text_indices)
 
     def __iter__(self) -> Iterator[Text]:
         gaps = Gaps(self.table, self.missing)
         for row in self.table:
-            text = text_in(self.table, row, self.text_index)
-            if text or not gaps.skips(row, self.text_index, "text"):
+            text = " ".join(filter(None, (text_in(self.table, row, n) for n in self.text_indices)))
+            if text or not gaps.skips(row, self.text_indices[0], "text"):
                 yield Text(row.line, row.cells, text)
 
 
@@ -225,11 +229,14 @@ def _without_blank_labels(table: Table, index: int) -> tuple[Table, int | None]:
 def open_texts(
     source: Source,
     *,
-    text_column: Column | None = None,
+    columns: Sequence[Column] = (),
+    option_name: str = "text_column",
     missing: Missing = "error",
     **options: Unpack[ReadOptions],
 ) -> Iterator[TextTable]:
-    """Open a table with one column of texts, or a plain file with a text on each line.
+    """Open a table of texts, or a plain file with a text on each line.
+
+    Several ``columns`` are joined with spaces. ``option_name`` is how the user chooses them.
 
     Examples
     --------
@@ -238,5 +245,6 @@ def open_texts(
     ...     [(text.line, text.text) for text in texts]
     [(1, 'Yes, it rains.'), (3, 'No, it snows.')]
     """
-    with open_table(source, content="texts", chosen=[text_column], **options) as table:
-        yield TextTable(table, find_text(table, text_column), missing)
+    with open_table(source, content="texts", chosen=columns, **options) as table:
+        chosen = [column_index(table, column, option_name) for column in columns]
+        yield TextTable(table, chosen or [find_text(table, option_name)], missing)

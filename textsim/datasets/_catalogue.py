@@ -12,6 +12,10 @@ class Source(NamedTuple):
 
 
 _HOST = "https://raw.githubusercontent.com"
+_BANKING = (
+    f"{_HOST}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b"
+    "/banking_data"
+)
 _MSRP = (
     f"{_HOST}/wasiahmad/paraphrase_identification/88b208d0d094ab945d2401d9393531be1fec0076"
     "/dataset/msr-paraphrase-corpus"
@@ -37,6 +41,16 @@ SOURCES = {
         "msrp",
         f"{_MSRP}/msr_paraphrase_test.txt",
         "0360d0d3427a0ae14882e2b3a799df0fab6cb5203d5e8ee481949283da62acb6",
+    ),
+    "train.csv": Source(
+        "banking77",
+        f"{_BANKING}/train.csv",
+        "b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b",
+    ),
+    "test.csv": Source(
+        "banking77",
+        f"{_BANKING}/test.csv",
+        "d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d",
     ),
     "dev.tsv": Source(
         "paws",

@@ -1,4 +1,4 @@
-"""The public corpora of sentence pairs."""
+"""The public corpora of sentences and of pairs."""
 
 from collections.abc import Sequence
 from typing import IO, Any
@@ -7,10 +7,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textsim._base.files import StrPath
-from textsim._tables import collect_pairs, open_pairs
+from textsim._tables import collect_pairs, open_pairs, open_table
 from textsim.datasets._locate import open_corpus_file
 
 LabelledPairs = tuple[list[tuple[str, str]], NDArray[Any]]
+
+
+def load_banking77(
+    split: str = "train", *, data_home: StrPath | None = None, download: bool = True
+) -> tuple[list[str], NDArray[Any]]:
+    """Load BANKING77 (Casanueva et al. 2020; CC BY 4.0): customers' questions in 77 intents.
+
+    Parameters
+    ----------
+    split : {"train", "test"}
+        They have 10,003 and 3,080 questions.
+    data_home, download
+        As in :func:`load_msrp`.
+
+    Returns
+    -------
+    texts : list of str
+    intents : ndarray of str
+
+    Examples
+    --------
+    >>> texts, intents = load_banking77("test")  # doctest: +SKIP
+    >>> len(texts), len(set(intents))  # doctest: +SKIP
+    (3080, 77)
+    """
+    _check_choice("split", split, ("train", "test"))
+    with (
+        open_corpus_file(f"{split}.csv", data_home=data_home, download=download) as stream,
+        open_table(stream, content="texts", separator=",", quoting=True, header=True) as table,
+    ):
+        rows = [row.cells for row in table]
+    return [text.strip() for text, _ in rows], np.array([intent for _, intent in rows])
 
 
 def load_msrp(
