@@ -25,7 +25,8 @@ class Packing:
     def pack(self, first: Any, *others: Any) -> Array:
         keys = np.asarray(first, dtype=np.int64)
         for width, field in zip(self._widths, others, strict=True):
-            keys = keys << width | field
+            keys = keys << width
+            keys |= field
         return keys
 
     def unpack(self, keys: Array) -> list[Array]:
@@ -40,6 +41,13 @@ def cell_numbers(rows: Array, columns: Array, width: int) -> Array:
     """Number the cells of a table row by row. NumPy 1 on Windows would do so in 32 bits."""
     cells: Array = rows.astype(np.int64, copy=False) * width + columns
     return cells
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """Concatenate ranges."""
+    values: Array = (starts - (lengths.cumsum(dtype=np.intp) - lengths)).repeat(lengths)
+    values += np.arange(len(values))
+    return values
 
 
 def spans(starts: Array, lengths: Array) -> tuple[Array, Array]:
@@ -142,11 +150,10 @@ def row_cosines(first: Any, second: Any) -> Array:
 
 def slices_within(costs: Array, budget: int) -> Iterator[slice]:
     """Cut a sequence into consecutive slices that cost at most ``budget``, or hold one item."""
-    totals = np.cumsum(costs)
-    start = 0
+    totals, start = costs.cumsum(), 0
     while start < len(costs):
         spent = totals[start - 1] if start else 0
-        stop = max(start + 1, int(np.searchsorted(totals, spent + budget, side="right")))
+        stop = max(start + 1, int(totals.searchsorted(spent + budget, side="right")))
         yield slice(start, stop)
         start = stop
 
@@ -197,15 +204,18 @@ class Ragged:
         return Ragged(values, self.lengths, self.starts)
 
     def take(self, rows: Array) -> "Ragged":
-        return Ragged.from_lengths(self.values[self.locate(rows)[1]], self.lengths[rows])
+        lengths = self.lengths[rows]
+        return Ragged.from_lengths(self.values.take(ranges(self.starts[rows], lengths)), lengths)
 
 
 def number_rows(rows: Iterable[Sequence[Item]]) -> tuple[list[Item], Ragged]:
     """Return the distinct items of all rows, and the rows as indices into them."""
-    flat: list[Item] = []
-    lengths = []
+    places: defaultdict[Item, int] = defaultdict(count().__next__)
+    numbers: list[int] = []
+    place_of, lengths = places.__getitem__, []
+    # Row by row, so that repeats are dropped while they are still in the processor's cache.
     for row in rows:
-        flat += row
+        numbers += map(place_of, row)
         lengths.append(len(row))
-    items, numbers = number_distinct(flat)
-    return items, Ragged.from_lengths(numbers, np.array(lengths))
+    values = np.fromiter(numbers, np.intp, len(numbers))
+    return list(places), Ragged.from_lengths(values, np.array(lengths))

@@ -6,6 +6,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import filterfalse
 from numbers import Real
 from typing import Any, Generic, TypeVar
 
@@ -140,12 +141,14 @@ class Cache(Generic[Key, Value]):
             return list(map(young.__getitem__, keys))
         except KeyError:
             pass
-        fresh = [key for key in dict.fromkeys(keys) if key not in young]
-        found = {key: old[key] for key in fresh if key in old} if old else {}
-        if missing := [key for key in fresh if key not in found]:
+        fresh = dict.fromkeys(filterfalse(young.__contains__, keys) if young else keys)
+        found = {key: old[key] for key in filter(old.__contains__, fresh)} if old else {}
+        if missing := list(filterfalse(found.__contains__, fresh) if found else fresh):
             found.update(zip(missing, compute(missing), strict=True))
         if context is not None:
             _store.add(shelf, found, self._weigh(found) + _ENTRY_BYTES * len(found))
+        if len(missing) == len(keys):
+            return list(found.values())
         return [found[key] if key in found else young[key] for key in keys]
 
     def get(self, context: Hashable | None, key: Key, compute: Callable[[], Value]) -> Value:

@@ -1,5 +1,8 @@
 """Word classes, and the dictionary forms that an inflected word may stand for."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 # Like a cardinal, a symbol counts towards a text's score but matches only its equal.
 NOUN, VERB, ADJECTIVE, ADVERB, CARDINAL, OTHER, SYMBOL = range(7)
 OPEN_CLASSES = "nvar"
@@ -29,3 +32,18 @@ def regular_bases(form: str) -> list[tuple[int, str]]:
     if not (rules := _BY_ENDING.get(form[-2:], _BY_ENDING.get(form[-1:]))):
         return []
     return [(c, form[: -len(old)] + new) for c, old, new in rules if form.endswith(old)]
+
+
+def regular_bases_of_all(forms: Sequence[str]) -> tuple[list[int], list[int], list[str]]:
+    """Do ``regular_bases`` for many forms. Return each base's row, its class and the base."""
+    by_ending: defaultdict[str, list[int]] = defaultdict(list)
+    for row, form in enumerate(forms):
+        by_ending[form[-2:]].append(row)
+    rows, classes, bases = [], [], []
+    for ending, members in by_ending.items():
+        for word_class, old, new in _BY_ENDING.get(ending, _BY_ENDING.get(ending[-1:], ())):
+            fitting = [row for row in members if forms[row].endswith(old)]
+            rows += fitting
+            classes += [word_class] * len(fitting)
+            bases += [forms[row].removesuffix(old) + new for row in fitting]
+    return rows, classes, bases

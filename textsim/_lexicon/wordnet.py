@@ -4,14 +4,16 @@ Senses (synsets) and lemmas are numbered. An *entry* is a lemma in one word clas
 ``4 * lemma + class``. The last sense is the simulated root of the verbs.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import compress, count, repeat
+from typing import NamedTuple
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, cell_numbers, find
+from textsim._base.arrays import Array, Ragged, cell_numbers, find, run_starts, sort_into_runs
 from textsim._base.artefacts import checksum_arrays, unpack_words
 from textsim._base.cache import Memo, lazy
-from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases
+from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases, regular_bases_of_all
 
 LAYOUT_VERSION = 1
 NO_ENTRY = -1
@@ -19,8 +21,21 @@ NO_ENTRY = -1
 _MISREADING_ODDS = 50
 
 
+class Entries(NamedTuple):
+    """What some forms can be: a row for each entry of each form, in the order of the forms."""
+
+    forms: Array
+    entries: Array
+    is_inflected: Array
+    # How often the entry was seen in a corpus.
+    counts: Array
+
+    def take(self, rows: Array) -> "Entries":
+        return Entries(*[column[rows] for column in self])
+
+
 class WordNet(Memo):
-    """The arrays of one lexicon, and look-ups of single words in them."""
+    """The arrays of one lexicon, and look-ups of words in them."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         if int(arrays["layout_version"][0]) != LAYOUT_VERSION:
@@ -73,21 +88,6 @@ class WordNet(Memo):
         frequencies = np.append(self.arrays["gloss_frequencies"], 0)
         return inverse_frequency(frequencies, self.n_senses)
 
-    def _all_entries(self, form: str) -> tuple[int, ...]:
-        bases = regular_bases(form)
-        if irregular := self._irregular.get(form):
-            bases = [base for base in bases if base[0] not in irregular]
-            bases += [(word_class, base) for word_class, own in irregular.items() for base in own]
-        ids, n_senses, found = self.lemma_ids, self._n_senses_of, []
-        if (lemma := ids.get(form)) is not None:
-            found = [entry for entry in range(4 * lemma, 4 * lemma + 4) if n_senses[entry]]
-        for word_class, base in bases:
-            if (lemma := ids.get(base)) is not None:
-                entry = 4 * lemma + word_class
-                if n_senses[entry] and entry not in found:
-                    found.append(entry)
-        return tuple(sorted(found, key=lambda entry: entry % 4) if bases else found)
-
     def entries(self, form: str, word_class: int) -> list[int]:
         """Return the entries that ``form`` can be in one class: itself first, then its bases."""
         irregular = self._irregular.get(form)
@@ -105,12 +105,48 @@ class WordNet(Memo):
 
     def readings(self, form: str) -> list[int]:
         """Return the plausible entries of ``form`` in any class, the most frequent first."""
-        found = list(self._all_entries(form))
+        found = [entry for word_class in range(4) for entry in self.entries(form, word_class)]
         if len(found) < 2:
             return found
         found.sort(key=self.entry_counts.__getitem__, reverse=True)
         floor = self.entry_counts[found[0]] // _MISREADING_ODDS
         return [e for e in found if self.entry_counts[e] >= floor or self.lemma_of(e) == form]
+
+    def numbers_of(self, lemmas: Sequence[str]) -> Array:
+        """Return each lemma's number, or -1."""
+        return np.fromiter(map(self.lemma_ids.get, lemmas, repeat(-1)), np.int64, len(lemmas))
+
+    def entries_of_all(self, forms: Sequence[str]) -> Entries:
+        """Do ``entries`` for many forms, in every class."""
+        rows, classes, bases = regular_bases_of_all(forms)
+        n_regular, overruled = len(rows), np.zeros((len(forms), 4), dtype=bool)
+        for row in compress(count(), map(self._irregular.__contains__, forms)):
+            for word_class, listed in self._irregular[forms[row]].items():
+                overruled[row, word_class] = True
+                rows += [row] * len(listed)
+                classes += [word_class] * len(listed)
+                bases += listed
+        own, lemmas = self.numbers_of(forms), self.numbers_of(bases)
+        # A slot is a form in one class, numbered like an entry.
+        slots = 4 * np.array(rows, np.int64) + np.array(classes, np.int64)
+        lemmas[:n_regular][overruled.reshape(-1)[slots[:n_regular]]] = -1
+        slots = np.concatenate([np.arange(4 * len(forms)), slots])
+        entries = 4 * np.concatenate([own.repeat(4), lemmas]) + (slots & 3)
+        found = ((entries >= 0) & (self.arrays["senses_lengths"][entries] > 0)).nonzero()[0]
+        order, firsts = sort_into_runs(cell_numbers(slots[found], entries[found], len(self.senses)))
+        found = np.sort(found[order[firsts]])
+        found = found[slots[found].argsort(kind="stable")]
+        entries = entries[found]
+        counts = self.arrays["entry_counts"][entries].astype(np.int64)
+        return Entries(slots[found] >> 2, entries, found >= 4 * len(forms), counts)
+
+    def readings_of_all(self, forms: Sequence[str]) -> Entries:
+        """Do ``readings`` for many forms."""
+        found = self.entries_of_all(forms)
+        found = found.take(np.lexsort((-found.counts, found.forms)))
+        floors, firsts = np.zeros(len(forms), dtype=np.int64), run_starts(found.forms)
+        floors[found.forms[firsts]] = found.counts[firsts] // _MISREADING_ODDS
+        return found.take((found.counts >= floors[found.forms]) | ~found.is_inflected)
 
     def lemma_of(self, entry: int) -> str:
         return self.lemmas[entry // 4]

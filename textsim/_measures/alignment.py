@@ -13,17 +13,17 @@ from textsim._base.arrays import (
     cell_numbers,
     group_max,
     number_distinct,
+    ranges,
     ratio,
     run_lengths,
     slices_within,
     sort_into_runs,
-    spans,
 )
 from textsim._base.cache import Memo, lazy
 from textsim._base.validation import Pair
 from textsim._metrics.pairs import WordPairs
-from textsim._metrics.registry import WITHIN_CLASS, Metric
-from textsim._metrics.words import comparable
+from textsim._metrics.registry import NOTHING, WITHIN_CLASS, Metric
+from textsim._metrics.words import comparable, kinds_within
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import Corpus
 from textsim._text.idf import Idf, word_weights
@@ -83,24 +83,59 @@ class PairBatch(Memo):
 
     def cells(self) -> Iterator["Cells"]:
         """Yield every meeting of a first text's node with a second text's, a block at a time."""
-        firsts = np.flatnonzero(self.sides % 2 == 0)
+        firsts = (self.sides & 1 == 0).nonzero()[0]
         others = self.sides[firsts] + 1
-        starts, lengths = self.nodes.starts[others], self.nodes.lengths[others]
-        for block in slices_within(lengths, _CELLS_AT_ONCE):
-            rows, seconds = spans(starts[block], lengths[block])
-            yield Cells(self, firsts[block][rows], seconds)
+        for block in _blocks(firsts, self.nodes.starts[others], self.nodes.lengths[others]):
+            yield Cells(self, *block)
+
+    @lazy
+    def has_equal(self) -> Array:
+        """Whether each node has an equal in the other text."""
+        lemmas, forms, keys = (numbers[self.words] for numbers in self.table.identities)
+        inflected, in_phrase = (forms != lemmas).nonzero()[0], (keys != lemmas).nonzero()[0]
+        nodes = np.concatenate([np.arange(len(lemmas)), inflected, in_phrase])
+        # Only words that share one of their identities can be equal.
+        identities = np.concatenate([lemmas, forms[inflected], keys[in_phrase]])
+        marks = np.zeros(len(lemmas), dtype=bool)
+        for first, second in self._meetings(nodes, identities, marks[nodes]):
+            same = self.table.same(self.words[first], self.words[second])
+            marks[first[same]] = marks[second[same]] = True
+        return marks
+
+    def _meetings(
+        self, nodes: Array, groups: Array, is_settled: Array
+    ) -> Iterator[tuple[Array, Array]]:
+        """Yield the cells of two nodes of one group, unless both are settled."""
+        sides = self.sides[nodes]
+        keys = 2 * cell_numbers(sides >> 1, groups, int(groups.max(initial=0)) + 1)
+        firsts, seconds = (sides & 1 == 0).nonzero()[0], (sides & 1 == 1).nonzero()[0]
+        # With the settled nodes last in their group, each first node meets one stretch.
+        seconds = seconds[sort_into_runs((keys + is_settled)[seconds])[0]]
+        ordered, others = (keys + is_settled)[seconds], nodes[seconds]
+        starts = ordered.searchsorted(keys[firsts])
+        stops = ordered.searchsorted((keys + 2 - is_settled)[firsts])
+        for first, places in _blocks(nodes[firsts], starts, stops - starts):
+            yield first, others.take(places)
 
     def best_scores(self, metrics: Sequence[Metric]) -> Array:
         """Return each node's best score against the other text, one row a metric."""
-        best, is_perfect = np.zeros((len(metrics), len(self.words))), np.zeros(len(self.words))
-        for cells in self.cells():
-            cells.equal.improve(is_perfect)
+        best = np.zeros((len(metrics), len(self.words)))
+        for reach in {metric.reach for metric in metrics} - {NOTHING}:
+            kinds = self.table.once(kinds_within, reach)[self.words]
+            nodes = (kinds >= 0).nonzero()[0]
             # Where both words have an equal, no score can improve on either.
-            wanted = is_perfect[cells.first] + is_perfect[cells.second] < 2
-            remaining = Cells(self, cells.first[wanted], cells.second[wanted])
-            for row, metric in zip(best, metrics, strict=True):
-                remaining.scored(metric, metric.reach).improve(row)
-        return np.maximum(best, is_perfect)
+            for block in self._meetings(nodes, kinds[nodes], self.has_equal[nodes]):
+                compared = _Compared(self, *block, reach)
+                for row, metric in zip(best, metrics, strict=True):
+                    if metric.reach == reach:
+                        compared.scored(metric).improve(row)
+        return np.maximum(best, self.has_equal)
+
+
+def _blocks(firsts: Array, starts: Array, lengths: Array) -> Iterator[tuple[Array, Array]]:
+    """Pair each of ``firsts`` with every number of its range, a block at a time."""
+    for block in slices_within(lengths, _CELLS_AT_ONCE):
+        yield firsts[block].repeat(lengths[block]), ranges(starts[block], lengths[block])
 
 
 @dataclass(frozen=True)
@@ -129,14 +164,13 @@ class Matches:
 
 
 class Cells(Memo):
-    """A block of node pairs. Each distinct word pair among them is scored once."""
+    """A block of node pairs."""
 
     def __init__(self, batch: PairBatch, first: Array, second: Array) -> None:
         super().__init__()
-        self.table = batch.table
-        self.first, self.second = first, second
+        self._batch, self.first, self.second = batch, first, second
         self.left, self.right = batch.words[first], batch.words[second]
-        self.same = self.table.same(self.left, self.right)
+        self.same = batch.table.same(self.left, self.right)
 
     @lazy
     def equal(self) -> Matches:
@@ -145,27 +179,33 @@ class Cells(Memo):
 
     def scored(self, score: Callable[[WordPairs], Array], reach: int) -> Matches:
         """Score the unequal cells within ``reach``."""
-        compared = self.once(_Compared, reach)
-        return Matches(
-            compared.first, compared.second, score(compared.pairs)[compared.pair_of_cell]
-        )
+        return self.once(Cells._compared, reach).scored(score)
+
+    def _compared(self, reach: int) -> "_Compared":
+        chosen = comparable(self._batch.table, self.left, self.right, reach) & ~self.same
+        return _Compared(self._batch, self.first[chosen], self.second[chosen], reach)
 
     def matches(self, metric: Metric) -> Matches:
         return Matches.joined([self.equal, self.scored(metric, metric.reach)])
 
 
 class _Compared:
-    """The unequal cells that metrics of one reach score, and their distinct word pairs."""
+    """Unequal cells that metrics of one reach score. Each distinct word pair is scored once."""
 
-    def __init__(self, cells: Cells, reach: int) -> None:
-        table = cells.table
-        chosen = np.flatnonzero(comparable(table, cells.left, cells.right, reach) & ~cells.same)
-        left, right = cells.left[chosen], cells.right[chosen]
+    def __init__(self, batch: PairBatch, first: Array, second: Array, reach: int) -> None:
+        table, words = batch.table, batch.words
+        left, right = words[first], words[second]
         if reach == WITHIN_CLASS:
             # These metrics see only a word's entry, which its other spellings share.
             table, rows = table.taxonomic
             left, right = rows[left], rows[right]
+        # Every metric is symmetric.
+        left, right = np.minimum(left, right), np.maximum(left, right)
         order, firsts = sort_into_runs(cell_numbers(left, right, len(table)))
-        self.first, self.second = cells.first[chosen[order]], cells.second[chosen[order]]
-        self.pair_of_cell = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
-        self.pairs = WordPairs(table, left[order[firsts]], right[order[firsts]])
+        self._first, self._second = first[order], second[order]
+        self._pair_of_cell = np.arange(len(firsts)).repeat(run_lengths(firsts, len(order)))
+        chosen = order[firsts]
+        self._pairs = WordPairs(table, left[chosen], right[chosen])
+
+    def scored(self, score: Callable[[WordPairs], Array]) -> Matches:
+        return Matches(self._first, self._second, score(self._pairs).take(self._pair_of_cell))

@@ -8,7 +8,7 @@ import numpy as np
 from textsim._base.arrays import Array, Packing, Ragged, distinct, find, sort_into_runs
 from textsim._lexicon.morphology import CARDINAL
 from textsim._measures.alignment import PairBatch
-from textsim._text.words import code_of
+from textsim._text.words import codes_of
 
 _OWNER_AND_CODE = Packing(32)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -45,13 +45,12 @@ class Tokens:
         self.sides = self.all.owners()
         self.is_word = (table.column("is_mark") == 0)[self.all.values]
         self.classes = table.classes[self.all.values]
-        codes = table.column("code")
+        codes = codes_of(table.lemmas)
         self.lemmas = codes[self.all.values]
-        in_phrase = [row for row, word in enumerate(table.words) if word.phrase]
-        codes[in_phrase] = [code_of(table.keys[row]) for row in in_phrase]
+        codes[list(table.phrases)] = codes_of([phrase.key for phrase in table.phrases.values()])
         # The code of each token's phrase, or else of its lemma.
         self.keys = codes[self.all.values]
-        if in_phrase:
+        if table.phrases:
             self._match_respelt_phrases()
         self.words = Ragged.from_owners(
             self.lemmas[self.is_word], self.sides[self.is_word], len(self.all)

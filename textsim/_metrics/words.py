@@ -26,13 +26,18 @@ from textsim._text.words import Word
 LoneWord = tuple[str, str | None]
 
 
-def comparable(table: WordTable, left: Array, right: Array, reach: int) -> Array:
-    """Say which pairs a metric of this reach scores. The others need an equal word."""
+def kinds_within(table: WordTable, reach: int) -> Array:
+    """Return each word's kind, or -1. A metric of this reach scores two words of one kind."""
     if reach == WITHIN_CLASS:
         kinds = np.where((table.entries >= 0) & (table.classes <= VERB), table.classes, -1)
     else:
         kinds = np.where((table.classes < CARDINAL) & (reach == ACROSS_CLASSES), 0, -1)
-    kinds = kinds.astype(np.int8)
+    return kinds.astype(np.int8)
+
+
+def comparable(table: WordTable, left: Array, right: Array, reach: int) -> Array:
+    """Say which pairs a metric of this reach scores. The others need an equal word."""
+    kinds = table.once(kinds_within, reach)
     first = kinds.take(left)
     mask: Array = (first == kinds.take(right)) & (first >= 0)
     return mask

@@ -18,7 +18,7 @@ from textsim._text.phrases import Cues, Line
 from textsim._text.tagger import TAGS, tag_numbers
 from textsim._text.tokens import Token, Tokenised, plain_form, tokenise
 from textsim._text.versions import NEWEST
-from textsim._text.words import Word, readings_alone, word_in_text
+from textsim._text.words import Word, readings_alone, words_in_text
 
 Tagger = Callable[[list[str]], Iterable[Any]]
 Analysis = tuple[Word, ...]
@@ -140,9 +140,8 @@ class Analyser:
         return number_distinct([tag for row in rows for tag in _own_tags(self.tagger, row)])
 
     def _read_words(self, tagged: list[tuple[Token, str]]) -> list[Word]:
-        wordnet, definitions = self.senses.wordnet, self.definitions
-        words = [word_in_text(token, tag, wordnet, definitions) for token, tag in tagged]
-        cues = _cues(definitions)
+        words = words_in_text(tagged, self.senses.wordnet, self.definitions)
+        cues = _cues(self.definitions)
         for word in words:
             word.rules = cues.of(word)
         return words

@@ -1,7 +1,8 @@
 """Analysed texts as arrays over a table of their distinct words."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import count
 from operator import attrgetter
 
 import numpy as np
@@ -11,13 +12,14 @@ from textsim._base.arrays import (
     Ragged,
     cell_numbers,
     number_distinct,
+    number_rows,
     run_lengths,
     sort_into_runs,
 )
 from textsim._base.cache import Memo, lazy
 from textsim._lexicon.morphology import OTHER, VERB
 from textsim._text.analysis import Analyser
-from textsim._text.words import Word
+from textsim._text.words import Phrase, Word
 
 
 class WordTable(Memo):
@@ -33,6 +35,7 @@ class WordTable(Memo):
         self.lemmas = [word.lemma for word in words]
         self.classes = self.column("word_class")
         self.entries = self.column("entry")
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -42,7 +45,7 @@ class WordTable(Memo):
 
     def places_in(self, attribute: str, listed: Iterable[str]) -> Array:
         """Return where each word's lemma, form or tag stands in a short list, or -1."""
-        numbers, rows = self.once(_numbered, attribute)
+        rows, numbers = self.once(WordTable._numbered, attribute), self._numbers
         places = np.full(len(numbers), -1, dtype=np.intp)
         for place, value in enumerate(listed):
             if value in numbers:
@@ -50,13 +53,19 @@ class WordTable(Memo):
         found: Array = places[rows]
         return found
 
+    def _numbered(self, attribute: str) -> Array:
+        return self._number(list(map(attrgetter(attribute), self.words)))
+
+    def _number(self, strings: list[str]) -> Array:
+        return np.fromiter(map(self._numbers.__getitem__, strings), np.intp, len(strings))
+
     def same(self, left: Array, right: Array) -> Array:
         """Say which pairs have one lemma, one spelling tagged in two ways, or one phrase."""
-        (lemmas, forms, keys), is_bound = self._identities, self.is_bound
+        (lemmas, forms, keys), is_bound = self.identities, self.is_bound
         equal: Array = (lemmas[left] == lemmas[right]) | (forms[left] == forms[right])
         in_phrase = keys != lemmas
         if in_phrase.any():
-            chosen = np.flatnonzero(in_phrase.take(left) | in_phrase.take(right))
+            chosen = (in_phrase.take(left) | in_phrase.take(right)).nonzero()[0]
             left, right = left[chosen], right[chosen]
             equal[chosen] = (
                 (equal[chosen] & ~(is_bound[left] & is_bound[right]))
@@ -67,28 +76,32 @@ class WordTable(Memo):
         return equal
 
     @lazy
-    def keys(self) -> list[str]:
-        """The key of each word's phrase, or else its lemma."""
-        return [word.phrase.key if word.phrase else word.lemma for word in self.words]
+    def phrases(self) -> dict[int, Phrase]:
+        """The phrase of each row that has one."""
+        return {row: word.phrase for row, word in enumerate(self.words) if word.phrase}
 
     @lazy
-    def _identities(self) -> tuple[Array, Array, Array]:
-        lemmas, keys = number_distinct(self.lemmas + self.keys)[1].reshape(2, -1)
-        forms = self.once(_numbered, "form")[1]
+    def identities(self) -> tuple[Array, Array, Array]:
+        """Numbers for each word's lemma, its form, and its phrase's key or else its lemma."""
+        lemmas, forms = (self.once(WordTable._numbered, name) for name in ("lemma", "form"))
+        keys = lemmas.copy()
+        keys[list(self.phrases)] = self._number([phrase.key for phrase in self.phrases.values()])
         return lemmas, forms, keys
 
     @lazy
     def is_bound(self) -> Array:
-        return np.array([bool(word.phrase and word.phrase.bound) for word in self.words], bool)
+        marks = np.zeros(len(self), dtype=bool)
+        marks[[row for row, phrase in self.phrases.items() if phrase.bound]] = True
+        return marks
 
     @lazy
     def taxonomic(self) -> tuple["WordTable", Array]:
         """One word for each noun and verb entry, and each word's row among those, or -1."""
-        chosen = np.flatnonzero((self.entries >= 0) & (self.classes <= VERB))
-        _, firsts, places = np.unique(self.entries[chosen], return_index=True, return_inverse=True)
+        chosen = ((self.entries >= 0) & (self.classes <= VERB)).nonzero()[0]
+        order, firsts = sort_into_runs(self.entries[chosen])
         rows = np.full(len(self), -1)
-        rows[chosen] = places
-        return self.subset(chosen[firsts]), rows
+        rows[chosen[order]] = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
+        return self.subset(chosen[order[firsts]]), rows
 
     def subset(self, rows: Array) -> "WordTable":
         return WordTable([self.words[row] for row in rows.tolist()], self.analyser)
@@ -101,13 +114,7 @@ class WordTable(Memo):
     @lazy
     def lemma_ids(self) -> Array:
         """Each lemma's number in the lexicon, in whatever class, or -1."""
-        known = self.wordnet.lemma_ids
-        return np.array([known.get(lemma, -1) for lemma in self.lemmas], dtype=np.int64)
-
-
-def _numbered(table: WordTable, attribute: str) -> tuple[dict[str, int], Array]:
-    values, rows = number_distinct([*map(attrgetter(attribute), table.words)])
-    return dict(zip(values, range(len(values)), strict=True)), rows
+        return self.wordnet.numbers_of(self.lemmas)
 
 
 class Corpus:
@@ -118,10 +125,9 @@ class Corpus:
     """
 
     def __init__(self, texts: Sequence[str], analyser: Analyser) -> None:
-        self.texts, analyses = texts, analyser(texts)
-        words, numbers = number_distinct(list(chain.from_iterable(analyses)))
+        self.texts = texts
+        words, self.tokens = number_rows(analyser(texts))
         self.table = WordTable(words, analyser)
-        self.tokens = Ragged.from_lengths(numbers, np.array([*map(len, analyses)]))
         owners, values = self.tokens.owners(), self.tokens.values
         # A text with no content word keeps its function words, and one with neither its marks.
         grades = ((self.table.classes != OTHER) + 1 - self.table.column("is_mark"))[values]

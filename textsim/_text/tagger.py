@@ -5,19 +5,19 @@ so nothing is sequential. Integer weights make the tags the same on every platfo
 """
 
 import re
-import struct
 import zlib
 from collections.abc import Sequence
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged
+from textsim._base.arrays import Array, Ragged, number_distinct
 from textsim._base.artefacts import read_arrays, shipped_path
 from textsim._base.cache import Cache, load_once, text_bytes
 from textsim._lexicon.handle import shipped_wordnet
 from textsim._lexicon.wordnet import WordNet
 from textsim._text.definitions import Definitions
 from textsim._text.tokens import plain_form
+from textsim._text.words import codes_of
 
 # Penn Treebank tags, merged where the difference is of no use to us.
 TAGS = (
@@ -53,66 +53,88 @@ _FEATURES = np.array(
     + [((0, _SHAPE), (0, _CLASSES)), ((0, _SHAPE), (0, _WORD)), ((0, _END2), (-1, _KIND))]
     + [((-2, _KIND), (-1, _KIND)), ((-1, _KIND), (1, _KIND)), ((1, _KIND), (2, _KIND))]
 )
-_OFFSETS = _FEATURES[:, :, 0] * (_NONE + 1) + _FEATURES[:, :, 1]
 _SALTS = np.array([zlib.crc32(bytes([n])) for n in range(len(_FEATURES))], dtype=np.uint32)
 _GAP = 2
-_HASHES = struct.Struct(f"={_NONE + 1}I")
 _BLOCK = 1024
+_SMALL_WORDS = frozenset({"would", "could", "should", "their"})
 _REPEATS = re.compile(r"(.)\1+")
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "9" * 10
 )
 
 
-def _shape(token: str) -> str:
-    shape = token.translate(_SHAPES)
-    # Nearly every word is lower case after its first letter, and needs no pattern.
-    if not shape[1:].strip("x"):
-        return shape[: 2 if shape[:1] == "x" else 3]
-    return _REPEATS.sub(r"\1\1", shape)[:6]
+def _shapes(tokens: list[str]) -> list[str]:
+    spelt, numbers = number_distinct("\0".join(tokens).translate(_SHAPES).split("\0"))
+    shapes = [_REPEATS.sub(lambda run: 2 * run[1], shape)[:6] for shape in spelt]
+    return list(map(shapes.__getitem__, numbers.tolist()))
+
+
+# A class, then a place for the ending that it implies, then a mark if it is a common reading.
+_READINGS = np.array(
+    [f" {c}{ending}{mark}" for c in range(4) for ending in ("", "-") for mark in ("", "!")], object
+).reshape(4, 2, 2)
+
+
+def _classes(forms: list[str], wordnet: WordNet) -> list[str]:
+    """Describe the three likeliest readings that WordNet allows each form."""
+    owners, entries, is_inflected, counts = wordnet.readings_of_all(forms)
+    firsts = owners.searchsorted(owners)
+    ranks, is_common = np.arange(len(owners)) - firsts, counts * 8 >= counts[firsts]
+    described = _READINGS[entries % 4, 1 * is_inflected, 1 * is_common]
+    parts, kept = np.full((3, len(forms)), "", dtype=object), ranks < 3
+    parts[ranks[kept], owners[kept]] = described[kept]
+    return [
+        joined[1:].replace("-", form[-1:])
+        for joined, form in zip(parts.sum(axis=0).tolist(), forms, strict=True)
+    ]
 
 
 _known: Cache[str, bytes] = Cache(text_bytes)
 
 
-def _traits(token: str, wordnet: WordNet, definitions: Definitions) -> bytes:
-    token = definitions.fold(token)
-    form, shape = plain_form(token, definitions), _shape(token)
-    readings, counts = wordnet.readings(form), wordnet.entry_counts
-    # The classes that WordNet allows, likeliest first, each with the ending that it implies.
-    classes = " ".join(
-        [
-            f"{entry % 4}{'' if wordnet.lemma_of(entry) == form else form[-1]}"
-            f"{'!' if counts[entry] * 8 >= counts[readings[0]] else ''}"
-            for entry in readings[:3]
-        ]
-    )
-    is_short = len(form) <= 4 and shape[:1] != "9"
-    kind = (
-        form if is_short or form in ("would", "could", "should", "their") else classes + shape[:1]
-    )
-    values = (form, form[-1:], form[-2:], form[-3:], form[-4:], form[:3], shape, classes, kind, "")
-    return _HASHES.pack(*map(zlib.crc32, "\0".join(values).encode("utf-8", "replace").split(b"\0")))
+def _traits(tokens: list[str], definitions: Definitions) -> list[bytes]:
+    """Return the hashes of each token's traits."""
+    tokens = list(map(definitions.fold, tokens))
+    forms, shapes = [plain_form(token, definitions) for token in tokens], _shapes(tokens)
+    classes = _classes(forms, shipped_wordnet(definitions.lexicon))
+    kinds = [
+        form if (len(form) <= 4 and shape[:1] != "9") or form in _SMALL_WORDS else own + shape[:1]
+        for form, shape, own in zip(forms, shapes, classes, strict=True)
+    ]
+    hashes = np.zeros((len(tokens), _NONE + 1), dtype=np.uint32)
+    whole = {_WORD: forms, _SHAPE: shapes, _CLASSES: classes, _KIND: kinds}
+    for trait, values in (whole | {_START: [form[:3] for form in forms]}).items():
+        hashes[:, trait] = codes_of(values)
+    endings, numbers = number_distinct([form[-4:] for form in forms])
+    ends = codes_of([ending[-size:] for ending in endings for size in (1, 2, 3, 4)])
+    hashes[:, _END1 : _END4 + 1] = ends.reshape(-1, 4)[numbers]
+    packed: list[bytes] = hashes.view(f"V{hashes.strides[0]}").reshape(-1).tolist()
+    return packed
 
 
 def observe(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> tuple[Array, Array]:
-    """Return the traits of all tokens, with gaps between texts, and where each token's begin."""
-    wordnet = shipped_wordnet(definitions.lexicon)
-    traits = _known.get_many(
-        definitions, [*tokens, ""], lambda new: [_traits(t, wordnet, definitions) for t in new]
-    )
+    """Return the traits of all tokens with gaps round the texts, and each token's window.
+
+    Window ``n`` begins at row ``n``, and has its token in the middle.
+    """
+    traits = _known.get_many(definitions, [*tokens, ""], lambda new: _traits(new, definitions))
     known = np.frombuffer(b"".join(traits), np.uint32).reshape(-1, _NONE + 1)
-    rows = np.arange(len(texts.values)) + _GAP * (texts.owners() + 1)
-    padded = np.full(len(rows) + _GAP * (len(texts) + 1), len(tokens))
-    padded[rows] = texts.values
-    return known.take(padded, axis=0).reshape(-1), rows * (_NONE + 1)
+    windows = np.arange(len(texts.values)) + _GAP * texts.owners()
+    padded = np.full(len(windows) + _GAP * (len(texts) + 1), len(tokens))
+    padded[windows + _GAP] = texts.values
+    return known.take(padded, axis=0), windows
 
 
-def hash_features(traits: Array, starts: Array) -> Array:
-    """Return the weight rows of the tokens at ``starts``, as features by tokens."""
-    first, second = traits.take(_OFFSETS[:, :1] + starts), traits.take(_OFFSETS[:, 1:] + starts)
-    mixed = (first * np.uint32(0x85EBCA6B) + second + _SALTS[:, None]) * np.uint32(0x9E3779B1)
-    rows: Array = mixed >> np.uint32(32 - HASH_BITS)
+def hash_features(traits: Array) -> Array:
+    """Return the weight rows of every window, as features by windows."""
+    by_trait, size = np.ascontiguousarray(traits.T), len(traits) - 2 * _GAP
+    shifted = np.array([by_trait[:, start : start + size] for start in range(2 * _GAP + 1)])
+    rows: Array = shifted[_FEATURES[:, 0, 0] + _GAP, _FEATURES[:, 0, 1]]
+    rows *= np.uint32(0x85EBCA6B)
+    rows += shifted[_FEATURES[:, 1, 0] + _GAP, _FEATURES[:, 1, 1]]
+    rows += _SALTS[:, None]
+    rows *= np.uint32(0x9E3779B1)
+    rows >>= np.uint32(32 - HASH_BITS)
     return rows
 
 
@@ -123,10 +145,10 @@ def _weights(name: str) -> Array:
 
 def tag_numbers(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> Array:
     """Tag texts that are rows of indices into ``tokens``. Return indices into ``TAGS``."""
-    traits, starts = observe(tokens, texts, definitions)
-    weights, tags = _weights(definitions.tagger), np.empty(len(starts), dtype=np.intp)
-    for begin in range(0, len(starts), _BLOCK):
-        rows = hash_features(traits, starts[begin : begin + _BLOCK])
+    traits, windows = observe(tokens, texts, definitions)
+    weights, tags = _weights(definitions.tagger), np.empty(len(traits), dtype=np.intp)
+    for begin in range(0, len(traits) - 2 * _GAP, _BLOCK):
+        rows = hash_features(traits[begin : begin + _BLOCK + 2 * _GAP])
         scores = weights.take(rows, axis=0).sum(axis=0, dtype=np.int16)
-        tags[begin : begin + _BLOCK] = scores.argmax(axis=1)
-    return tags
+        tags[begin : begin + len(scores)] = scores.argmax(axis=1)
+    return tags[windows]

@@ -1,9 +1,14 @@
 """A token in its word class, with its lemma and its WordNet entry."""
 
+import functools
 import unicodedata
 import zlib
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from textsim._base.arrays import Array, number_rows, run_starts, spans
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, CARDINAL, NOUN, OTHER, VERB
 from textsim._lexicon.wordnet import NO_ENTRY, WordNet
 from textsim._text.definitions import Definitions
@@ -20,6 +25,7 @@ _CLASS_OF_TAG = (
 NAME_TAGS = frozenset({"NNP", "NNPS", "PROPN"})
 
 
+@functools.lru_cache
 def class_of_tag(tag: str) -> int:
     return _CLASS_OF_TAG.get(tag, _CLASS_OF_TAG.get(tag[:2], OTHER))
 
@@ -41,7 +47,7 @@ class Word:
     """One reading of a token. Instances are shared, and hash by identity, which is fast."""
 
     __slots__ = (
-        *("code", "entry", "form", "is_mark", "lemma", "phrase"),
+        *("entry", "form", "is_mark", "lemma", "phrase"),
         *("rules", "tag", "text", "typed", "word_class"),
     )
 
@@ -63,7 +69,6 @@ class Word:
         self.tag = tag
         self.phrase = phrase
         self.is_mark = word_class == OTHER and _is_mark(form)
-        self.code = code_of(lemma)
         # The phrase rules to try where this word stands.
         self.rules: tuple[Any, ...] = ()
 
@@ -72,6 +77,10 @@ class Word:
         """The word as it was typed. Of the words that one character became, only one has that."""
         return self.typed or self.text
 
+    @property
+    def code(self) -> int:
+        return code_of(self.lemma)
+
     def __repr__(self) -> str:
         return f"<{self.text} {self.tag} {self.lemma}>"
 
@@ -79,6 +88,12 @@ class Word:
 def code_of(lemma: str) -> int:
     """Return a 32-bit hash that is the same in every process."""
     return zlib.crc32(lemma.encode("utf-8", "replace"))
+
+
+def codes_of(texts: Sequence[str]) -> Array:
+    """Do ``code_of`` for many texts, none of which holds a NUL."""
+    encoded = "\0".join(texts).encode("utf-8", "replace").split(b"\0")
+    return np.fromiter(map(zlib.crc32, encoded), np.int64, len(texts))
 
 
 def _is_mark(form: str) -> bool:
@@ -97,12 +112,12 @@ def _spellings(form: str) -> list[str]:
     return [*spellings, form.replace(".", ""), unaccented]
 
 
-def word_in_text(token: Token, tag: str, wordnet: WordNet, definitions: Definitions) -> Word:
-    """Lemmatise a token within the class of its tag."""
-    form, word_class = plain_form(token[0], definitions), class_of_tag(tag)
+def _without_wordnet(token: Token, tag: str, definitions: Definitions) -> Word:
+    text, word_class = token[0], class_of_tag(tag)
+    form = plain_form(text, definitions)
     if (value := number_value(form, definitions)) and (form != "one" or word_class == CARDINAL):
         return Word(token, form, value, CARDINAL, NO_ENTRY, tag)
-    if _is_mark(form):
+    if len(form) == 1 and _is_mark(form):
         word_class = OTHER
     elif word_class == OTHER and form not in definitions.function_words:
         # A tagger's doubt about a foreign or rare word must not make the word vanish.
@@ -110,17 +125,31 @@ def word_in_text(token: Token, tag: str, wordnet: WordNet, definitions: Definiti
     elif form == "'s" and word_class == VERB:
         form = "is"
     folded = definitions.fold(form)
-    if word_class <= ADVERB:
-        for spelling in _spellings(folded):
-            if entries := wordnet.entries(spelling, word_class):
-                is_first = len(entries) == 1 or tag in ("NNP", "PROPN")
-                entry = (
-                    entries[0] if is_first else max(entries, key=wordnet.entry_counts.__getitem__)
-                )
-                lemma = wordnet.lemma_of(entry).replace(".", "")
-                return Word(token, form, lemma, word_class, entry, tag)
     lemma = folded.replace(".", "").replace("-", "") if form[0].isalpha() else folded
     return Word(token, form, lemma, word_class, NO_ENTRY, tag)
+
+
+def words_in_text(
+    tagged: Iterable[tuple[Token, str]], wordnet: WordNet, definitions: Definitions
+) -> list[Word]:
+    """Lemmatise each token within the class of its tag."""
+    words = [_without_wordnet(token, tag, definitions) for token, tag in tagged]
+    content = [word for word in words if word.word_class <= ADVERB]
+    spellings, by_word = number_rows(_spellings(definitions.fold(word.form)) for word in content)
+    found = wordnet.entries_of_all(spellings)
+    lengths = np.bincount(found.forms, minlength=len(spellings))
+    tries, places = spans((lengths.cumsum() - lengths)[by_word.values], lengths[by_word.values])
+    owners, entries = by_word.owners()[tries], found.entries[places]
+    classes = np.array([word.word_class for word in content], dtype=np.intp)
+    is_name = np.array([word.tag in ("NNP", "PROPN") for word in content], dtype=bool)
+    # The first spelling that has an entry gives its commonest, but to a name its first.
+    order = np.lexsort((np.where(is_name[owners], 0, -found.counts[places]), tries))
+    order = order[(entries % 4 == classes[owners])[order]]
+    best = order[run_starts(owners[order])]
+    for row, entry in zip(owners[best].tolist(), entries[best].tolist(), strict=True):
+        word = content[row]
+        word.entry, word.lemma = entry, wordnet.lemmas[entry // 4].replace(".", "")
+    return words
 
 
 def readings_alone(
