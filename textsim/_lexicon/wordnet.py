@@ -42,7 +42,8 @@ class WordNet(Memo):
             raise ValueError("its layout is newer than this textsim; upgrade textsim")
         super().__init__()
         self.arrays = arrays
-        self.lemmas = unpack_words(arrays["lemmas"])
+        # The garbage collector passes a tuple of strings by, but not a list.
+        self.lemmas = tuple(unpack_words(arrays["lemmas"]))
         self.lemma_ids = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
         self.senses = self._ragged("senses")
         self.sense_counts = arrays["sense_counts"]

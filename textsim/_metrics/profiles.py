@@ -6,10 +6,19 @@ two profiles share.
 """
 
 from dataclasses import dataclass
+from itertools import count, pairwise
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, cell_numbers, renumber, sort_into_runs
+from textsim._base.arrays import (
+    Array,
+    Ragged,
+    cell_numbers,
+    ranges,
+    renumber,
+    run_lengths,
+    sort_into_runs,
+)
 
 _TABLE_CELLS = 2**20
 
@@ -31,13 +40,12 @@ class Profiles:
     """
 
     def __init__(self, owners: Array, keys: Array, n_owners: int, n_keys: int) -> None:
-        present, columns = renumber(keys, n_keys)
+        self.order, self.firsts = sort_into_runs(cell_numbers(owners, keys, n_keys))
+        items = self.order.take(self.firsts)
+        self.keys = keys.take(items)
+        present, columns = renumber(self.keys, n_keys)
         self._width = max(len(present), 1)
-        self.order, self.firsts = sort_into_runs(cell_numbers(owners, columns, self._width))
-        items = self.order[self.firsts]
-        self.keys = keys[items]
-        self.owners = owners[items]
-        self._columns = Ragged.from_owners(columns[items].astype(np.int32), self.owners, n_owners)
+        self._columns = Ragged.from_owners(columns, owners.take(items), n_owners)
 
     def lowest(self, values: Array) -> Array:
         """Return, for each slot, the least value of its items."""
@@ -53,27 +61,34 @@ class Profiles:
         columns, width = self._columns, self._width
         swapped = columns.lengths[left] < columns.lengths[right]
         longer, shorter = np.where(swapped, right, left), np.where(swapped, left, right)
-        spread, rows = renumber(longer, len(columns))
+        order, runs = sort_into_runs(longer)
+        shorter, spread = shorter[order], longer[order[runs]]
         height = max(1, min(len(spread), _TABLE_CELLS // width))
-        blocks = rows // height
-        order = np.argsort(blocks.astype(np.min_scalar_type(len(spread))), kind="stable")
-        bounds = np.searchsorted(blocks[order], np.arange(len(spread) // height + 2))
+        # Where the row of each longer profile begins in the table, and that of each pair.
+        tops = np.arange(len(spread)) % height * width
+        pair_tops = tops.repeat(run_lengths(runs, len(order)))
+        bounds = [*runs[::height].tolist(), len(order)]
+        # A later block has later slots, so the table never needs clearing.
         table = np.zeros(height * width, dtype=np.int32)
         found = [(order[:0],) * 3]
-        for block, top in enumerate(range(0, len(spread), height)):
-            table_rows, slots = columns.locate(spread[top : top + height])
-            cells = table_rows * width + columns.values[slots]
+        for top, (begin, end) in zip(count(0, height), pairwise(bounds)):
+            slots, cells, _ = self._cells(spread[top : top + height], tops[top : top + height])
             table[cells] = slots + 1
-            pairs = order[bounds[block] : bounds[block + 1]]
-            asking, asked = columns.locate(shorter[pairs])
-            questions = ((rows[pairs] - top) * width).take(asking)
-            questions += columns.values.take(asked)
-            answers = table.take(questions)
-            hits = np.flatnonzero(answers > 0)
-            found.append((pairs[asking[hits]], answers[hits] - 1, asked[hits]))
-            table[cells] = 0
+            asked, cells, lengths = self._cells(shorter[begin:end], pair_tops[begin:end])
+            answers = table.take(cells)
+            hits = (answers > int(columns.starts[spread[top]])).nonzero()[0]
+            asking = order[begin:end].repeat(lengths).take(hits)
+            found.append((asking, answers.take(hits) - 1, asked.take(hits)))
         pairs, in_longer, in_shorter = map(np.concatenate, zip(*found, strict=True))
         flip = swapped[pairs]
         return Shared(
             pairs, np.where(flip, in_shorter, in_longer), np.where(flip, in_longer, in_shorter)
         )
+
+    def _cells(self, owners: Array, tops: Array) -> tuple[Array, Array, Array]:
+        """Return the slots of some owners, their cells in rows of the table, and their number."""
+        lengths = self._columns.lengths[owners]
+        slots = ranges(self._columns.starts[owners], lengths)
+        cells = self._columns.values.take(slots)
+        cells += tops.repeat(lengths)
+        return slots, cells, lengths

@@ -13,7 +13,7 @@ from textsim._base.validation import Pair
 
 RowFunction = Callable[[Sequence[Pair]], Collection[Array]]
 
-_CHARACTERS_AT_ONCE = 1_000_000
+_CHARACTERS_AT_ONCE = 2_000_000
 
 
 def weigh_rows(found: dict[Pair, bytes]) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Context, Decimal
-from math import gcd
+from math import gcd, inf
 
 from textsim._lexicon.morphology import CARDINAL, NOUN, SYMBOL
 from textsim._text.definitions import word_set
@@ -29,8 +29,9 @@ _SCALES = {
 _SHORT_SCALES = {"k": 10**3, "mn": 10**6, "mln": 10**6, "bn": 10**9}
 # Away from money, these are metres, millimetres or a letter.
 _MONEY_SCALES = _SHORT_SCALES | {"m": 10**6, "mm": 10**6, "b": 10**9}
-_UNIT_STARTS = frozenset(spelling[0] for spelling in UNITS)
-_LONGEST_UNIT = max(map(len, UNITS))
+# The most tokens in a unit that begins with each token.
+_LONGEST_UNITS = {spelling[0]: len(spelling) for spelling in sorted(UNITS, key=len)}
+_UNIT_STARTS = frozenset(_LONGEST_UNITS)
 # "1990s" is a decade.
 SUFFIXES = (_UNIT_STARTS | _SHORT_SCALES.keys()) - {"s", "a", "c", "us"}
 
@@ -77,7 +78,7 @@ def _spelt(line: Line, at: int) -> Number | None:
 def _fraction(line: Line, at: int) -> Number | None:
     """Read ½ or 1/2. 24/7 and 9/11 are no fractions."""
     forms = line.forms
-    if parts := _FRACTION.fullmatch(forms[at]):
+    if "⁄" in forms[at] and (parts := _FRACTION.fullmatch(forms[at])):
         top, bottom, stop = int(parts[1]), int(parts[2]), at + 1
     elif line.touches(at + 1, "/") and (
         parts := _FRACTION.fullmatch(f"{forms[at]}⁄{forms[at + 2]}")
@@ -127,7 +128,7 @@ def _number(line: Line, at: int, *, is_money: bool) -> Number | None:
         value, stop = _EXACT.add(value, Decimal("0.5")), stop + 3
     if scale := (_MONEY_SCALES if is_money else _SHORT_SCALES).get(line.forms[stop]):
         return _EXACT.multiply(value, scale), stop + 1
-    return _scaled(line, (value, stop), float("inf"))
+    return _scaled(line, (value, stop), inf)
 
 
 def unit_at(line: Line, at: int) -> tuple[Unit, int, int] | None:
@@ -137,7 +138,7 @@ def unit_at(line: Line, at: int) -> tuple[Unit, int, int] | None:
         return None
     if form in ("in", '"', "'") and not _is_inches(line, at):
         return None
-    for stop in range(at + _LONGEST_UNIT, at, -1):
+    for stop in range(at + _LONGEST_UNITS[form], at, -1):
         if unit := UNITS.get(tuple(line.forms[at:stop])):
             # In "5 $6" the sign belongs to the next number.
             is_taken = unit.base != "cent" and form in "$€£¥₹" and line.forms[stop][:1].isdigit()
@@ -157,6 +158,8 @@ def _is_inches(line: Line, at: int) -> bool:
 
 
 def _currency_before(line: Line, at: int) -> tuple[Unit, int] | None:
+    if line.forms[at - 1] not in _OPENERS:
+        return None
     for start in (at - 2, at - 1):
         unit = CURRENCIES.get(tuple(line.forms[start:at])) if start >= line.done else None
         if unit and (start == at - 1 or line.glued[at - 1]):
@@ -196,13 +199,14 @@ def _read_amount(line: Line, at: int) -> int:
         return 0
     unit, unit_start, unit_stop = found
     last = max(stop, unit_stop)
-    key = f"{_digits(_EXACT.multiply(value, unit.size))} {unit.base}"
-    phrase = Phrase("amount", key, line.typed(first, last))
+    digits, typed = _digits(value), line.typed(first, last)
+    key = f"{digits if unit.size == 1 else _digits(_EXACT.multiply(value, unit.size))} {unit.base}"
+    phrase = Phrase("amount", key, typed)
     if line.forms[at].isalpha() and stop - start == 1:
         line.link(start, stop, phrase)
     else:
-        typed = phrase.typed if " " not in phrase.typed else ""
-        line.merge(start, stop, _digits(value), CARDINAL, phrase._replace(bound=True), typed)
+        bound = Phrase("amount", key, typed, True)
+        line.merge(start, stop, digits, CARDINAL, bound, "" if " " in typed else typed)
     if unit.is_short:
         line.result[unit_start:unit_stop] = [None] * (unit_stop - unit_start)
         line.rename(unit_start, unit.name, phrase, line.typed(unit_start, unit_stop))

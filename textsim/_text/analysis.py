@@ -23,7 +23,7 @@ from textsim._text.words import Word, readings_alone, words_in_text
 Tagger = Callable[[list[str]], Iterable[Any]]
 Analysis = tuple[Word, ...]
 
-_BATCH = 8192
+_BATCH = 16_384
 # The object, its numbers, and its phrase or its token.
 _WORD_BYTES = 260
 

@@ -45,6 +45,8 @@ def _read_joined(line: Line, at: int) -> int:
         if not (step := 2 if _joins(line, stop) else int(_is_part(line.words[stop]))):
             break
         stop += step
+    if stop - start == 1:
+        return 0
     parts = [word.text.casefold() for word in line.words[start:stop] if not word.is_mark]
     numbered = sum(bool(_DIGIT.search(part)) for part in parts)
     key = "".join(parts).replace("-", "")

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from numbers import Real
 from typing import Any, Self
 
@@ -48,6 +48,13 @@ class IdfTable(Mapping[str, float]):
 
     def of(self, words: Iterable[str]) -> Array:
         return np.array([self._weights.get(word, self.unseen) for word in words], dtype=np.float64)
+
+    def of_words(self, table: WordTable) -> Array:
+        """Return the weight of each word's lemma, or else of its form."""
+        weights = np.fromiter(map(self._weights.get, table.lemmas, repeat(-1)), float, len(table))
+        unknown = (weights < 0).nonzero()[0]
+        weights[unknown] = self.of(table.words[row].form for row in unknown.tolist())
+        return weights
 
     @lazy
     def positions(self) -> dict[str, int]:
@@ -124,7 +131,7 @@ def idf_key(idf: Idf) -> Hashable:
 
 def word_weights(idf: Idf, table: WordTable) -> Array:
     if isinstance(idf, IdfTable):
-        return idf.of(word.lemma if word.lemma in idf else word.form for word in table.words)
+        return idf.of_words(table)
     if idf is None:
         return np.ones(len(table))
     builtin: Array = table.wordnet.idf[table.lemma_ids]

@@ -11,7 +11,11 @@ from textsim._text.words import Phrase, Word
 
 # Rules look this far past a text's end, and by negative indices before its start.
 _MARGIN = 10
-_NOTHING = Word(("", ""), "", "", OTHER)
+_NO_WORDS, _NOT_GLUED = (Word(("", ""), "", "", OTHER),) * _MARGIN, [False] * _MARGIN
+
+
+def _noun_entry(wordnet: WordNet, noun: str) -> int:
+    return next(iter(wordnet.entries(noun, NOUN)), NO_ENTRY)
 
 
 class Line:
@@ -25,9 +29,9 @@ class Line:
         wordnet: WordNet,
         definitions: Definitions,
     ) -> None:
-        self.words = [*words, *[_NOTHING] * _MARGIN]
+        self.words = [*words, *_NO_WORDS]
         self.forms = [word.form for word in self.words]
-        self.glued = glued + [False] * _MARGIN
+        self.glued = glued + _NOT_GLUED
         self.result: list[Word | None] = list(words)
         self.definitions = definitions
         # The words before this place have been read.
@@ -49,12 +53,10 @@ class Line:
         return self.glued[at] and self.glued[at + 1] and self.forms[at] in marks
 
     def typed(self, start: int, stop: int) -> str:
-        return "".join(
-            [
-                " " * (n > start and not self.glued[n]) + self.words[n].typed
-                for n in range(start, stop)
-            ]
-        )
+        typed = self.words[start].typed if start < stop else ""
+        for at in range(start + 1, stop):
+            typed += self.words[at].typed if self.glued[at] else f" {self.words[at].typed}"
+        return typed
 
     def merge(
         self,
@@ -73,7 +75,7 @@ class Line:
 
     def rename(self, at: int, noun: str, phrase: Phrase | None = None, typed: str = "") -> None:
         """Read a symbol or an abbreviation as the noun that it stands for."""
-        entry = next(iter(self._wordnet.entries(noun, NOUN)), NO_ENTRY)
+        entry = self._wordnet.once(_noun_entry, noun)
         word = self.words[at]
         token = (word.text, typed or word.typed)
         self.result[at] = self._make(token, noun, noun, NOUN, entry, "NN", phrase)

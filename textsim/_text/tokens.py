@@ -11,12 +11,19 @@ from rapidfuzz.distance import Levenshtein
 
 from textsim._base.arrays import Array, Ragged, number_rows
 from textsim._text.definitions import Definitions
+from textsim._text.spelling import ABBREVIATIONS
 
 # A token, normalised and as it was typed.
 Token = tuple[str, str]
 
 _NUMBER = re.compile(r"(-?)([\d,]*)(?:\.(\d+))?")
-_LONGEST_ABBREVIATION = len("corp.")
+# Most chunks are one plain word or number among marks, which need no normalising and no search.
+_PLAIN_CHUNK = re.compile(
+    r"""(["($]*) (?: ([A-Za-z]{2,}+) ('s)? | ((?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) )
+    ([.,;:?!")]*)""",
+    re.VERBOSE,
+)
+_ABBREVIATIONS = frozenset(ABBREVIATIONS.split("|"))
 
 
 class Tokenised(NamedTuple):
@@ -34,7 +41,7 @@ def tokenise(texts: Iterable[str], definitions: Definitions) -> Tokenised:
     tokens, by_chunk = number_rows(map(_split, chunks, repeat(definitions)))
     owners, places = by_chunk.locate(by_text.values)
     rows = Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
-    return Tokenised(tokens, rows, np.diff(owners, prepend=-1) == 0)
+    return Tokenised(tokens, rows, places != by_chunk.starts[by_text.values][owners])
 
 
 def normalise(text: str, definitions: Definitions) -> str:
@@ -44,13 +51,17 @@ def normalise(text: str, definitions: Definitions) -> str:
 
 
 def _split(chunk: str, definitions: Definitions) -> Sequence[Token]:
-    word = chunk.rstrip(',"')
-    if word[-1:] == "." and len(word) > _LONGEST_ABBREVIATION:
-        word = word[:-1]
-    if word.isalpha() and word.isascii() and word.lower() not in definitions.fused_words:
-        # Most are a plain word, which needs no pattern.
-        marks = chunk[len(word) :]
-        return [(word, word), *zip(marks, marks, strict=True)] if marks else [(word, word)]
+    if chunk.isalpha():
+        if chunk.isascii() and chunk.lower() not in definitions.fused_words:
+            return ((chunk, chunk),)
+    elif parts := _PLAIN_CHUNK.fullmatch(chunk):
+        before, word, clitic, number, after = parts.groups("")
+        if (lower := word.lower()) not in definitions.fused_words and lower not in _ABBREVIATIONS:
+            return [(text, text) for text in (*before, word or number, clitic, *after) if text]
+    return split_by_pattern(chunk, definitions)
+
+
+def split_by_pattern(chunk: str, definitions: Definitions) -> list[Token]:
     plain = normalise(chunk, definitions)
     texts = [text for part in plain.split() for text in definitions.token.findall(part)]
     if plain == chunk and "'" not in plain:
