@@ -26,6 +26,7 @@ class Packing:
         keys = np.asarray(first, dtype=np.int64)
         for width, field in zip(self._widths, others, strict=True):
             keys = keys << width
+            # In place for an array, which the shift has just made.
             keys |= field
         return keys
 

@@ -16,6 +16,7 @@ from textsim._base.arrays import (
     ranges,
     ratio,
     run_lengths,
+    run_starts,
     slices_within,
     sort_into_runs,
 )
@@ -107,15 +108,20 @@ class PairBatch(Memo):
     ) -> Iterator[tuple[Array, Array]]:
         """Yield the cells of two nodes of one group, unless both are settled."""
         sides = self.sides[nodes]
-        keys = 2 * cell_numbers(sides >> 1, groups, int(groups.max(initial=0)) + 1)
-        firsts, seconds = (sides & 1 == 0).nonzero()[0], (sides & 1 == 1).nonzero()[0]
-        # With the settled nodes last in their group, each first node meets one stretch.
-        seconds = seconds[sort_into_runs((keys + is_settled)[seconds])[0]]
-        ordered, others = (keys + is_settled)[seconds], nodes[seconds]
-        starts = ordered.searchsorted(keys[firsts])
-        stops = ordered.searchsorted((keys + 2 - is_settled)[firsts])
-        for first, places in _blocks(nodes[firsts], starts, stops - starts):
-            yield first, others.take(places)
+        keys = cell_numbers(sides >> 1, groups, int(groups.max(initial=0)) + 1)
+        # A group has four parts: the first text's open and settled nodes, then the second's.
+        parts = 2 * (sides & 1) + is_settled
+        order, _ = sort_into_runs(4 * keys + parts)
+        nodes, parts, starts = nodes[order], parts[order], run_starts(keys[order])
+        groups = np.arange(len(starts)).repeat(run_lengths(starts, len(nodes)))
+        sizes = np.bincount(4 * groups + parts, minlength=4 * len(starts)).reshape(-1, 4).T
+        firsts = (parts < 2).nonzero()[0]
+        groups, is_open = groups[firsts], parts[firsts] == 0
+        lengths = sizes[2][groups] + sizes[3][groups] * is_open
+        for first, places in _blocks(
+            nodes[firsts], (starts + sizes[0] + sizes[1])[groups], lengths
+        ):
+            yield first, nodes.take(places)
 
     def best_scores(self, metrics: Sequence[Metric]) -> Array:
         """Return each node's best score against the other text, one row a metric."""

@@ -5,8 +5,8 @@ import numpy as np
 from textsim._base.arrays import (
     Array,
     Packing,
+    Ragged,
     distinct,
-    group_max,
     products,
     run_lengths,
     run_starts,
@@ -20,39 +20,41 @@ class _Glosses:
     """For each gloss word of each word, the senses whose extended gloss has it."""
 
     def __init__(self, table: WordTable) -> None:
-        wordnet = table.wordnet
-        self.senses, _ = table.senses
-        owners = self.senses.owners()
-        ranks = np.arange(len(owners)) - self.senses.starts[owners]
-        self.rank_bits = int(self.senses.lengths.max(initial=0)).bit_length()
-        word_lemma_rank = Packing(len(wordnet.lemmas).bit_length(), self.rank_bits)
-        extended, sources = wordnet.gloss_sources.locate(self.senses.values)
-        glosses, places = wordnet.gloss_words.locate(wordnet.gloss_sources.values[sources])
-        uses, lemmas = extended.take(glosses), wordnet.gloss_words.values.take(places)
-        keys = distinct(word_lemma_rank.pack(owners.take(uses), lemmas, ranks.take(uses)))
-        words, lemmas, self.ranks = word_lemma_rank.unpack(keys)
-        uses = self.senses.starts.take(words) + self.ranks
+        wordnet, (senses, _) = table.wordnet, table.senses
+        owners = senses.owners()
+        ranks = np.arange(len(owners)) - senses.starts[owners]
+        word_lemma_rank = Packing(
+            len(wordnet.lemmas).bit_length(), int(senses.lengths.max(initial=0)).bit_length()
+        )
+        extended, sources = wordnet.gloss_sources.locate(senses.values)
+        glosses = wordnet.gloss_words.take(wordnet.gloss_sources.values[sources])
+        keys = word_lemma_rank.pack(0, glosses.values.astype(np.int64), 0)
+        keys |= word_lemma_rank.pack(owners, 0, ranks)[extended].repeat(glosses.lengths)
+        words, lemmas, uses = word_lemma_rank.unpack(distinct(keys))
+        uses += senses.starts.take(words)
         self.sizes = np.bincount(uses, minlength=len(owners)).astype(np.float64)
         self.profiles = Profiles(words, lemmas, len(table), len(wordnet.lemmas))
-        self.n_uses = run_lengths(self.profiles.firsts, len(keys))
+        firsts = self.profiles.firsts
+        # The senses of each slot.
+        self.uses = Ragged(uses, run_lengths(firsts, len(uses)), firsts)
 
 
 def lesk(pairs: WordPairs) -> Array:
-    glosses = pairs.table.once(_Glosses)
-    shared = glosses.profiles.shared(pairs.left, pairs.right)
-    firsts, n_uses, bits = glosses.profiles.firsts, glosses.n_uses, glosses.rank_bits
-    rows, left, right = products(
-        firsts[shared.left], n_uses[shared.left], firsts[shared.right], n_uses[shared.right]
-    )
-    # A sense pair appears once for each gloss word that the two senses share.
-    pair_and_ranks = Packing(bits, bits)
-    meetings = np.sort(
-        pair_and_ranks.pack(shared.pairs[rows], glosses.ranks[left], glosses.ranks[right])
-    )
-    starts = run_starts(meetings)
-    overlaps = run_lengths(starts, len(meetings))
-    owners, left_ranks, right_ranks = pair_and_ranks.unpack(meetings[starts])
-    offsets = glosses.senses.starts
-    left_sizes = glosses.sizes[offsets[pairs.left][owners] + left_ranks]
-    right_sizes = glosses.sizes[offsets[pairs.right][owners] + right_ranks]
-    return group_max(owners, overlaps / np.sqrt(left_sizes * right_sizes), len(pairs))
+    glosses, best = pairs.table.once(_Glosses), np.zeros(len(pairs))
+    uses, bits = glosses.uses, len(glosses.sizes).bit_length()
+    pair_and_senses = Packing(bits, bits)
+    for shared in glosses.profiles.shared_in_blocks(pairs.left, pairs.right):
+        rows, left, right = products(
+            uses.starts[shared.left],
+            uses.lengths[shared.left],
+            uses.starts[shared.right],
+            uses.lengths[shared.right],
+        )
+        # A sense pair appears once for each gloss word that the two senses share.
+        meetings = pair_and_senses.pack(shared.pairs[rows], uses.values[left], uses.values[right])
+        meetings.sort()
+        starts = run_starts(meetings)
+        owners, left, right = pair_and_senses.unpack(meetings[starts])
+        sizes = glosses.sizes[left] * glosses.sizes[right]
+        np.maximum.at(best, owners, run_lengths(starts, len(meetings)) / np.sqrt(sizes))
+    return best

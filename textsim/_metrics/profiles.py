@@ -5,8 +5,9 @@ its senses to the best that those senses offer there, and a metric is a maximum 
 two profiles share.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,7 @@ from textsim._base.arrays import (
 _TABLE_CELLS = 2**20
 
 
-@dataclass(frozen=True)
-class Shared:
+class Shared(NamedTuple):
     """One row for each key that the two words of a pair share."""
 
     pairs: Array
@@ -53,37 +53,42 @@ class Profiles:
         return lowest
 
     def shared(self, left: Array, right: Array) -> Shared:
-        """Intersect the profiles of each pair, giving the slots of both words.
+        """Intersect the profiles of each pair, giving the slots of both words."""
+        blocks = [Shared(*np.empty((3, 0), dtype=np.intp)), *self.shared_in_blocks(left, right)]
+        pairs, longer, shorter = map(np.concatenate, zip(*blocks, strict=True))
+        flip = self._is_shorter(left, right).take(pairs)
+        return Shared(pairs, np.where(flip, shorter, longer), np.where(flip, longer, shorter))
 
-        The longer profiles are spread into a table, a block at a time so that it stays in the
+    def shared_in_blocks(self, left: Array, right: Array) -> Iterator[Shared]:
+        """Do ``shared`` for some of the pairs at a time, with the longer profile on the left.
+
+        The longer profiles are spread into a table that is small enough to stay in the
         processor's cache, and the keys of the shorter ones are looked up there.
         """
-        columns, width = self._columns, self._width
-        swapped = columns.lengths[left] < columns.lengths[right]
+        swapped = self._is_shorter(left, right)
         longer, shorter = np.where(swapped, right, left), np.where(swapped, left, right)
         order, runs = sort_into_runs(longer)
         shorter, spread = shorter[order], longer[order[runs]]
-        height = max(1, min(len(spread), _TABLE_CELLS // width))
+        height = max(1, min(len(spread), _TABLE_CELLS // self._width))
         # Where the row of each longer profile begins in the table, and that of each pair.
-        tops = np.arange(len(spread)) % height * width
+        tops = np.arange(len(spread)) % height * self._width
         pair_tops = tops.repeat(run_lengths(runs, len(order)))
-        bounds = [*runs[::height].tolist(), len(order)]
         # A later block has later slots, so the table never needs clearing.
-        table = np.zeros(height * width, dtype=np.int32)
-        found = [(order[:0],) * 3]
-        for top, (begin, end) in zip(count(0, height), pairwise(bounds)):
+        table = np.zeros(height * self._width, dtype=np.int32)
+        for top, (begin, end) in zip(
+            count(0, height), pairwise([*runs[::height].tolist(), len(order)])
+        ):
             slots, cells, _ = self._cells(spread[top : top + height], tops[top : top + height])
             table[cells] = slots + 1
             asked, cells, lengths = self._cells(shorter[begin:end], pair_tops[begin:end])
             answers = table.take(cells)
-            hits = (answers > int(columns.starts[spread[top]])).nonzero()[0]
-            asking = order[begin:end].repeat(lengths).take(hits)
-            found.append((asking, answers.take(hits) - 1, asked.take(hits)))
-        pairs, in_longer, in_shorter = map(np.concatenate, zip(*found, strict=True))
-        flip = swapped[pairs]
-        return Shared(
-            pairs, np.where(flip, in_shorter, in_longer), np.where(flip, in_longer, in_shorter)
-        )
+            hits = (answers > int(self._columns.starts[spread[top]])).nonzero()[0]
+            pairs = order[begin:end].repeat(lengths).take(hits)
+            yield Shared(pairs, answers.take(hits).astype(np.intp) - 1, asked.take(hits))
+
+    def _is_shorter(self, left: Array, right: Array) -> Array:
+        is_shorter: Array = self._columns.lengths[left] < self._columns.lengths[right]
+        return is_shorter
 
     def _cells(self, owners: Array, tops: Array) -> tuple[Array, Array, Array]:
         """Return the slots of some owners, their cells in rows of the table, and their number."""
