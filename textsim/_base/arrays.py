@@ -120,6 +120,14 @@ def renumber(values: Array, size: int) -> tuple[Array, Array]:
     return present, numbers[values]
 
 
+def rank_distinct(values: Array) -> tuple[Array, Array]:
+    """Do ``np.unique(values, return_inverse=True)`` for non-negative values, faster."""
+    order, starts = sort_into_runs(values)
+    ranks = np.empty(len(values), dtype=np.intp)
+    ranks[order] = np.arange(len(starts)).repeat(run_lengths(starts, len(values)))
+    return values[order[starts]], ranks
+
+
 def number_distinct(items: Sequence[Item]) -> tuple[list[Item], Array]:
     """Return the distinct items in order of appearance, and each item's place among them."""
     places: defaultdict[Item, int] = defaultdict(count().__next__)
@@ -204,7 +212,7 @@ class Ragged:
     def with_values(self, values: Array) -> "Ragged":
         return Ragged(values, self.lengths, self.starts)
 
-    def take(self, rows: Array) -> "Ragged":
+    def take(self, rows: Array | slice) -> "Ragged":
         lengths = self.lengths[rows]
         return Ragged.from_lengths(self.values.take(ranges(self.starts[rows], lengths)), lengths)
 

@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from textsim._base.arrays import Array, Packing, distinct, find, group_max, ratio
+from textsim._base.arrays import Array, Packing, distinct, find, group_max, rank_distinct, ratio
 from textsim._base.validation import Pair
-from textsim._measures.surface import Features, character_rows, ngram_hashes
+from textsim._measures.surface import Features, character_rows
+from textsim._measures.tokens import ngram_hashes
 from textsim._scores.rows import chunks_of
 from textsim._text.analysis import Analyser
 
@@ -41,7 +42,7 @@ class Rarity(NamedTuple):
         return cls(codes[kept].astype(np.uint32), counts[kept].astype(np.uint32), n_texts)
 
     def weights(self, items: Items) -> Array:
-        codes, places = np.unique(items.codes, return_inverse=True)
+        codes, places = rank_distinct(items.codes)
         counts = np.append(self.counts, 0)[find(self.codes, codes.astype(np.uint32))][places]
         # A training pair's own texts were counted, so a new pair's must count too.
         counts = np.maximum(counts, 1 + (items.in_first & items.in_second))
@@ -90,7 +91,7 @@ def _runs(pairs: Sequence[Pair], analyser: Analyser) -> Items:
     letters = analyser.letters(list(chain.from_iterable(pairs)))
     rows = character_rows([f"  {text} " for text in letters])
     sides = rows.owners()
-    *_, hashes = ngram_hashes(rows.values, _RUN, _BITS)
+    (hashes,) = ngram_hashes(rows.values, [_RUN], _BITS)
     sides = sides[: len(hashes)]
     keys = _PAIR_CODE_SIDE.pack(sides >> 1, hashes, sides & 1)
     keys = distinct(keys[sides == rows.owners()[_RUN - 1 :]])

@@ -163,15 +163,12 @@ def centroids(batch: PairBatch) -> Features:
     """Compare the texts' mean vectors: of all words, and of those that have no equal."""
     aligned, embedded = batch.once(Alignment), batch.table.once(Embedded, "fitted")
     weights = ratio(aligned.weights, np.sqrt(embedded.squares)[batch.words])
-    vectors, bounds = (
-        embedded.vectors.astype(np.float64),
-        np.append(batch.nodes.starts, len(weights)),
-    )
+    vectors, columns = embedded.matrix.astype(np.float64), embedded.rows[batch.words]
+    bounds = np.append(batch.nodes.starts, len(weights))
     features = {}
     for name, shares in (("centroid", weights), ("residue", weights * (1 - aligned.equal))):
         sums = (
-            csr_array((shares, batch.words, bounds), shape=(2 * batch.n_pairs, len(vectors)))
-            @ vectors
+            csr_array((shares, columns, bounds), shape=(2 * batch.n_pairs, len(vectors))) @ vectors
         )
         features[f"{name}_cosine"] = row_cosines(sums[::2], sums[1::2])
     return features

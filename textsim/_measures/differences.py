@@ -17,6 +17,7 @@ from textsim._measures.roles import swapped_nouns
 from textsim._measures.tokens import Tokens
 
 _EDITS_OF_A_PASSIVE = 3
+_ASCII = [*map(chr, range(128))]
 
 
 def differences(batch: PairBatch, antonyms: Array) -> dict[str, Array]:
@@ -59,7 +60,7 @@ def _other_numbers(batch: PairBatch) -> Array:
 def _other_codes(batch: PairBatch) -> Array:
     """Return unmatched codes, and labels such as the letters of "vitamin A" and "vitamin B"."""
     tokens, codes = batch.once(Tokens), batch.once(code_matches)
-    is_letter = np.array([len(w.form) == 1 and w.form.isascii() for w in batch.table.words], bool)
+    is_letter = batch.table.places_in("form", _ASCII) >= 0
     is_label = (tokens.classes == SYMBOL) | is_letter[tokens.all.values] & (tokens.classes == NOUN)
     is_label[batch.once(opposed_small_words)] = False
     is_missing = codes.is_code & (codes.first_found < 0)[tokens.sides]
@@ -67,12 +68,17 @@ def _other_codes(batch: PairBatch) -> Array:
 
 
 def _swapped(batch: PairBatch) -> Array:
-    tokens, swaps = batch.once(Tokens), batch.once(Swaps)
+    tokens = batch.once(Tokens)
+    swapped = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded])
+    # Edits take long to find. They matter beside a change of roles, or where every word is shared.
+    doubtful = (tokens.occurs(swapped) | ~tokens.occurs(tokens.is_unmatched)).nonzero()[0]
+    if not len(doubtful):
+        return swapped
+    edits = Edits(batch, doubtful)
+    swaps, n_edits = Swaps(batch, edits), edits.counts
     # Beside other edits, an exchange of two words may be a passive.
-    n_edits = batch.once(Edits).counts
     is_only_edit = n_edits == tokens.count(swaps.displaced)[:, 0]
-    exchanged = swaps.apart[is_only_edit[tokens.sides[swaps.apart] // 2]]
-    swapped = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded, exchanged])
+    swapped = np.append(swapped, swaps.apart[is_only_edit[tokens.sides[swaps.apart] // 2]])
     swapped = distinct(np.append(swapped, tokens.partners[swapped]))
     # Roles are only guessed, and a moved clause misleads the guess.
     is_plain = n_edits <= tokens.count(swapped).max(axis=1) + _EDITS_OF_A_PASSIVE

@@ -105,27 +105,29 @@ def _edits(first: str, second: str) -> Editops:
 
 
 class Edits:
-    """The fewest edits from each first text to its second, by the tokens that they touch."""
+    """The fewest edits from each first text to its second, by the tokens that they touch.
 
-    def __init__(self, batch: PairBatch) -> None:
+    If some ``pairs`` are chosen, the others count as having none.
+    """
+
+    def __init__(self, batch: PairBatch, pairs: Array | None = None) -> None:
         tokens = batch.once(Tokens)
-        rows, counts = as_strings(tokens.all.with_values(tokens.lemmas)), []
+        pairs = np.arange(batch.n_pairs) if pairs is None else pairs
+        sides = (2 * pairs[:, None] + (0, 1)).reshape(-1)
+        rows, counts = as_strings(tokens.all.with_values(tokens.ranks).take(sides)), []
         fields: list[object] = []
         for edits in map(_edits, rows[::2], rows[1::2]):
             fields.extend(chain.from_iterable(edits.as_list()))
             counts.append(len(edits))
-        self.counts = np.array(counts, dtype=np.intp)
-        pairs, firsts, seconds = (
-            np.arange(batch.n_pairs).repeat(self.counts),
-            fields[1::3],
-            fields[2::3],
-        )
+        self.counts = np.zeros(batch.n_pairs, dtype=np.intp)
+        self.counts[pairs] = counts
+        pairs, firsts, seconds = pairs.repeat(self.counts[pairs]), fields[1::3], fields[2::3]
         initials = np.array(fields[::3], dtype="S1")
         first = tokens.all.starts[2 * pairs] + np.array(firsts, np.intp)
         second = tokens.all.starts[2 * pairs + 1] + np.array(seconds, np.intp)
         self.replaced = first[initials == b"r"], second[initials == b"r"]
         edited = distinct(np.append(first[initials != b"i"], second[initials != b"d"]))
-        partners = tokens.equal_in_other(tokens.lemmas, edited)
+        partners = tokens.equal_in_other(tokens.ranks, edited)
         # Tokens that were taken out in one place and put in at another.
         self.moved, self.moved_to = edited[partners >= 0], partners[partners >= 0]
 
@@ -148,8 +150,8 @@ def moves(batch: PairBatch) -> Features:
 class Swaps:
     """The first texts' words that took each other's places: side by side, in a list, or apart."""
 
-    def __init__(self, batch: PairBatch) -> None:
-        tokens, (first, second) = batch.once(Tokens), batch.once(Edits).replaced
+    def __init__(self, batch: PairBatch, edits: Edits | None = None) -> None:
+        tokens, (first, second) = batch.once(Tokens), (edits or batch.once(Edits)).replaced
         is_shared = (tokens.classes != OTHER) & ~tokens.is_unmatched
         kept = is_shared[first] & is_shared[second]
         first, second = first[kept], second[kept]

@@ -3,7 +3,7 @@
 Each group maps a batch to named arrays: one value a pair, or one for each of its two sides.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Sequence
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -12,23 +12,13 @@ from rapidfuzz.process import cpdist
 from textsim._base.arrays import Array, Packing, Ragged, ratio, run_lengths, run_starts
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
-from textsim._measures.tokens import Tokens, as_strings
+from textsim._measures.tokens import Tokens, as_strings, ngram_hashes
 from textsim._text.words import NAME_TAGS
 
 Features = dict[str, Array]
 
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 _HASH_BITS = 40
 _PAIR_HASH_SIDE = Packing(_HASH_BITS, 1)
-
-
-def ngram_hashes(values: Array, longest: int, bits: int) -> Iterator[Array]:
-    """Yield the hash of the n-gram that starts at each position, for n = 1, 2, and so on."""
-    values = values.astype(np.uint64) + np.uint64(1)
-    hashes = values * _MIX
-    for n in range(1, longest + 1):
-        yield (hashes >> np.uint64(64 - bits)).view(np.int64)
-        hashes = ((hashes ^ hashes >> np.uint64(29))[:-1] + values[n:]) * _MIX
 
 
 def _count_shared(keys: Array, n_pairs: int) -> Array:
@@ -41,20 +31,19 @@ def _count_shared(keys: Array, n_pairs: int) -> Array:
     return np.bincount(_PAIR_HASH_SIDE.unpack(keys[both])[0], clipped, minlength=n_pairs)
 
 
-def _overlaps(name: str, rows: Ragged, orders: Collection[int]) -> Features:
+def _overlaps(name: str, rows: Ragged, orders: Sequence[int]) -> Features:
     """Return the share of each side's n-grams that the other has too, repeats counted."""
     sides, sizes, features = rows.owners(), rows.lengths.reshape(-1, 2), {}
     frames = _PAIR_HASH_SIDE.pack(sides >> 1, 0, sides & 1)
     # A text too short to have an n-gram keeps its overlap at the order below.
     overlap = np.where(sizes.any(axis=1, keepdims=True), 0.0, [1.0, 1.0])
-    for n, hashes in enumerate(ngram_hashes(rows.values, max(orders), _HASH_BITS), start=1):
-        if n in orders:
-            size = len(hashes)
-            keys = frames[:size] | _PAIR_HASH_SIDE.pack(0, hashes, 0)
-            keys = keys[sides[:size] == sides[n - 1 :]]
-            shared = _count_shared(keys, len(sizes))[:, None]
-            overlap = np.where(sizes >= n, shared / np.maximum(sizes - n + 1, 1), overlap)
-            features[f"{name}_{n}grams"] = overlap
+    for n, hashes in zip(orders, ngram_hashes(rows.values, orders, _HASH_BITS), strict=True):
+        size = len(hashes)
+        keys = frames[:size] | _PAIR_HASH_SIDE.pack(0, hashes, 0)
+        keys = keys[sides[:size] == sides[n - 1 :]]
+        shared = _count_shared(keys, len(sizes))[:, None]
+        overlap = np.where(sizes >= n, shared / np.maximum(sizes - n + 1, 1), overlap)
+        features[f"{name}_{n}grams"] = overlap
     return features
 
 
@@ -79,9 +68,9 @@ def character_ngrams(batch: PairBatch) -> Features:
 
 
 def sequence(batch: PairBatch) -> Features:
-    words = batch.once(Tokens).words
-    rows = as_strings(words)
-    lengths = words.lengths.reshape(-1, 2)
+    tokens = batch.once(Tokens)
+    rows = as_strings(tokens.words.with_values(tokens.ranks[tokens.is_word]))
+    lengths = tokens.words.lengths.reshape(-1, 2)
     common = cpdist(rows[::2], rows[1::2], scorer=LCSseq.similarity)
     edits = cpdist(rows[::2], rows[1::2], scorer=Levenshtein.distance)
     return {

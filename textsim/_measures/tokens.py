@@ -1,13 +1,25 @@
 """The tokens of a batch of pairs, end to end, for features that look at every token."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from textsim._base.arrays import Array, Packing, Ragged, distinct, find, sort_into_runs
+from textsim._base.arrays import (
+    Array,
+    Packing,
+    Ragged,
+    cell_numbers,
+    distinct,
+    find,
+    rank_distinct,
+    renumber,
+    run_lengths,
+    sort_into_runs,
+)
 from textsim._lexicon.morphology import CARDINAL
 from textsim._measures.alignment import PairBatch
+from textsim._text.corpus import WordTable
 from textsim._text.words import codes_of
 
 _OWNER_AND_CODE = Packing(32)
@@ -22,14 +34,38 @@ def joint_code(*parts: Array) -> Array:
     return (mixed >> np.uint64(32)).astype(np.int64)
 
 
+def ngram_hashes(values: Array, orders: Collection[int], bits: int) -> Iterator[Array]:
+    """Yield the hash of the n-gram that starts at each position, for each n in rising order."""
+    values = values.astype(np.uint64)
+    values += np.uint64(1)
+    hashes = values * _MIX
+    for n in range(1, max(orders) + 1):
+        if n > 1:
+            hashes = hashes[:-1]
+            hashes ^= hashes >> np.uint64(29)
+            hashes += values[n - 1 :]
+            hashes *= _MIX
+        if n in orders:
+            yield (hashes >> np.uint64(64 - bits)).view(np.int64)
+
+
 def as_strings(rows: Ragged) -> list[str]:
-    """Spell each row of codes with a character for each code, in their order.
+    """Spell each row of ranks with a character for each rank, in their order.
 
     RapidFuzz reads strings faster than lists, and the garbage collector passes them by.
     """
-    letters = np.unique(rows.values, return_inverse=True)[1].astype("<u4")
+    letters = renumber(rows.values, int(rows.values.max(initial=0)) + 1)[1].astype("<u4")
     text = letters.tobytes().decode("utf-32-le", "surrogatepass")
     return [text[start:stop] for start, stop in pairwise([*rows.starts.tolist(), len(text)])]
+
+
+def _ranked_codes(table: WordTable) -> tuple[Array, Array, Array]:
+    """Return the sorted codes, and the places among them of each word's lemma and key."""
+    lemmas, rows = table.distinct_lemmas
+    codes, ranks = rank_distinct(codes_of(lemmas + [p.key for p in table.phrases.values()]))
+    keys = ranks[rows]
+    keys[list(table.phrases)] = ranks[len(lemmas) :]
+    return codes, ranks[rows], keys
 
 
 class Tokens:
@@ -43,30 +79,35 @@ class Tokens:
         self.definitions = table.definitions
         self.all = batch.corpus.tokens.take(batch.texts)
         self.sides = self.all.owners()
-        self.is_word = (table.column("is_mark") == 0)[self.all.values]
+        self.is_word = ~table.is_mark[self.all.values]
         self.classes = table.classes[self.all.values]
-        codes = codes_of(table.lemmas)
-        self.lemmas = codes[self.all.values]
-        codes[list(table.phrases)] = codes_of([phrase.key for phrase in table.phrases.values()])
+        codes, lemma_ranks, key_ranks = table.once(_ranked_codes)
+        # Ranks stand in the order of the codes, but are small.
+        self.ranks, keys = lemma_ranks[self.all.values], key_ranks[self.all.values]
         # The code of each token's phrase, or else of its lemma.
-        self.keys = codes[self.all.values]
+        self.lemmas, self.keys = codes[self.ranks], codes[keys]
         if table.phrases:
-            self._match_respelt_phrases()
+            recoded = self._respelt_phrases()
+            self.lemmas[recoded], self.ranks[recoded] = self.keys[recoded], keys[recoded]
         self.words = Ragged.from_owners(
             self.lemmas[self.is_word], self.sides[self.is_word], len(self.all)
         )
-        keys = _OWNER_AND_CODE.pack(self.sides, self.lemmas)
-        order, firsts = sort_into_runs(keys)
-        # The first use of each lemma in each text, by side and code.
-        self.distinct = order[firsts]
-        places = find(keys[self.distinct], _OWNER_AND_CODE.pack(self.sides ^ 1, self.lemmas))
-        self.is_unmatched = places < 0
-        self.partners = self.distinct[places]
+        # The uses of a lemma in the two texts of a pair sort side by side.
+        uses = 2 * cell_numbers(self.sides >> 1, self.ranks, len(codes)) + (self.sides & 1)
+        order, starts = sort_into_runs(uses)
+        firsts, partners = order[starts], np.full(len(starts), -1)
+        shared = (uses[firsts[:-1]] ^ uses[firsts[1:]] == 1).nonzero()[0]
+        partners[shared], partners[shared + 1] = firsts[shared + 1], firsts[shared]
+        self.partners = np.empty(len(order), dtype=np.intp)
+        self.partners[order] = partners.repeat(run_lengths(starts, len(order)))
+        self.is_unmatched = self.partners < 0
+        # The first use of each lemma in each text.
+        self.distinct = np.sort(firsts)
 
-    def _match_respelt_phrases(self) -> None:
-        """Give a phrase's code to its words, where the other text says it in other words.
+    def _respelt_phrases(self) -> Array:
+        """Return the words that take their phrase's code: the other text says it in other words.
 
-        A bound number gets it too, unless the other text has its phrase or the bare number.
+        A bound number takes it too, unless the other text has its phrase or the bare number.
         """
         pairs, in_phrase = self.sides // 2, self.keys != self.lemmas
         is_involved = np.bincount(pairs[in_phrase], minlength=len(self.all))[pairs] > 0
@@ -80,8 +121,7 @@ class Tokens:
         is_bound = self._table.is_bound[self.all.values] & (self.classes == CARDINAL)
         lone = lone[is_bound[lone]]
         lone = lone[~self.in_other(self.lemmas, lone, near[~is_bound[near]])]
-        recoded = np.append(shared, lone)
-        self.lemmas[recoded] = self.keys[recoded]
+        return np.concatenate([shared, lone])
 
     def in_other(self, codes: Array, chosen: Array, among: Array | None = None) -> Array:
         """Say of each chosen token whether the other text has its code, on a token ``among``."""

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array, Ragged, group_max, ratio, row_cosines
+from textsim._base.arrays import Array, Ragged, group_max, ranges, rank_distinct, ratio, row_cosines
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.differences import differences
 from textsim._measures.records import code_matches
-from textsim._measures.surface import character_rows, ngram_hashes
-from textsim._measures.tokens import Tokens
-from textsim._metrics.cosine import Embedded
+from textsim._measures.surface import character_rows
+from textsim._measures.tokens import Tokens, ngram_hashes
+from textsim._metrics.cosine import SUBWORD_LENGTH, Embedded
 from textsim._metrics.hybrid import antonymy
 from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, subword_metric
 from textsim._text.idf import Idf, word_weights
@@ -47,6 +47,7 @@ _COSTS_AND_CEILINGS = {
     "roles swapped": (0.07, 0.38),
 }
 _CEILING_POWER = 12
+_PAIRS_AT_ONCE = 128
 _ANTONYMS = Metric("antonyms", antonymy, ACROSS_CLASSES, None)
 
 
@@ -105,7 +106,7 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     weights = node_shares * learned + (1 - node_shares) * plain
     matches = batch.mean(node_shares * best + (1 - node_shares) * equal, weights)
     values = {
-        "sentence vectors": _vector_cosines(tokens, embedded, rarities**_IDF_POWER)[:, None],
+        "sentence vectors": _vector_cosines(batch, embedded, rarities**_IDF_POWER)[:, None],
         "word matches": matches,
         "characters": _character_cosines(batch, rarities)[:, None],
     }
@@ -153,12 +154,10 @@ def _shares(batch: PairBatch, weights: Array) -> Array:
 def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
     """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
     tokens, table = batch.once(Tokens), batch.table
+    lemmas, rows = table.distinct_lemmas
     sizes = np.array(
-        [
-            len(w.lemma) * (_OTHER_SCRIPT if w.lemma > "\u0250" else 1) * w.lemma[0].isalpha()
-            for w in table.words
-        ]
-    ) * (table.classes != CARDINAL)
+        [len(w) * (_OTHER_SCRIPT if w > "\u0250" else 1) * w[0].isalpha() for w in lemmas]
+    )[rows] * (table.classes != CARDINAL)
     # The table's whole words include names and new words, but its short ones are of any language.
     is_listed = (embedded.n_pieces == 1) & (embedded.lengths > 0) & (sizes >= _LONG_WORD)
     is_known = (table.classes >= OTHER) | (table.entries >= 0) | is_listed
@@ -171,39 +170,58 @@ def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
     return english
 
 
-def _weighted_rows(rows: Ragged, weights: Array, n_words: int) -> csr_array:
-    """Return a matrix of texts by words, with weights that are rounded so that sums are exact."""
-    bounds = np.append(rows.starts, len(rows.values))
-    peaks = group_max(rows.owners(), weights[rows.values], len(rows))
-    shares = ratio(weights[rows.values], peaks[rows.owners()], empty=1.0)
-    return csr_array((np.rint(255 * shares), rows.values, bounds), shape=(len(rows), n_words))
+def _weighted_rows(rows: Ragged, weights: Array, columns: Array, width: int) -> csr_array:
+    """Return a matrix of texts by their words' columns, with weights that are whole numbers."""
+    owners, weights = rows.owners(), weights[rows.values]
+    shares = ratio(weights, group_max(owners, weights, len(rows))[owners], empty=1.0)
+    bounds = np.concatenate([rows.starts, [len(owners)]])
+    return csr_array((np.rint(255 * shares), columns[rows.values], bounds), (len(rows), width))
 
 
-def _vector_cosines(tokens: Tokens, embedded: Embedded, weights: Array) -> Array:
-    words = Ragged.from_owners(
-        tokens.all.values[tokens.is_word], tokens.sides[tokens.is_word], len(tokens.all)
-    )
-    by_word = _weighted_rows(words, weights * embedded.lengths, len(weights))
-    sums = by_word @ embedded.vectors.astype(np.float64)
-    cosines: Array = np.maximum(row_cosines(sums[::2], sums[1::2]), 0)
-    return cosines
+def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Array:
+    texts, sides = rank_distinct(batch.texts)
+    tokens, matrix = batch.corpus.tokens.take(texts), embedded.matrix
+    is_word = ~batch.table.is_mark[tokens.values]
+    words = Ragged.from_owners(tokens.values[is_word], tokens.owners()[is_word], len(tokens))
+    by_word = _weighted_rows(words, weights * embedded.lengths, embedded.rows, len(matrix))
+    # The sums of short texts are exact in single precision, which is faster.
+    if np.bincount(words.owners(), by_word.data).max(initial=0) * SUBWORD_LENGTH <= 2**24:
+        by_word.data = by_word.data.astype(np.float32)
+    sums, cosines = by_word @ matrix, np.empty(batch.n_pairs)
+    for start in range(0, batch.n_pairs, _PAIRS_AT_ONCE):
+        block = sums.take(sides[2 * start : 2 * (start + _PAIRS_AT_ONCE)], 0).astype(np.float64)
+        cosines[start : start + _PAIRS_AT_ONCE] = row_cosines(block[::2], block[1::2])
+    return np.maximum(cosines, 0, out=cosines)
 
 
 def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
     """Compare runs of three characters. Each distinct word shares its weight out among its own."""
-    tokens = batch.once(Tokens)
-    letters = character_rows([f" {lemma} " for lemma in batch.table.lemmas])
-    *_, hashes = ngram_hashes(letters.values, 3, 40)
-    owners = letters.owners()
-    is_inside = owners[: len(hashes)] == owners[2:]
-    runs, columns = np.unique(hashes[is_inside], return_inverse=True)
-    places = owners[2:][is_inside], columns
-    by_word = csr_array((np.ones(len(columns)), places), shape=(len(letters), len(runs)))
-    firsts = tokens.distinct[tokens.is_word[tokens.distinct]]
-    words = Ragged.from_owners(tokens.all.values[firsts], tokens.sides[firsts], len(tokens.all))
-    weights = rarities / np.sqrt(np.maximum(letters.lengths - 2, 1))
-    by_text = _weighted_rows(words, weights, len(letters)) @ by_word
-    return row_cosines(by_text[::2], by_text[1::2])
+    tokens, (lemmas, rows) = batch.once(Tokens), batch.table.distinct_lemmas
+    letters = character_rows([f" {lemma} " for lemma in lemmas])
+    (hashes,) = ngram_hashes(letters.values, [3], 40)
+    n_runs = letters.lengths - 2
+    runs, columns = rank_distinct(hashes[ranges(letters.starts, n_runs)])
+    bounds = np.concatenate([[0], n_runs.cumsum()])
+    by_lemma = csr_array((np.ones(len(columns)), columns, bounds), (len(lemmas), len(runs)))
+    uses = tokens.distinct[tokens.is_word[tokens.distinct]]
+    weights = rarities / np.sqrt(np.maximum(n_runs, 1))[rows]
+
+    def runs_of(side: int) -> csr_array:
+        own = uses[tokens.sides[uses] & 1 == side]
+        words = Ragged.from_owners(tokens.all.values[own], tokens.sides[own] >> 1, batch.n_pairs)
+        return _weighted_rows(words, weights, rows, len(lemmas)) @ by_lemma
+
+    first, second = runs_of(0), runs_of(1)
+    squares = _row_sums(first, first.data**2) * _row_sums(second, second.data**2)
+    both = first * second
+    return ratio(_row_sums(both, both.data), np.sqrt(squares))
+
+
+def _row_sums(matrix: csr_array, values: Array) -> Array:
+    """Add up values that stand for a matrix's entries, row by row."""
+    sums, filled = np.zeros(matrix.shape[0]), np.diff(matrix.indptr) > 0
+    sums[filled] = np.add.reduceat(values, matrix.indptr[:-1][filled])
+    return sums
 
 
 def _rest_equal(batch: PairBatch, places: Array, equal: Array) -> Array:

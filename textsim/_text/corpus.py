@@ -13,6 +13,7 @@ from textsim._base.arrays import (
     cell_numbers,
     number_distinct,
     number_rows,
+    renumber,
     run_lengths,
     sort_into_runs,
 )
@@ -114,7 +115,19 @@ class WordTable(Memo):
     @lazy
     def lemma_ids(self) -> Array:
         """Each lemma's number in the lexicon, in whatever class, or -1."""
-        return self.wordnet.numbers_of(self.lemmas)
+        lemmas, rows = self.distinct_lemmas
+        ids: Array = self.wordnet.numbers_of(lemmas)[rows]
+        return ids
+
+    @lazy
+    def distinct_lemmas(self) -> tuple[list[str], Array]:
+        """Each lemma once, and each word's place among them."""
+        numbers, rows = renumber(self.once(WordTable._numbered, "lemma"), len(self._numbers))
+        return list(map(list(self._numbers).__getitem__, numbers.tolist())), rows
+
+    @lazy
+    def is_mark(self) -> Array:
+        return self.column("is_mark") == 1
 
 
 class Corpus:
@@ -130,7 +143,7 @@ class Corpus:
         self.table = WordTable(words, analyser)
         owners, values = self.tokens.owners(), self.tokens.values
         # A text with no content word keeps its function words, and one with neither its marks.
-        grades = ((self.table.classes != OTHER) + 1 - self.table.column("is_mark"))[values]
+        grades = ((self.table.classes != OTHER) + 1 - self.table.is_mark)[values]
         best_grades = np.zeros(len(texts), dtype=grades.dtype)
         np.maximum.at(best_grades, owners, grades)
         kept = np.flatnonzero(grades == best_grades[owners])

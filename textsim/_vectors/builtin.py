@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ class BuiltinVectors:
 
     def __init__(self, name: str, wordnet: WordNet, function_words: frozenset[str]) -> None:
         arrays = read_arrays(shipped_path(name))
-        self.words = unpack_words(arrays["words"])
+        self.words = tuple(unpack_words(arrays["words"]))
         self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
         self.tables = {"plain": arrays["plain"], "fitted": arrays["fitted"]}
         self._wordnet, self._function_words = wordnet, function_words
@@ -57,13 +58,13 @@ class BuiltinVectors:
     def recipes(self, lemmas: list[str]) -> list[Recipe]:
         return _recipes.get_many(self, lemmas, lambda new: map(self._recipe, new))
 
-    def vectors_of(self, words: Sequence[Word], table: str) -> Array:
-        """Return a row of whole numbers for each word, of zeros where nothing is known."""
+    def vectors_of(self, lemmas: list[str], table: str) -> Array:
+        """Return a row of whole numbers for each lemma, of zeros where nothing is known."""
         matrix = self.tables[table]
-        rows = np.array([self.rows.get(word.lemma, -1) for word in words], dtype=np.intp)
-        vectors: Array = matrix[rows].astype(np.float32)
+        rows = np.fromiter(map(self.rows.get, lemmas, repeat(-1)), np.intp, len(lemmas))
+        vectors: Array = matrix.take(rows, axis=0).astype(np.float32)
         unknown = np.flatnonzero(rows < 0)
-        recipes = self.recipes([words[position].lemma for position in unknown.tolist()])
+        recipes = self.recipes([lemmas[position] for position in unknown.tolist()])
         parts = Ragged.from_rows(recipe.rows for recipe in recipes)
         vectors[unknown] = 0
         if (made := np.flatnonzero(parts.lengths)).size:
