@@ -35,8 +35,8 @@ def tag_number(tag):
 def examples(split):
     tagged = sentences(split)
     tokens = number_rows([[word for word, _ in sentence] for sentence in tagged])
-    traits, windows = observe(*tokens, VERSION_1)
-    rows = hash_features(traits).T[windows]
+    traits, padded, windows = observe(*tokens, VERSION_1)
+    rows = hash_features(traits[padded]).T[windows]
     return rows.copy(), np.array([tag_number(tag) for sentence in tagged for _, tag in sentence])
 
 

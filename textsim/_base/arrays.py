@@ -216,6 +216,13 @@ class Ragged:
         lengths = self.lengths[rows]
         return Ragged.from_lengths(self.values.take(ranges(self.starts[rows], lengths)), lengths)
 
+    def joined(self, groups: "Ragged") -> "Ragged":
+        """Return a row for each group of row numbers: those rows, end to end."""
+        rows = self.take(groups.values)
+        bounds = np.concatenate([rows.starts, [len(rows.values)]])
+        starts = bounds[groups.starts]
+        return Ragged(rows.values, bounds[groups.starts + groups.lengths] - starts, starts)
+
 
 def number_rows(rows: Iterable[Sequence[Item]]) -> tuple[list[Item], Ragged]:
     """Return the distinct items of all rows, and the rows as indices into them."""

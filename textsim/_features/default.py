@@ -220,6 +220,8 @@ def with_task(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def _columns_then_terms(pairs: Sequence[Pair], columns: GroupColumns) -> list[Array]:
-    batch = PairBatch.of(pairs, columns.analyser)
-    terms = pair_terms(batch)
-    return [np.concatenate([row, terms[pair]]) for pair, row in enumerate(columns.of_batch(batch))]
+    rows = []
+    for batch in PairBatch.of(pairs, columns.analyser).parts():
+        dense, terms = columns.of_batch(batch), pair_terms(batch)
+        rows += [np.concatenate([row, terms[pair]]) for pair, row in enumerate(dense)]
+    return rows

@@ -110,7 +110,7 @@ class GroupColumns:
         return np.hstack([*chain.from_iterable(blocks)], dtype=np.float64)
 
     def __call__(self, pairs: Sequence[Pair]) -> Array:
-        return self.of_batch(PairBatch.of(pairs, self.analyser))
+        return np.vstack([*map(self.of_batch, PairBatch.of(pairs, self.analyser).parts())])
 
 
 class GroupTransformer(PairTransformer):

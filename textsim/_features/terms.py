@@ -13,6 +13,7 @@ from textsim._lexicon.morphology import OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.reversals import Edits
 from textsim._measures.tokens import Tokens, joint_code
+from textsim._text.corpus import WordTable
 from textsim._text.words import code_of
 
 _SHARED, _FIRST_ONLY, _SECOND_ONLY, _ORDER = range(4)
@@ -42,11 +43,16 @@ def lemma_terms(batch: PairBatch) -> Terms:
     return sides // 2, kinds, tokens.lemmas[tokens.distinct]
 
 
+def _tag_codes(table: WordTable) -> Array:
+    tags, places = number_distinct([word.tag for word in table.words])
+    codes: Array = np.array([*map(code_of, tags)], np.int64)[places]
+    return codes
+
+
 def _frames(batch: PairBatch) -> Array:
     """Return the code of each function word's lemma, and of each other word's tag."""
     tokens = batch.once(Tokens)
-    tags, places = number_distinct([word.tag for word in batch.table.words])
-    codes = np.array([*map(code_of, tags)], np.int64)[places][tokens.all.values]
+    codes = batch.table.once(_tag_codes)[tokens.all.values]
     is_small = (tokens.classes == OTHER) | tokens.among(tokens.definitions.auxiliaries)
     return np.where(is_small, tokens.lemmas, codes)
 

@@ -89,24 +89,28 @@ class WordNet(Memo):
         frequencies = np.append(self.arrays["gloss_frequencies"], 0)
         return inverse_frequency(frequencies, self.n_senses)
 
+    def _all_entries(self, form: str) -> list[int]:
+        bases = regular_bases(form)
+        if irregular := self._irregular.get(form):
+            bases = [base for base in bases if base[0] not in irregular]
+            bases += [(word_class, base) for word_class, own in irregular.items() for base in own]
+        ids, n_senses, found = self.lemma_ids, self._n_senses_of, []
+        if (lemma := ids.get(form)) is not None:
+            found = [entry for entry in range(4 * lemma, 4 * lemma + 4) if n_senses[entry]]
+        for word_class, base in bases:
+            if (lemma := ids.get(base)) is not None:
+                entry = 4 * lemma + word_class
+                if n_senses[entry] and entry not in found:
+                    found.append(entry)
+        return sorted(found, key=lambda entry: entry % 4) if bases else found
+
     def entries(self, form: str, word_class: int) -> list[int]:
         """Return the entries that ``form`` can be in one class: itself first, then its bases."""
-        irregular = self._irregular.get(form)
-        bases = irregular.get(word_class) if irregular else None
-        if bases is None:
-            regular = regular_bases(form)
-            bases = [base for own, base in regular if own == word_class] if regular else []
-        found = []
-        for spelling in (form, *bases):
-            if (lemma := self.lemma_ids.get(spelling)) is not None:
-                entry = 4 * lemma + word_class
-                if self._n_senses_of[entry] and entry not in found:
-                    found.append(entry)
-        return found
+        return [entry for entry in self._all_entries(form) if entry % 4 == word_class]
 
     def readings(self, form: str) -> list[int]:
         """Return the plausible entries of ``form`` in any class, the most frequent first."""
-        found = [entry for word_class in range(4) for entry in self.entries(form, word_class)]
+        found = self._all_entries(form)
         if len(found) < 2:
             return found
         found.sort(key=self.entry_counts.__getitem__, reverse=True)

@@ -163,7 +163,8 @@ def centroids(batch: PairBatch) -> Features:
     """Compare the texts' mean vectors: of all words, and of those that have no equal."""
     aligned, embedded = batch.once(Alignment), batch.table.once(Embedded, "fitted")
     weights = ratio(aligned.weights, np.sqrt(embedded.squares)[batch.words])
-    vectors, columns = embedded.matrix.astype(np.float64), embedded.rows[batch.words]
+    used, columns = renumber(embedded.rows[batch.words], len(embedded.matrix))
+    vectors = embedded.matrix[used].astype(np.float64)
     bounds = np.append(batch.nodes.starts, len(weights))
     features = {}
     for name, shares in (("centroid", weights), ("residue", weights * (1 - aligned.equal))):

@@ -22,14 +22,16 @@ from textsim._base.arrays import (
 )
 from textsim._base.cache import Memo, lazy
 from textsim._base.validation import Pair
+from textsim._lexicon.morphology import VERB
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import NOTHING, WITHIN_CLASS, Metric
 from textsim._metrics.words import comparable, kinds_within
 from textsim._text.analysis import Analyser
-from textsim._text.corpus import Corpus
+from textsim._text.corpus import Corpus, by_entry
 from textsim._text.idf import Idf, word_weights
 
 _CELLS_AT_ONCE = 150_000
+_TOKENS_AT_ONCE = 50_000
 
 
 class PairBatch(Memo):
@@ -54,6 +56,16 @@ class PairBatch(Memo):
     def of(cls, pairs: Sequence[Pair], analyser: Analyser) -> Self:
         texts, numbers = number_distinct(list(chain.from_iterable(pairs)))
         return cls(Corpus(texts, analyser), numbers)
+
+    def parts(self) -> Iterator["PairBatch"]:
+        """Yield runs of the pairs whose arrays stay in the processor's cache, with one table."""
+        texts = self.texts.reshape(-1, 2)
+        sizes = self.corpus.tokens.lengths[texts].sum(axis=1)
+        if sizes.sum() <= _TOKENS_AT_ONCE:
+            yield self
+        else:
+            for run in slices_within(sizes, _TOKENS_AT_ONCE):
+                yield PairBatch(self.corpus, texts[run])
 
     def weights(self, idf: Idf) -> Array:
         """Return each node's weight. A text whose words all weigh 0 weighs them equally."""
@@ -203,7 +215,7 @@ class _Compared:
         left, right = words[first], words[second]
         if reach == WITHIN_CLASS:
             # These metrics see only a word's entry, which its other spellings share.
-            table, rows = table.taxonomic
+            table, rows = table.once(by_entry, VERB)
             left, right = rows[left], rows[right]
         # Every metric is symmetric.
         left, right = np.minimum(left, right), np.maximum(left, right)

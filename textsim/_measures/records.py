@@ -13,8 +13,9 @@ from textsim._measures.alignment import PairBatch
 from textsim._measures.surface import Features, damped
 from textsim._measures.tokens import Tokens
 from textsim._text.codes import is_code
+from textsim._text.corpus import WordTable
 from textsim._text.units import CURRENCIES
-from textsim._text.words import Word, code_of
+from textsim._text.words import Phrase, Word, codes_of
 
 # Of a long text's codes and numbers, only the first are compared with one another.
 _MOST_COMPARED = 20
@@ -65,12 +66,18 @@ class CodeMatches(NamedTuple):
     nearest: Array
 
 
+def _codes_in(table: WordTable) -> tuple[Array, Array]:
+    """Return the letters of each word's code, and whether it has one."""
+    spellings = np.array([*map(_code_in, table.words)], dtype=object)
+    is_listed = spellings.astype(bool)
+    spellings[is_listed] = table.analyser.letters(spellings[is_listed].tolist())
+    return spellings, is_listed
+
+
 def code_matches(batch: PairBatch) -> CodeMatches:
     """Look for each code in the other text, with marks and spaces left out of both."""
     tokens, letters_of = batch.once(Tokens), batch.table.analyser.letters
-    spellings = np.array([*map(_code_in, batch.table.words)], dtype=object)
-    is_listed = spellings.astype(bool)
-    spellings[is_listed] = letters_of(spellings[is_listed].tolist())
+    spellings, is_listed = batch.table.once(_codes_in)
     chosen = is_listed[tokens.all.values]
     rows = Ragged.from_owners(
         spellings[tokens.all.values[chosen]], tokens.sides[chosen], len(tokens.all)
@@ -95,18 +102,24 @@ def codes(batch: PairBatch) -> Features:
     }
 
 
-def _measure_of(word: Word) -> str:
-    """Return the base unit of a word's amount, or "date" or "time"; or nothing."""
-    if word.phrase is None or word.phrase.kind not in ("amount", "date", "time"):
+def _measure_of(phrase: Phrase | None) -> str:
+    """Return the base unit of an amount, or "date" or "time"; or nothing."""
+    if phrase is None or phrase.kind not in ("amount", "date", "time"):
         return ""
-    return word.phrase.key.partition(" ")[2] or word.phrase.kind
+    return phrase.key.partition(" ")[2] or phrase.kind
+
+
+def _measure_codes(table: WordTable) -> Array:
+    codes = np.zeros(len(table), dtype=np.int64)
+    # The code of nothing is 0.
+    codes[list(table.phrases)] = codes_of([*map(_measure_of, table.phrases.values())])
+    return codes
 
 
 def _measures(batch: PairBatch) -> tuple[Array, Array, Array]:
     """Return the code of each token's measure, and the places of those that agree and differ."""
     tokens = batch.once(Tokens)
-    measures = map(_measure_of, batch.table.words)
-    kinds = np.array([code_of(m) if m else 0 for m in measures], np.int64)[tokens.all.values]
+    kinds = batch.table.once(_measure_codes)[tokens.all.values]
     chosen = np.flatnonzero(kinds)
     agrees = tokens.in_other(tokens.keys, chosen)
     return kinds, chosen[agrees], chosen[~agrees]
@@ -128,19 +141,21 @@ def amounts(batch: PairBatch) -> Features:
     return {name: damped(tokens.count(places)[:, 0]) for name, places in counted.items()}
 
 
-def _value_of(word: Word) -> float:
-    is_number = word.word_class == CARDINAL and _NUMBER.fullmatch(word.lemma)
-    return float(word.lemma) if is_number and not _code_in(word) else math.nan
+def _numbers(table: WordTable) -> tuple[Array, Array]:
+    """Return each word's value or NaN, and whether it may be a price."""
+    values, is_price = np.full(len(table), math.nan), np.zeros(len(table), dtype=bool)
+    for row in np.flatnonzero(table.classes == CARDINAL).tolist():
+        word = table.words[row]
+        if _NUMBER.fullmatch(word.lemma) and not _code_in(word):
+            values[row] = float(word.lemma)
+            is_price[row] = "." in word.text or _measure_of(word.phrase) in _MONEY
+    return values, is_price & (values > 0)
 
 
 def number_gaps(batch: PairBatch) -> Features:
     """Measure how far apart unequal numbers are: the closest two, and the last that are prices."""
-    tokens, words = batch.once(Tokens), batch.table.words
-    values = np.array([*map(_value_of, words)])
-    is_price = np.zeros(len(words), dtype=bool)
-    for row in np.flatnonzero(values > 0).tolist():
-        is_price[row] = "." in words[row].text or _measure_of(words[row]) in _MONEY
-    values, is_price = values[tokens.all.values], is_price[tokens.all.values]
+    tokens = batch.once(Tokens)
+    values, is_price = (column[tokens.all.values] for column in batch.table.once(_numbers))
 
     odd = ~np.isnan(values) & tokens.is_unmatched
     rows = Ragged.from_owners(values[odd], tokens.sides[odd], len(tokens.all))

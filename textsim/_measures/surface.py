@@ -13,6 +13,7 @@ from textsim._base.arrays import Array, Packing, Ragged, ratio, run_lengths, run
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.tokens import Tokens, as_strings, ngram_hashes
+from textsim._text.corpus import WordTable
 from textsim._text.words import NAME_TAGS
 
 Features = dict[str, Array]
@@ -34,22 +35,28 @@ def _count_shared(keys: Array, n_pairs: int) -> Array:
 def _overlaps(name: str, rows: Ragged, orders: Sequence[int]) -> Features:
     """Return the share of each side's n-grams that the other has too, repeats counted."""
     sides, sizes, features = rows.owners(), rows.lengths.reshape(-1, 2), {}
-    frames = _PAIR_HASH_SIDE.pack(sides >> 1, 0, sides & 1)
+    numbers = np.arange(len(rows))
+    frames = _PAIR_HASH_SIDE.pack(numbers >> 1, 0, numbers & 1).repeat(rows.lengths)
     # A text too short to have an n-gram keeps its overlap at the order below.
     overlap = np.where(sizes.any(axis=1, keepdims=True), 0.0, [1.0, 1.0])
     for n, hashes in zip(orders, ngram_hashes(rows.values, orders, _HASH_BITS), strict=True):
         size = len(hashes)
-        keys = frames[:size] | _PAIR_HASH_SIDE.pack(0, hashes, 0)
-        keys = keys[sides[:size] == sides[n - 1 :]]
+        keys = _PAIR_HASH_SIDE.pack(0, hashes, 0)
+        keys |= frames[:size]
+        keys = keys[sides[:size] == sides[n - 1 :]] if n > 1 else keys
         shared = _count_shared(keys, len(sizes))[:, None]
         overlap = np.where(sizes >= n, shared / np.maximum(sizes - n + 1, 1), overlap)
         features[f"{name}_{n}grams"] = overlap
     return features
 
 
+def _spaced_forms(table: WordTable) -> Array:
+    return np.array(["" if w.is_mark else f"{w.form} " for w in table.words], dtype=object)
+
+
 def _spellings(batch: PairBatch) -> list[str]:
     """Return each side's words without case or marks, with a space around each."""
-    forms = np.array(["" if w.is_mark else f"{w.form} " for w in batch.table.words], dtype=object)
+    forms = batch.table.once(_spaced_forms)
     tokens = batch.once(Tokens).all
     return [" " + "".join(row) for row in tokens.with_values(forms[tokens.values]).tolist()]
 

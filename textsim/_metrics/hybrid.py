@@ -3,10 +3,11 @@
 import numpy as np
 
 from textsim._base.arrays import Array, group_max
+from textsim._lexicon.morphology import ADVERB
 from textsim._metrics.cosine import cosine
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.profiles import Profiles
-from textsim._text.corpus import WordTable
+from textsim._text.corpus import WordTable, by_entry
 
 # Chosen on the development sets. Saved models depend on them.
 _EDGE_COST, _LINK_COST, _RARITY_COST, _MAX_EDGES = 0.4, 0.7, 0.1, 3
@@ -61,10 +62,10 @@ def antonymy(pairs: WordPairs) -> Array:
 
 def _lifted(pairs: WordPairs, cosines: Array, lift: float) -> Array:
     """Move each cosine towards 1 by the words' closeness in WordNet."""
-    in_wordnet = pairs.table.entries >= 0
-    wanted = in_wordnet[pairs.left] & in_wordnet[pairs.right] & ~(cosines <= _DOUBTFUL)
-    chosen = np.flatnonzero(wanted)
-    rows, nearness, _ = meetings(pairs.subset(chosen))
+    entries, row_of = pairs.table.once(by_entry, ADVERB)
+    left, right = row_of[pairs.left], row_of[pairs.right]
+    chosen = np.flatnonzero((np.minimum(left, right) >= 0) & ~(cosines <= _DOUBTFUL))
+    rows, nearness, _ = meetings(WordPairs(entries, left[chosen], right[chosen]))
     closeness, base = group_max(rows, nearness, len(chosen)), cosines[chosen]
     trust = np.minimum((base - _DOUBTFUL) / (_CREDIBLE - _DOUBTFUL), 1.0)
     scores = cosines.copy()

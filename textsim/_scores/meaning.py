@@ -18,7 +18,8 @@ from textsim._measures.surface import character_rows
 from textsim._measures.tokens import Tokens, ngram_hashes
 from textsim._metrics.cosine import SUBWORD_LENGTH, Embedded
 from textsim._metrics.hybrid import antonymy
-from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, subword_metric
+from textsim._metrics.registry import ACROSS_CLASSES, Metric, subword_metric
+from textsim._text.corpus import WordTable
 from textsim._text.idf import Idf, word_weights
 from textsim._vectors.subwords import SubwordTable, shipped_subwords
 
@@ -81,32 +82,37 @@ def whole_score(batch: PairBatch, metric: Metric, idf: Idf) -> WholeScore:
 
 
 def sentence_cosines(batch: PairBatch, table: SubwordTable) -> Array:
-    sums = table.sums(table.pieces(batch.corpus.texts))
-    firsts, seconds = batch.texts[::2], batch.texts[1::2]
-    is_same = [
-        batch.corpus.texts[a] == batch.corpus.texts[b] for a, b in zip(firsts, seconds, strict=True)
-    ]
+    numbers, sides = rank_distinct(batch.texts)
+    texts = [batch.corpus.texts[number] for number in numbers.tolist()]
+    sums, firsts, seconds = table.sums(table.pieces(texts)), sides[::2], sides[1::2]
+    is_same = [texts[a] == texts[b] for a, b in zip(firsts, seconds, strict=True)]
     return np.where(is_same, 1.0, np.clip(row_cosines(sums[firsts], sums[seconds]), 0, 1))
+
+
+def _rarities(table: WordTable, idf: Idf) -> tuple[Array, Array]:
+    """Return each word's idf, and the power of it by which its vector is weighted."""
+    rarities = word_weights(idf, table)
+    if idf == "builtin":
+        rarities = np.where(table.classes == OTHER, _FUNCTION_WORD_IDF, rarities)
+    return rarities, rarities**_IDF_POWER
 
 
 def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     table, tokens = batch.table, batch.once(Tokens)
     subwords = shipped_subwords(table.definitions.sentence_vectors)
     metric, embedded = subword_metric(subwords), table.once(Embedded, subwords)
-    rarities = word_weights(idf, table)
-    if idf == "builtin":
-        rarities = np.where(table.classes == OTHER, _FUNCTION_WORD_IDF, rarities)
-    english = _how_english(batch, embedded)[:, None]
+    rarities, emphasis = table.once(_rarities, idf)
+    english = _how_english(batch, subwords)[:, None]
 
-    best, opposed, equal = batch.best_scores([metric, _ANTONYMS, METRICS["lexical"]])
+    (best, opposed), equal = batch.best_scores([metric, _ANTONYMS]), batch.has_equal
     node_shares = english[batch.sides // 2, 0]
     # The table has learned how much each English word counts: it is the length of its vector.
-    importance = (embedded.lengths * rarities**_IDF_POWER)[batch.words] * batch.counts
+    importance = (embedded.lengths * emphasis)[batch.words] * batch.counts
     learned, plain = _shares(batch, importance + 1e-9), _shares(batch, batch.weights(idf))
     weights = node_shares * learned + (1 - node_shares) * plain
     matches = batch.mean(node_shares * best + (1 - node_shares) * equal, weights)
     values = {
-        "sentence vectors": _vector_cosines(batch, embedded, rarities**_IDF_POWER)[:, None],
+        "sentence vectors": _vector_cosines(batch, embedded, emphasis)[:, None],
         "word matches": matches,
         "characters": _character_cosines(batch, rarities)[:, None],
     }
@@ -127,12 +133,13 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     scores = scores + (1 - scores) * _CODE_LIFT * has_code[:, None]
     steps.append(Step("shared code", has_code, scores))
 
-    for name, places in differences(batch, (opposed > 0) & (equal == 0)).items():
+    for name, places in differences(batch, (opposed > 0) & ~equal).items():
         found = tokens.occurs(places)
-        cost, ceiling = _COSTS_AND_CEILINGS[name]
-        scores = scores * (1 - found * cost)[:, None]
-        pull = found * _rest_equal(batch, places, equal) ** _CEILING_POWER
-        scores = scores - pull[:, None] * np.maximum(scores - ceiling, 0)
+        if len(places):
+            cost, ceiling = _COSTS_AND_CEILINGS[name]
+            scores = scores * (1 - found * cost)[:, None]
+            pull = found * _rest_equal(batch, places, equal) ** _CEILING_POWER
+            scores = scores - pull[:, None] * np.maximum(scores - ceiling, 0)
         steps.append(Step(name, found, scores, places))
 
     is_same = _read_the_same(batch)
@@ -151,9 +158,9 @@ def _shares(batch: PairBatch, weights: Array) -> Array:
     return ratio(weights, batch.total(weights).reshape(-1)[batch.sides])
 
 
-def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
-    """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
-    tokens, table = batch.once(Tokens), batch.table
+def _letter_counts(table: WordTable, subwords: SubwordTable) -> tuple[Array, Array]:
+    """Return the letters that each word counts as known English, and in all."""
+    embedded = table.once(Embedded, subwords)
     lemmas, rows = table.distinct_lemmas
     sizes = np.array(
         [len(w) * (_OTHER_SCRIPT if w > "\u0250" else 1) * w[0].isalpha() for w in lemmas]
@@ -161,9 +168,15 @@ def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
     # The table's whole words include names and new words, but its short ones are of any language.
     is_listed = (embedded.n_pieces == 1) & (embedded.lengths > 0) & (sizes >= _LONG_WORD)
     is_known = (table.classes >= OTHER) | (table.entries >= 0) | is_listed
+    return sizes * is_known, sizes
+
+
+def _how_english(batch: PairBatch, subwords: SubwordTable) -> Array:
+    """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
+    tokens = batch.once(Tokens)
     known, counted = (
-        np.bincount(tokens.sides // 2, letters[tokens.all.values], batch.n_pairs)
-        for letters in (sizes * is_known, sizes)
+        np.bincount(tokens.sides >> 1, letters[tokens.all.values], batch.n_pairs)
+        for letters in batch.table.once(_letter_counts, subwords)
     )
     share = (known + _PRESUMED_LETTERS) / (counted + _PRESUMED_LETTERS)
     english: Array = np.clip((share - _SURELY_FOREIGN) / (_SURELY_ENGLISH - _SURELY_FOREIGN), 0, 1)
@@ -194,17 +207,24 @@ def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Arr
     return np.maximum(cosines, 0, out=cosines)
 
 
-def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
-    """Compare runs of three characters. Each distinct word shares its weight out among its own."""
-    tokens, (lemmas, rows) = batch.once(Tokens), batch.table.distinct_lemmas
+def _character_runs(table: WordTable) -> tuple[csr_array, Array]:
+    """Return a matrix of lemmas by runs of three characters, and each word's number of runs."""
+    lemmas, rows = table.distinct_lemmas
     letters = character_rows([f" {lemma} " for lemma in lemmas])
     (hashes,) = ngram_hashes(letters.values, [3], 40)
     n_runs = letters.lengths - 2
     runs, columns = rank_distinct(hashes[ranges(letters.starts, n_runs)])
     bounds = np.concatenate([[0], n_runs.cumsum()])
     by_lemma = csr_array((np.ones(len(columns)), columns, bounds), (len(lemmas), len(runs)))
+    return by_lemma, n_runs[rows]
+
+
+def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
+    """Compare runs of three characters. Each distinct word shares its weight out among its own."""
+    tokens, (lemmas, rows) = batch.once(Tokens), batch.table.distinct_lemmas
+    by_lemma, n_runs = batch.table.once(_character_runs)
     uses = tokens.distinct[tokens.is_word[tokens.distinct]]
-    weights = rarities / np.sqrt(np.maximum(n_runs, 1))[rows]
+    weights = rarities / np.sqrt(np.maximum(n_runs, 1))
 
     def runs_of(side: int) -> csr_array:
         own = uses[tokens.sides[uses] & 1 == side]

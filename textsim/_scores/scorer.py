@@ -81,12 +81,16 @@ class TextScorer:
         best = iter(batch.best_scores(by_words) if by_words else ())
         return np.hstack(
             [
-                combine_sides(whole_score(batch, metric, self.idf).sides, self.direction)
+                self._whole(batch, metric)
                 if metric.scores_whole_texts
                 else self.weigh(batch, next(best)[None])
                 for metric in self.metrics
             ]
         )
+
+    def _whole(self, batch: PairBatch, metric: Metric) -> Array:
+        sides = [whole_score(part, metric, self.idf).sides for part in batch.parts()]
+        return combine_sides(np.concatenate(sides), self.direction)
 
     def weigh(self, batch: PairBatch, best: Array) -> Array:
         weights = batch.weights(self.idf)

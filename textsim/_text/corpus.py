@@ -13,12 +13,13 @@ from textsim._base.arrays import (
     cell_numbers,
     number_distinct,
     number_rows,
+    rank_distinct,
     renumber,
     run_lengths,
     sort_into_runs,
 )
 from textsim._base.cache import Memo, lazy
-from textsim._lexicon.morphology import OTHER, VERB
+from textsim._lexicon.morphology import OTHER
 from textsim._text.analysis import Analyser
 from textsim._text.words import Phrase, Word
 
@@ -46,6 +47,9 @@ class WordTable(Memo):
 
     def places_in(self, attribute: str, listed: Iterable[str]) -> Array:
         """Return where each word's lemma, form or tag stands in a short list, or -1."""
+        return self.once(WordTable._places_in, attribute, tuple(listed))
+
+    def _places_in(self, attribute: str, listed: tuple[str, ...]) -> Array:
         rows, numbers = self.once(WordTable._numbered, attribute), self._numbers
         places = np.full(len(numbers), -1, dtype=np.intp)
         for place, value in enumerate(listed):
@@ -95,15 +99,6 @@ class WordTable(Memo):
         marks[[row for row, phrase in self.phrases.items() if phrase.bound]] = True
         return marks
 
-    @lazy
-    def taxonomic(self) -> tuple["WordTable", Array]:
-        """One word for each noun and verb entry, and each word's row among those, or -1."""
-        chosen = ((self.entries >= 0) & (self.classes <= VERB)).nonzero()[0]
-        order, firsts = sort_into_runs(self.entries[chosen])
-        rows = np.full(len(self), -1)
-        rows[chosen[order]] = np.arange(len(firsts)).repeat(run_lengths(firsts, len(chosen)))
-        return self.subset(chosen[order[firsts]]), rows
-
     def subset(self, rows: Array) -> "WordTable":
         return WordTable([self.words[row] for row in rows.tolist()], self.analyser)
 
@@ -128,6 +123,15 @@ class WordTable(Memo):
     @lazy
     def is_mark(self) -> Array:
         return self.column("is_mark") == 1
+
+
+def by_entry(table: WordTable, last_class: int) -> tuple[WordTable, Array]:
+    """Return one word for each entry up to a class, and each word's row among those, or -1."""
+    chosen = ((table.entries >= 0) & (table.classes <= last_class)).nonzero()[0]
+    entries, places = rank_distinct(table.entries[chosen])
+    rows, examples = np.full(len(table), -1), np.empty(len(entries), dtype=np.intp)
+    rows[chosen], examples[places] = places, chosen
+    return table.subset(examples), rows
 
 
 class Corpus:

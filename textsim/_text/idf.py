@@ -77,6 +77,9 @@ class IdfTable(Mapping[str, float]):
     def __len__(self) -> int:
         return len(self._weights)
 
+    def __hash__(self) -> int:
+        return len(self)
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
@@ -130,6 +133,10 @@ def idf_key(idf: Idf) -> Hashable:
 
 
 def word_weights(idf: Idf, table: WordTable) -> Array:
+    return table.once(_weights, idf)
+
+
+def _weights(table: WordTable, idf: Idf) -> Array:
     if isinstance(idf, IdfTable):
         return idf.of_words(table)
     if idf is None:

@@ -112,17 +112,18 @@ def _traits(tokens: list[str], definitions: Definitions) -> list[bytes]:
     return packed
 
 
-def observe(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> tuple[Array, Array]:
-    """Return the traits of all tokens with gaps round the texts, and each token's window.
+def observe(
+    tokens: Sequence[str], texts: Ragged, definitions: Definitions
+) -> tuple[Array, Array, Array]:
+    """Return each distinct token's traits, all tokens with gaps round the texts, and their windows.
 
-    Window ``n`` begins at row ``n``, and has its token in the middle.
+    Window ``n`` begins at place ``n``, and has its token in the middle.
     """
     traits = _known.get_many(definitions, [*tokens, ""], lambda new: _traits(new, definitions))
-    known = np.frombuffer(b"".join(traits), np.uint32).reshape(-1, _NONE + 1)
     windows = np.arange(len(texts.values)) + _GAP * texts.owners()
     padded = np.full(len(windows) + _GAP * (len(texts) + 1), len(tokens))
-    padded[windows + _GAP] = texts.values
-    return known.take(padded, axis=0), windows
+    padded[_GAP:][windows] = texts.values
+    return np.frombuffer(b"".join(traits), np.uint32).reshape(-1, _NONE + 1), padded, windows
 
 
 def hash_features(traits: Array) -> Array:
@@ -145,10 +146,10 @@ def _weights(name: str) -> Array:
 
 def tag_numbers(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> Array:
     """Tag texts that are rows of indices into ``tokens``. Return indices into ``TAGS``."""
-    traits, windows = observe(tokens, texts, definitions)
-    weights, tags = _weights(definitions.tagger), np.empty(len(traits), dtype=np.intp)
-    for begin in range(0, len(traits) - 2 * _GAP, _BLOCK):
-        rows = hash_features(traits[begin : begin + _BLOCK + 2 * _GAP])
+    traits, padded, windows = observe(tokens, texts, definitions)
+    weights, tags = _weights(definitions.tagger), np.empty(len(padded), dtype=np.uint8)
+    for begin in range(0, len(padded) - 2 * _GAP, _BLOCK):
+        rows = hash_features(traits.take(padded[begin : begin + _BLOCK + 2 * _GAP], axis=0))
         scores = weights.take(rows, axis=0).sum(axis=0, dtype=np.int16)
         tags[begin : begin + len(scores)] = scores.argmax(axis=1)
     return tags[windows]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, repeat
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from textsim._base.arrays import Array, Ragged, number_rows
@@ -38,9 +39,10 @@ def tokenise(texts: Iterable[str], definitions: Definitions) -> Tokenised:
     """Split texts of any number of sentences into words, numbers and marks."""
     chunks, by_text = number_rows(map(definitions.chunks, texts))
     tokens, by_chunk = number_rows(map(_split, chunks, repeat(definitions)))
-    owners, places = by_chunk.locate(by_text.values)
-    rows = Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
-    return Tokenised(tokens, rows, places != by_chunk.starts[by_text.values][owners])
+    places = by_chunk.with_values(np.arange(len(by_chunk.values))).joined(by_text)
+    glued = np.diff(by_chunk.owners(), prepend=-1) == 0
+    rows = places.with_values(by_chunk.values.take(places.values))
+    return Tokenised(tokens, rows, glued.take(places.values))
 
 
 def normalise(text: str, definitions: Definitions) -> str:

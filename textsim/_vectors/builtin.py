@@ -99,7 +99,9 @@ class BuiltinVectors:
 
     def _lemma(self, word: str) -> list[int]:
         wordnet = self._wordnet
-        forms = [word, _SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
+        forms = [word]
+        if not word.isalpha():
+            forms += [_SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
         forms += map(wordnet.lemma_of, wordnet.readings(word))
         if len(word) > 4 and word not in wordnet.lemma_ids:
             forms += [base for word_class, base in regular_bases(word) if word_class <= VERB]
@@ -110,7 +112,7 @@ class BuiltinVectors:
         if not (readings := wordnet.readings(word)):
             return []
         lemmas = wordnet.gloss_words[wordnet.senses[readings[0]][0]]
-        names = [wordnet.lemmas[lemma] for lemma in lemmas]
+        names = [wordnet.lemmas[lemma] for lemma in lemmas.tolist()]
         return self._known([name for name in names if name not in self._function_words])
 
     def _separated(self, word: str) -> list[int]:
@@ -125,23 +127,24 @@ class BuiltinVectors:
         """Return the likeliest common word that is one slip away and has the same first letter."""
         if len(word) < _MIN_MISSPELT_LENGTH or not word.isascii():
             return []
-        near = process.extract(
-            word,
-            self._spelt_like[word[0], len(word)],
-            scorer=OSA.distance,
-            score_cutoff=1,
-            limit=None,
-        )
+        # One slip leaves the second letter or the last as it was.
+        alike = [
+            meant
+            for length in range(len(word) - 1, len(word) + 2)
+            for letters in (word[:2], f"{word[0]}-{word[-1]}")
+            for meant in self._spelt_like.get((letters, length), ())
+        ]
+        near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1, limit=None)
         slips = [(_slip(word, meant), self.rows[meant]) for meant, *_ in near]
         return [min(slips)[1]] if slips else []
 
     @lazy
-    def _spelt_like(self) -> defaultdict[tuple[str, int], list[str]]:
-        """The common words that a misspelling of each first letter and length could stand for."""
+    def _spelt_like(self) -> dict[tuple[str, int], list[str]]:
+        """The common words of each length, by their first two letters and by the outer two."""
         groups = defaultdict(list)
         for word in filter(str.isalpha, self.words[:_COMMON_WORDS]):
-            for length in range(len(word) - 1, len(word) + 2):
-                groups[word[0], length].append(word)
+            groups[word[:2], len(word)].append(word)
+            groups[f"{word[0]}-{word[-1]}", len(word)].append(word)
         return groups
 
     def _compound(self, word: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -83,20 +84,22 @@ class _ShippedTable(SubwordTable):
         self._name = vars(self)["checksum"] = name
         vocabulary = json.loads(self.arrays["tokeniser"].tobytes())["model"]["vocab"]
         self._whole = {
-            word: (n,)
+            word: n
             for word, n in vocabulary.items()
             if word.isascii() and word[:2] != "##" and word[0] != "["
         }
 
     def pieces(self, texts: Sequence[str]) -> Ragged:
-        chunks, by_text = number_rows(text.lower().split() for text in texts)
-        found: list[Any] = list(map(self._whole.get, chunks))
-        if unknown := [chunk for chunk, ids in zip(chunks, found, strict=True) if not ids]:
-            split = iter(_pieces.get_many(self._name, unknown, self._split))
-            found = [ids or next(split) for ids in found]
-        by_chunk = Ragged.from_rows(ids or () for ids in found)
-        owners, places = by_chunk.locate(by_text.values)
-        return Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
+        chunks, by_text = number_rows(map(str.split, map(str.lower, texts)))
+        ids = np.fromiter(map(self._whole.get, chunks, repeat(-1)), np.intp, len(chunks))
+        by_chunk = Ragged.from_lengths(ids, np.ones(len(ids)))
+        if unknown := [chunks[row] for row in (ids < 0).nonzero()[0].tolist()]:
+            split = Ragged.from_rows(_pieces.get_many(self._name, unknown, self._split))
+            by_chunk.lengths[ids < 0] = split.lengths
+            values = ids.repeat(by_chunk.lengths)
+            values[values < 0] = split.values
+            by_chunk = Ragged.from_lengths(values, by_chunk.lengths)
+        return by_chunk.joined(by_text)
 
     def _split(self, chunks: list[str]) -> list[tuple[int, ...]]:
         # One sequence, not a batch, starts none of the tokeniser's threads.
