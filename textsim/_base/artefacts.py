@@ -2,7 +2,7 @@
 
 import hashlib
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +35,27 @@ def shipped_checksum(name: str) -> str:
 def read_arrays(path: StrPath) -> dict[str, Array]:
     with Path(path).open("rb") as stream, np.load(stream, allow_pickle=False) as archive:
         return dict(archive)
+
+
+class ShippedArrays(Mapping[str, Array]):
+    """The arrays of a shipped file. Each is unpacked when it is first asked for."""
+
+    def __init__(self, name: str) -> None:
+        self._path = shipped_path(name)
+        self._read: dict[str, Array] = {}
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._read:
+            with np.load(self._path, allow_pickle=False) as archive:
+                self._read.setdefault(name, archive[name])
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        with np.load(self._path, allow_pickle=False) as archive:
+            return iter(archive.files)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def zip_member(name: str, *, compress: bool = True) -> zipfile.ZipInfo:

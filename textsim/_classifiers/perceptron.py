@@ -23,7 +23,7 @@ from textsim._classifiers.voting import (
     vote,
 )
 
-_CELLS_AT_ONCE = 2**17
+_CELLS_AT_ONCE = 2**18
 # A kernel's cost grows with the square of the training set.
 _MAX_KERNEL_ROWS = 10_000
 _WIDE = 0.25
@@ -277,12 +277,13 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         scores = self._blockwise(X, lambda values: values @ last.T)
         return [DualState(rows, column.copy()) for column in scores.T]
 
-    def _blockwise(self, X: Any, reduce: Callable[[Array], Array]) -> Array:
-        """Reduce the kernel values of ``X`` with the support vectors, in bounded memory."""
+    def _blockwise(self, X: Any, reduce: Callable[[Array], Array], width: int = 1) -> Array:
+        """Reduce the kernel values of ``X`` with the support vectors, in bounded memory.
+
+        ``width`` is the number of values for each row that ``reduce`` makes on its way.
+        """
         values = self._kernel().against(self.support_vectors_)
-        height = max(
-            1, _CELLS_AT_ONCE // max(1, self.support_vectors_.shape[0], *map(len, self.steps_))
-        )
+        height = max(1, _CELLS_AT_ONCE // max(1, self.support_vectors_.shape[0], width))
         tops = range(0, X.shape[0], height)
         return np.vstack([reduce(values(X[top : top + height])) for top in tops])
 
@@ -299,6 +300,7 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 lambda values: np.column_stack(
                     [vote(values.take(m, axis=1), s, c) for m, s, c in runs]
                 ),
+                max(map(len, self.steps_)),
             )
         if self.kernel_ != "linear":
             return self._blockwise(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from textsim._base.arrays import Array
-from textsim._base.artefacts import LEXICON, read_arrays, shipped_path
+from textsim._base.artefacts import LEXICON, ShippedArrays, read_arrays
 from textsim._base.cache import OpenFiles, load_once
 from textsim._base.files import StrPath
 from textsim._base.validation import check_choice, check_count
@@ -126,7 +126,7 @@ lexicon_from_parts = Lexicon._from_arrays
 
 @load_once
 def shipped_wordnet(name: str) -> WordNet:
-    return WordNet(read_arrays(shipped_path(name)))
+    return WordNet(ShippedArrays(name))
 
 
 def builtin_wordnet() -> WordNet:

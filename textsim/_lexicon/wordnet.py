@@ -45,11 +45,6 @@ class WordNet(Memo):
         # The garbage collector passes a tuple of strings by, but not a list.
         self.lemmas = tuple(unpack_words(arrays["lemmas"]))
         self.lemma_ids = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
-        self.senses = self._ragged("senses")
-        self.sense_counts = arrays["sense_counts"]
-        self.ancestors = self._ragged("ancestors")
-        self.ancestor_edges = arrays["ancestor_edges"]
-        self.depths = arrays["depths"].astype(np.float64)
         self.sense_classes = arrays["sense_classes"]
         self.n_senses = len(self.sense_classes)
         self.ic_names = unpack_words(arrays["ic_names"])
@@ -67,6 +62,26 @@ class WordNet(Memo):
     @lazy
     def checksum(self) -> str:
         return checksum_arrays(self.arrays)
+
+    @lazy
+    def senses(self) -> Ragged:
+        return self._ragged("senses")
+
+    @lazy
+    def sense_counts(self) -> Array:
+        return self.arrays["sense_counts"]
+
+    @lazy
+    def ancestors(self) -> Ragged:
+        return self._ragged("ancestors")
+
+    @lazy
+    def ancestor_edges(self) -> Array:
+        return self.arrays["ancestor_edges"]
+
+    @lazy
+    def depths(self) -> Array:
+        return self.arrays["depths"].astype(np.float64)
 
     @lazy
     def gloss_words(self) -> Ragged:
@@ -138,7 +153,8 @@ class WordNet(Memo):
         slots = np.concatenate([np.arange(4 * len(forms)), slots])
         entries = 4 * np.concatenate([own.repeat(4), lemmas]) + (slots & 3)
         found = ((entries >= 0) & (self.arrays["senses_lengths"][entries] > 0)).nonzero()[0]
-        order, firsts = sort_into_runs(cell_numbers(slots[found], entries[found], len(self.senses)))
+        keys = cell_numbers(slots[found], entries[found], len(self.entry_counts))
+        order, firsts = sort_into_runs(keys)
         found = np.sort(found[order[firsts]])
         found = found[slots[found].argsort(kind="stable")]
         entries = entries[found]

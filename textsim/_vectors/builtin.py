@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from textsim._base.arrays import Array, Ragged
-from textsim._base.artefacts import read_arrays, shipped_path, unpack_words
+from textsim._base.artefacts import ShippedArrays, unpack_words
 from textsim._base.cache import Cache, lazy, load_once, text_bytes
 from textsim._lexicon.handle import shipped_wordnet
 from textsim._lexicon.morphology import VERB, regular_bases
@@ -49,10 +49,9 @@ class BuiltinVectors:
     """
 
     def __init__(self, name: str, wordnet: WordNet, function_words: frozenset[str]) -> None:
-        arrays = read_arrays(shipped_path(name))
-        self.words = tuple(unpack_words(arrays["words"]))
+        self.tables = ShippedArrays(name)
+        self.words = tuple(unpack_words(self.tables["words"]))
         self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
-        self.tables = {"plain": arrays["plain"], "fitted": arrays["fitted"]}
         self._wordnet, self._function_words = wordnet, function_words
 
     def recipes(self, lemmas: list[str]) -> list[Recipe]:
