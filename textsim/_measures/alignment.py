@@ -61,7 +61,7 @@ class PairBatch(Memo):
         """Yield runs of the pairs whose arrays stay in the processor's cache, with one table."""
         texts = self.texts.reshape(-1, 2)
         sizes = self.corpus.tokens.lengths[texts].sum(axis=1)
-        if sizes.sum() <= _TOKENS_AT_ONCE:
+        if self.n_pairs == 1 or sizes.sum() <= _TOKENS_AT_ONCE:
             yield self
         else:
             for run in slices_within(sizes, _TOKENS_AT_ONCE):
@@ -104,6 +104,9 @@ class PairBatch(Memo):
     @lazy
     def has_equal(self) -> Array:
         """Whether each node has an equal in the other text."""
+        return np.concatenate([part._find_equals() for part in self.parts()])
+
+    def _find_equals(self) -> Array:
         lemmas, forms, keys = (numbers[self.words] for numbers in self.table.identities)
         inflected, in_phrase = (forms != lemmas).nonzero()[0], (keys != lemmas).nonzero()[0]
         nodes = np.concatenate([np.arange(len(lemmas)), inflected, in_phrase])

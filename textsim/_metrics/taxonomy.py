@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from textsim._base.arrays import Array, group_max, ratio
+from textsim._base.arrays import Array, ratio
 from textsim._base.cache import lazy
 from textsim._metrics.pairs import WordPairs
-from textsim._metrics.profiles import Profiles
+from textsim._metrics.profiles import Profiles, Shared
 from textsim._text.corpus import WordTable
 
 
@@ -32,10 +32,10 @@ class _Ancestry:
 class CommonAncestors:
     """One row for each ancestor that the two words of a pair share."""
 
-    def __init__(self, pairs: WordPairs) -> None:
+    def __init__(self, pairs: WordPairs, shared: Shared | None = None) -> None:
         self._wordnet, self._information = pairs.table.wordnet, pairs.table.lexicon.information
         self._ancestry = pairs.table.once(_Ancestry)
-        self._shared = self._ancestry.profiles.shared(pairs.left, pairs.right)
+        self._shared = shared or self._ancestry.profiles.shared(pairs.left, pairs.right)
         self.pairs = self._shared.pairs
         self.senses = self._ancestry.profiles.keys[self._shared.left]
         self.left_edges = self._ancestry.edges[self._shared.left]
@@ -77,6 +77,15 @@ FORMULAS: dict[str, Callable[[CommonAncestors], Array]] = {
 }
 
 
+def _best_scores(pairs: WordPairs) -> dict[str, Array]:
+    """Apply every formula, which costs little beside finding the ancestors."""
+    best = {name: np.zeros(len(pairs)) for name in FORMULAS}
+    for shared in pairs.table.once(_Ancestry).profiles.shared_in_blocks(pairs.left, pairs.right):
+        common = CommonAncestors(pairs, shared)
+        for name, formula in FORMULAS.items():
+            np.maximum.at(best[name], common.pairs, formula(common))
+    return best
+
+
 def best_ancestor_score(pairs: WordPairs, formula: str) -> Array:
-    common = pairs.once(CommonAncestors)
-    return group_max(common.pairs, FORMULAS[formula](common), len(pairs))
+    return pairs.once(_best_scores)[formula]

@@ -98,7 +98,7 @@ _NEGATION = rf"\b({'|'.join(sorted(_NEGATED))}) ?(n) ?['’`´]? ?(t)\b(?!-\w)"
 _LOOSE_NEGATION = re.compile(_NEGATION, re.IGNORECASE)
 _LOOSE_CLITIC = re.compile(rf"\b(?!(?-i:IM))(?:{'|'.join(_CLIPPED)})\b(?![-./]\w)", re.IGNORECASE)
 _MAY_NEED_MENDING = re.compile(rf"n[ ']*t\b|{'|'.join(_CLIPPED)}", re.IGNORECASE)
-_SPACED_ENDING = re.compile(r" (?:[nN]? ?['’`´]?[tT])\b")
+_SPACED_ENDING = re.compile(r" [nN]?+['’`´]?+[tT]\b")
 _CHUNK = re.compile(rf"(?:(?:{_NEGATION})|\S)+", re.IGNORECASE)
 
 

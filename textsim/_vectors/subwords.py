@@ -1,8 +1,9 @@
 """A table of subword vectors with its tokeniser. A text's vector is the sum of its pieces'."""
 
 import json
+import re
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,9 @@ from scipy.sparse import csr_array
 from textsim._base.arrays import Array, Ragged, number_rows, ratio, renumber
 from textsim._base.artefacts import checksum_arrays, read_arrays, shipped_path
 from textsim._base.cache import Cache, lazy, load_once, text_bytes
+
+_WORD_OR_MARK = re.compile(r"[a-z0-9]+|.")
+_LONGEST_WORD = 100
 
 _pieces: Cache[str, tuple[int, ...]] = Cache(
     lambda found: text_bytes(found) + 40 * sum(map(len, found.values()))
@@ -82,32 +86,42 @@ class _ShippedTable(SubwordTable):
     def __init__(self, name: str) -> None:
         super().__init__(**read_arrays(shipped_path(name)))
         self._name = vars(self)["checksum"] = name
-        vocabulary = json.loads(self.arrays["tokeniser"].tobytes())["model"]["vocab"]
-        self._whole = {
-            word: n
-            for word, n in vocabulary.items()
-            if word.isascii() and word[:2] != "##" and word[0] != "["
-        }
+        model = json.loads(self.arrays["tokeniser"].tobytes())["model"]
+        self._vocabulary: dict[str, int] = model["vocab"]
+        self._unknown = self._vocabulary[model["unk_token"]]
 
     def pieces(self, texts: Sequence[str]) -> Ragged:
         chunks, by_text = number_rows(map(str.split, map(str.lower, texts)))
-        ids = np.fromiter(map(self._whole.get, chunks, repeat(-1)), np.intp, len(chunks))
-        by_chunk = Ragged.from_lengths(ids, np.ones(len(ids)))
-        if unknown := [chunks[row] for row in (ids < 0).nonzero()[0].tolist()]:
-            split = Ragged.from_rows(_pieces.get_many(self._name, unknown, self._split))
-            by_chunk.lengths[ids < 0] = split.lengths
-            values = ids.repeat(by_chunk.lengths)
-            values[values < 0] = split.values
-            by_chunk = Ragged.from_lengths(values, by_chunk.lengths)
-        return by_chunk.joined(by_text)
+        ids = np.fromiter(map(self._vocabulary.get, chunks, repeat(-1)), np.intp, len(chunks))
+        ids[np.array([not chunk.isascii() or chunk[0] in "#[" for chunk in chunks], bool)] = -1
+        lengths = np.ones(len(ids), dtype=np.intp)
+        if unlisted := [chunks[row] for row in (ids < 0).nonzero()[0].tolist()]:
+            split = _pieces.get_many(self._name, unlisted, lambda new: map(self._split, new))
+            lengths[ids < 0] = list(map(len, split))
+            ids = ids.repeat(lengths)
+            ids[ids < 0] = list(chain.from_iterable(split))
+        return Ragged.from_lengths(ids, lengths).joined(by_text)
 
-    def _split(self, chunks: list[str]) -> list[tuple[int, ...]]:
-        # One sequence, not a batch, starts none of the tokeniser's threads.
-        encoding = self.tokeniser.encode(_encodable(chunks), is_pretokenized=True)
-        owners = np.array(encoding.word_ids, dtype=np.intp)
-        return list(
-            map(tuple, Ragged.from_owners(np.array(encoding.ids), owners, len(chunks)).tolist())
-        )
+    def _split(self, chunk: str) -> tuple[int, ...]:
+        if not (chunk.isascii() and chunk.isprintable() and len(chunk) <= _LONGEST_WORD):
+            return tuple(self.tokeniser.encode(*_encodable([chunk])).ids)
+        # Plain text needs no normalising, and so no tokeniser, which is slow to open and to call.
+        words = [chunk] if chunk.isalnum() else _WORD_OR_MARK.findall(chunk)
+        return tuple(chain.from_iterable(map(self._longest_first, words)))
+
+    def _longest_first(self, word: str) -> list[int]:
+        """Cut a word as WordPiece does."""
+        vocabulary, ids, first = self._vocabulary, [], 0
+        while True:
+            for stop in range(len(word), first, -1):
+                if word[:stop] in vocabulary:
+                    break
+            else:
+                return [self._unknown]
+            ids.append(vocabulary[word[:stop]])
+            if stop == len(word):
+                return ids
+            word, first = f"##{word[stop:]}", len("##")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shipped_subwords, (self._name,)
