@@ -177,7 +177,7 @@ class Ragged:
 
     @classmethod
     def from_lengths(cls, values: Array, lengths: Array) -> Self:
-        lengths = lengths.astype(np.intp)
+        lengths = lengths.astype(np.intp, copy=False)
         return cls(values, lengths, lengths.cumsum() - lengths)
 
     @classmethod

@@ -52,7 +52,7 @@ class ShippedArrays(Mapping[str, Array]):
 
     def __iter__(self) -> Iterator[str]:
         with np.load(self._path, allow_pickle=False) as archive:
-            return iter(archive.files)
+            return iter([*archive.files])
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

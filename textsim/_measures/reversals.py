@@ -1,5 +1,6 @@
 """Features of what turns a meaning round while leaving most words as they were."""
 
+import functools
 from collections.abc import Sequence
 from itertools import chain
 
@@ -29,13 +30,18 @@ def _surplus(
     return places, columns, (counts > counts[:, ::-1]).reshape(-1, len(listed))
 
 
-def opposed_small_words(batch: PairBatch) -> Array:
-    """Return the places of "on" in one text and "off" in the other."""
-    opposites = batch.table.definitions.opposites
+@functools.cache
+def _opposition(opposites: tuple[tuple[str, ...], ...]) -> tuple[list[str], Array]:
     listed = sorted({*chain(*opposites)})
     are_opposed = np.zeros((len(listed), len(listed)), dtype=bool)
     for one, other in (map(listed.index, pair) for pair in opposites):
         are_opposed[one, other] = are_opposed[other, one] = True
+    return listed, are_opposed
+
+
+def opposed_small_words(batch: PairBatch) -> Array:
+    """Return the places of "on" in one text and "off" in the other."""
+    listed, are_opposed = _opposition(batch.table.definitions.opposites)
     places, columns, has_more = _surplus(batch, listed)
     sides = batch.once(Tokens).sides[places]
     has_opposite = (has_more[sides ^ 1] & are_opposed[columns]).any(axis=1)
@@ -47,8 +53,7 @@ def other_questions(batch: PairBatch) -> Array:
     """Return the places of "when" in one text and "where" in the other."""
     tokens, definitions = batch.once(Tokens), batch.table.definitions
     # "What time" may well mean "when", and "how old" ask what "what" does.
-    is_qualified = np.isin(np.roll(tokens.classes, -1), (NOUN, ADJECTIVE, ADVERB))
-    is_qualified &= np.diff(tokens.sides, append=-1) == 0
+    is_qualified = tokens.after((tokens.classes <= ADVERB) & (tokens.classes != VERB))
     is_counted = ~(is_qualified & tokens.among(definitions.open_question_words))
     places, columns, has_more = _surplus(batch, sorted(definitions.question_words), is_counted)
     sides = tokens.sides[places]
@@ -64,6 +69,8 @@ def opposite_small_words(batch: PairBatch) -> Features:
 
 def _reverse_of(pairs: Array, before: Array, after: Array) -> Array:
     """Return, for each change from one code to another, a change back in the same pair, or -1."""
+    if not len(pairs):
+        return pairs
     keys = _PAIR_AND_CODE.pack(pairs, joint_code(before, after))
     order = np.argsort(keys, kind="stable")
     places = find(keys[order], _PAIR_AND_CODE.pack(pairs, joint_code(after, before)))

@@ -125,6 +125,8 @@ class Tokens:
 
     def in_other(self, codes: Array, chosen: Array, among: Array | None = None) -> Array:
         """Say of each chosen token whether the other text has its code, on a token ``among``."""
+        if not len(chosen):
+            return np.zeros(0, dtype=bool)
         among = chosen if among is None else among
         present = distinct(_OWNER_AND_CODE.pack(self.sides[among], codes[among]))
         return find(present, _OWNER_AND_CODE.pack(self.sides[chosen] ^ 1, codes[chosen])) >= 0
@@ -144,8 +146,14 @@ class Tokens:
 
     def before(self, codes: Array) -> Array:
         """Return the code of the token before each one, or 0 at the start of a text."""
-        shifted = np.roll(codes, 1)
+        shifted = np.concatenate([codes[-1:], codes[:-1]])
         shifted[self.all.starts[self.all.lengths > 0]] = 0
+        return shifted
+
+    def after(self, codes: Array) -> Array:
+        """Return the code of the token after each one, or 0 at the end of a text."""
+        shifted = np.concatenate([codes[1:], codes[:1]])
+        shifted[(self.all.starts + self.all.lengths - 1)[self.all.lengths > 0]] = 0
         return shifted
 
     def among(self, lemmas: Collection[str]) -> Array:

@@ -9,7 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array, Ragged, group_max, ranges, rank_distinct, ratio, row_cosines
+from textsim._base.arrays import (
+    Array,
+    Packing,
+    Ragged,
+    group_max,
+    ranges,
+    rank_distinct,
+    ratio,
+    row_cosines,
+    run_starts,
+)
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.differences import differences
@@ -49,6 +59,7 @@ _COSTS_AND_CEILINGS = {
 }
 _CEILING_POWER = 12
 _PAIRS_AT_ONCE = 128
+_PAIR_RUN_SIDE, _CELL_AND_WEIGHT = Packing(28, 1), Packing(8)
 _ANTONYMS = Metric("antonyms", antonymy, ACROSS_CLASSES, None)
 
 
@@ -183,23 +194,23 @@ def _how_english(batch: PairBatch, subwords: SubwordTable) -> Array:
     return english
 
 
-def _weighted_rows(rows: Ragged, weights: Array, columns: Array, width: int) -> csr_array:
-    """Return a matrix of texts by their words' columns, with weights that are whole numbers."""
-    owners, weights = rows.owners(), weights[rows.values]
-    shares = ratio(weights, group_max(owners, weights, len(rows))[owners], empty=1.0)
-    bounds = np.concatenate([rows.starts, [len(owners)]])
-    return csr_array((np.rint(255 * shares), columns[rows.values], bounds), (len(rows), width))
+def _whole_weights(weights: Array, sides: Array, n_sides: int) -> Array:
+    """Round the weights of each side's words to whole numbers, so that sums are exact."""
+    whole: Array = np.rint(255 * ratio(weights, group_max(sides, weights, n_sides)[sides], 1.0))
+    return whole
 
 
 def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Array:
     texts, sides = rank_distinct(batch.texts)
     tokens, matrix = batch.corpus.tokens.take(texts), embedded.matrix
     is_word = ~batch.table.is_mark[tokens.values]
-    words = Ragged.from_owners(tokens.values[is_word], tokens.owners()[is_word], len(tokens))
-    by_word = _weighted_rows(words, weights * embedded.lengths, embedded.rows, len(matrix))
+    words, owners = tokens.values[is_word], tokens.owners()[is_word]
+    weights = _whole_weights((weights * embedded.lengths)[words], owners, len(texts))
     # The sums of short texts are exact in single precision, which is faster.
-    if np.bincount(words.owners(), by_word.data).max(initial=0) * SUBWORD_LENGTH <= 2**24:
-        by_word.data = by_word.data.astype(np.float32)
+    if np.bincount(owners, weights).max(initial=0) * SUBWORD_LENGTH <= 2**24:
+        weights = weights.astype(np.float32)
+    bounds = owners.searchsorted(np.arange(len(texts) + 1))
+    by_word = csr_array((weights, embedded.rows[words], bounds), (len(texts), len(matrix)))
     sums, cosines = by_word @ matrix, np.empty(batch.n_pairs)
     for start in range(0, batch.n_pairs, _PAIRS_AT_ONCE):
         block = sums.take(sides[2 * start : 2 * (start + _PAIRS_AT_ONCE)], 0).astype(np.float64)
@@ -207,41 +218,33 @@ def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Arr
     return np.maximum(cosines, 0, out=cosines)
 
 
-def _character_runs(table: WordTable) -> tuple[csr_array, Array]:
-    """Return a matrix of lemmas by runs of three characters, and each word's number of runs."""
-    lemmas, rows = table.distinct_lemmas
-    letters = character_rows([f" {lemma} " for lemma in lemmas])
+def _character_runs(table: WordTable) -> Ragged:
+    """Number the runs of three characters in each distinct lemma."""
+    letters = character_rows([f" {lemma} " for lemma in table.distinct_lemmas[0]])
     (hashes,) = ngram_hashes(letters.values, [3], 40)
-    n_runs = letters.lengths - 2
-    runs, columns = rank_distinct(hashes[ranges(letters.starts, n_runs)])
-    bounds = np.concatenate([[0], n_runs.cumsum()])
-    by_lemma = csr_array((np.ones(len(columns)), columns, bounds), (len(lemmas), len(runs)))
-    return by_lemma, n_runs[rows]
+    _, runs = rank_distinct(hashes[ranges(letters.starts, letters.lengths - 2)])
+    return Ragged.from_lengths(runs, letters.lengths - 2)
 
 
 def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
     """Compare runs of three characters. Each distinct word shares its weight out among its own."""
-    tokens, (lemmas, rows) = batch.once(Tokens), batch.table.distinct_lemmas
-    by_lemma, n_runs = batch.table.once(_character_runs)
+    tokens, table = batch.once(Tokens), batch.table
     uses = tokens.distinct[tokens.is_word[tokens.distinct]]
-    weights = rarities / np.sqrt(np.maximum(n_runs, 1))
-
-    def runs_of(side: int) -> csr_array:
-        own = uses[tokens.sides[uses] & 1 == side]
-        words = Ragged.from_owners(tokens.all.values[own], tokens.sides[own] >> 1, batch.n_pairs)
-        return _weighted_rows(words, weights, rows, len(lemmas)) @ by_lemma
-
-    first, second = runs_of(0), runs_of(1)
-    squares = _row_sums(first, first.data**2) * _row_sums(second, second.data**2)
-    both = first * second
-    return ratio(_row_sums(both, both.data), np.sqrt(squares))
-
-
-def _row_sums(matrix: csr_array, values: Array) -> Array:
-    """Add up values that stand for a matrix's entries, row by row."""
-    sums, filled = np.zeros(matrix.shape[0]), np.diff(matrix.indptr) > 0
-    sums[filled] = np.add.reduceat(values, matrix.indptr[:-1][filled])
-    return sums
+    words, sides = tokens.all.values[uses], tokens.sides[uses]
+    runs = table.once(_character_runs).take(table.distinct_lemmas[1][words])
+    weights = rarities[words] / np.sqrt(np.maximum(runs.lengths, 1))
+    weights = _whole_weights(weights, sides, len(tokens.all)).astype(np.int64)
+    cells = _PAIR_RUN_SIDE.pack(sides >> 1, 0, sides & 1).repeat(runs.lengths)
+    cells |= _PAIR_RUN_SIDE.pack(0, runs.values, 0)
+    keys = np.sort(_CELL_AND_WEIGHT.pack(cells, weights.repeat(runs.lengths)))
+    cells, weights = _CELL_AND_WEIGHT.unpack(keys)
+    starts = run_starts(cells)
+    cells, sums = cells[starts], np.add.reduceat(weights, starts)
+    pairs, _, halves = _PAIR_RUN_SIDE.unpack(cells)
+    squares = np.bincount(2 * pairs + halves, sums * sums, len(tokens.all))
+    both = (cells[:-1] ^ cells[1:] == 1).nonzero()[0]
+    dots = np.bincount(pairs[both], sums[both] * sums[both + 1], batch.n_pairs)
+    return ratio(dots, np.sqrt(squares[::2] * squares[1::2]))
 
 
 def _rest_equal(batch: PairBatch, places: Array, equal: Array) -> Array:

@@ -52,9 +52,8 @@ class WordTable(Memo):
     def _places_in(self, attribute: str, listed: tuple[str, ...]) -> Array:
         rows, numbers = self.once(WordTable._numbered, attribute), self._numbers
         places = np.full(len(numbers), -1, dtype=np.intp)
-        for place, value in enumerate(listed):
-            if value in numbers:
-                places[numbers[value]] = place
+        for value in filter(numbers.__contains__, listed):
+            places[numbers[value]] = listed.index(value)
         found: Array = places[rows]
         return found
 
@@ -122,7 +121,7 @@ class WordTable(Memo):
 
     @lazy
     def is_mark(self) -> Array:
-        return self.column("is_mark") == 1
+        return self.column("is_mark").astype(bool)
 
 
 def by_entry(table: WordTable, last_class: int) -> tuple[WordTable, Array]:

@@ -1,7 +1,7 @@
 """A table of subword vectors with its tokeniser. A text's vector is the sum of its pieces'."""
 
+import functools
 import json
-import re
 from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Any, Self
@@ -13,7 +13,6 @@ from textsim._base.arrays import Array, Ragged, number_rows, ratio, renumber
 from textsim._base.artefacts import checksum_arrays, read_arrays, shipped_path
 from textsim._base.cache import Cache, lazy, load_once, text_bytes
 
-_WORD_OR_MARK = re.compile(r"[a-z0-9]+|.")
 _LONGEST_WORD = 100
 
 _pieces: Cache[str, tuple[int, ...]] = Cache(
@@ -103,14 +102,13 @@ class _ShippedTable(SubwordTable):
         return Ragged.from_lengths(ids, lengths).joined(by_text)
 
     def _split(self, chunk: str) -> tuple[int, ...]:
-        if not (chunk.isascii() and chunk.isprintable() and len(chunk) <= _LONGEST_WORD):
-            return tuple(self.tokeniser.encode(*_encodable([chunk])).ids)
-        # Plain text needs no normalising, and so no tokeniser, which is slow to open and to call.
-        words = [chunk] if chunk.isalnum() else _WORD_OR_MARK.findall(chunk)
+        words = [chunk] if chunk.isascii() and chunk.isalnum() else _bert_words(chunk)
         return tuple(chain.from_iterable(map(self._longest_first, words)))
 
     def _longest_first(self, word: str) -> list[int]:
-        """Cut a word as WordPiece does."""
+        """Cut a word as WordPiece does. The tokeniser itself is slow to open and to call."""
+        if len(word) > _LONGEST_WORD:
+            return [self._unknown]
         vocabulary, ids, first = self._vocabulary, [], 0
         while True:
             for stop in range(len(word), first, -1):
@@ -125,6 +123,19 @@ class _ShippedTable(SubwordTable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shipped_subwords, (self._name,)
+
+
+@functools.cache
+def _bert_steps() -> tuple[Any, Any]:
+    from tokenizers.normalizers import BertNormalizer
+    from tokenizers.pre_tokenizers import BertPreTokenizer
+
+    return BertNormalizer().normalize_str, BertPreTokenizer().pre_tokenize_str
+
+
+def _bert_words(chunk: str) -> list[str]:
+    normalise, split = _bert_steps()
+    return [word for word, _ in split(normalise(*_encodable([chunk])))]
 
 
 _open = load_once(_ShippedTable)
