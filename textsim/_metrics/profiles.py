@@ -21,7 +21,7 @@ from textsim._base.arrays import (
     sort_into_runs,
 )
 
-_TABLE_CELLS = 2**20
+_TABLE_CELLS = 2**21
 
 
 class Shared(NamedTuple):

@@ -6,7 +6,7 @@ so nothing is sequential. Integer weights make the tags the same on every platfo
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -53,6 +53,8 @@ _FEATURES = np.array(
     + [((0, _SHAPE), (0, _CLASSES)), ((0, _SHAPE), (0, _WORD)), ((0, _END2), (-1, _KIND))]
     + [((-2, _KIND), (-1, _KIND)), ((-1, _KIND), (1, _KIND)), ((1, _KIND), (2, _KIND))]
 )
+_OF_THE_CONTEXT = np.flatnonzero(_FEATURES[:, :, 0].any(axis=1))
+_OF_THE_TOKEN = np.flatnonzero(~_FEATURES[:, :, 0].any(axis=1))
 _SALTS = np.array([zlib.crc32(bytes([n])) for n in range(len(_FEATURES))], dtype=np.uint32)
 _GAP = 2
 _BLOCK = 1024
@@ -126,14 +128,16 @@ def observe(
     return np.frombuffer(b"".join(traits), np.uint32).reshape(-1, _NONE + 1), padded, windows
 
 
-def hash_features(traits: Array) -> Array:
+def hash_features(traits: Array, chosen: Array | None = None) -> Array:
     """Return the weight rows of every window, as features by windows."""
+    chosen = np.arange(len(_FEATURES)) if chosen is None else chosen
     by_trait, size = np.ascontiguousarray(traits.T), len(traits) - 2 * _GAP
     shifted = np.array([by_trait[:, start : start + size] for start in range(2 * _GAP + 1)])
-    rows: Array = shifted[_FEATURES[:, 0, 0] + _GAP, _FEATURES[:, 0, 1]]
+    offsets, kinds = _FEATURES[chosen].T
+    rows: Array = shifted[offsets[0] + _GAP, kinds[0]]
     rows *= np.uint32(0x85EBCA6B)
-    rows += shifted[_FEATURES[:, 1, 0] + _GAP, _FEATURES[:, 1, 1]]
-    rows += _SALTS[:, None]
+    rows += shifted[offsets[1] + _GAP, kinds[1]]
+    rows += _SALTS[chosen, None]
     rows *= np.uint32(0x9E3779B1)
     rows >>= np.uint32(32 - HASH_BITS)
     return rows
@@ -147,9 +151,19 @@ def _weights(name: str) -> Array:
 def tag_numbers(tokens: Sequence[str], texts: Ragged, definitions: Definitions) -> Array:
     """Tag texts that are rows of indices into ``tokens``. Return indices into ``TAGS``."""
     traits, padded, windows = observe(tokens, texts, definitions)
-    weights, tags = _weights(definitions.tagger), np.empty(len(padded), dtype=np.uint8)
-    for begin in range(0, len(padded) - 2 * _GAP, _BLOCK):
-        rows = hash_features(traits.take(padded[begin : begin + _BLOCK + 2 * _GAP], axis=0))
-        scores = weights.take(rows, axis=0).sum(axis=0, dtype=np.int16)
-        tags[begin : begin + len(scores)] = scores.argmax(axis=1)
+    weights = _weights(definitions.tagger)
+
+    def scores(tokens: Array, features: Array) -> Iterator[tuple[slice, Array]]:
+        for begin in range(0, len(tokens) - 2 * _GAP, _BLOCK):
+            block = traits.take(tokens[begin : begin + _BLOCK + 2 * _GAP], axis=0)
+            sums = weights.take(hash_features(block, features), axis=0).sum(axis=0, dtype=np.int16)
+            yield slice(begin, begin + len(sums)), sums
+
+    # What a token says by itself is added up once, however often it is used.
+    each_once = np.arange(-_GAP, len(traits) + _GAP) % len(traits)
+    alone = np.concatenate([sums for _, sums in scores(each_once, _OF_THE_TOKEN)])
+    tags = np.empty(len(padded), dtype=np.uint8)
+    for block, sums in scores(padded, _OF_THE_CONTEXT):
+        sums += alone.take(padded[_GAP:][block], axis=0)
+        tags[block] = sums.argmax(axis=1)
     return tags[windows]

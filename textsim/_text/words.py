@@ -113,8 +113,10 @@ def _spellings(form: str) -> list[str]:
 
 
 def _without_wordnet(token: Token, tag: str, definitions: Definitions) -> Word:
-    text, word_class = token[0], class_of_tag(tag)
-    form = plain_form(text, definitions)
+    form, word_class = plain_form(token[0], definitions), class_of_tag(tag)
+    is_plain = form.isalpha() and form.isascii() and form not in definitions.number_words
+    if is_plain and word_class != OTHER:
+        return Word(token, form, form, word_class, NO_ENTRY, tag)
     if (value := number_value(form, definitions)) and (form != "one" or word_class == CARDINAL):
         return Word(token, form, value, CARDINAL, NO_ENTRY, tag)
     if len(form) == 1 and _is_mark(form):
