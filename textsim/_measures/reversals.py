@@ -1,5 +1,6 @@
 """Features of what turns a meaning round while leaving most words as they were."""
 
+import functools
 from collections.abc import Sequence
 from itertools import chain
 
@@ -29,13 +30,18 @@ def _surplus(
     return places, columns, (counts > counts[:, ::-1]).reshape(-1, len(listed))
 
 
-def opposed_small_words(batch: PairBatch) -> Array:
-    """Return the places of "on" in one text and "off" in the other."""
-    opposites = batch.table.definitions.opposites
+@functools.cache
+def _opposition(opposites: tuple[tuple[str, ...], ...]) -> tuple[list[str], Array]:
     listed = sorted({*chain(*opposites)})
     are_opposed = np.zeros((len(listed), len(listed)), dtype=bool)
     for one, other in (map(listed.index, pair) for pair in opposites):
         are_opposed[one, other] = are_opposed[other, one] = True
+    return listed, are_opposed
+
+
+def opposed_small_words(batch: PairBatch) -> Array:
+    """Return the places of "on" in one text and "off" in the other."""
+    listed, are_opposed = _opposition(batch.table.definitions.opposites)
     places, columns, has_more = _surplus(batch, listed)
     sides = batch.once(Tokens).sides[places]
     has_opposite = (has_more[sides ^ 1] & are_opposed[columns]).any(axis=1)
@@ -47,8 +53,7 @@ def other_questions(batch: PairBatch) -> Array:
     """Return the places of "when" in one text and "where" in the other."""
     tokens, definitions = batch.once(Tokens), batch.table.definitions
     # "What time" may well mean "when", and "how old" ask what "what" does.
-    is_qualified = np.isin(np.roll(tokens.classes, -1), (NOUN, ADJECTIVE, ADVERB))
-    is_qualified &= np.diff(tokens.sides, append=-1) == 0
+    is_qualified = tokens.after((tokens.classes <= ADVERB) & (tokens.classes != VERB))
     is_counted = ~(is_qualified & tokens.among(definitions.open_question_words))
     places, columns, has_more = _surplus(batch, sorted(definitions.question_words), is_counted)
     sides = tokens.sides[places]
@@ -64,6 +69,8 @@ def opposite_small_words(batch: PairBatch) -> Features:
 
 def _reverse_of(pairs: Array, before: Array, after: Array) -> Array:
     """Return, for each change from one code to another, a change back in the same pair, or -1."""
+    if not len(pairs):
+        return pairs
     keys = _PAIR_AND_CODE.pack(pairs, joint_code(before, after))
     order = np.argsort(keys, kind="stable")
     places = find(keys[order], _PAIR_AND_CODE.pack(pairs, joint_code(after, before)))
@@ -105,27 +112,29 @@ def _edits(first: str, second: str) -> Editops:
 
 
 class Edits:
-    """The fewest edits from each first text to its second, by the tokens that they touch."""
+    """The fewest edits from each first text to its second, by the tokens that they touch.
 
-    def __init__(self, batch: PairBatch) -> None:
+    If some ``pairs`` are chosen, the others count as having none.
+    """
+
+    def __init__(self, batch: PairBatch, pairs: Array | None = None) -> None:
         tokens = batch.once(Tokens)
-        rows, counts = as_strings(tokens.all.with_values(tokens.lemmas)), []
+        pairs = np.arange(batch.n_pairs) if pairs is None else pairs
+        sides = (2 * pairs[:, None] + (0, 1)).reshape(-1)
+        rows, counts = as_strings(tokens.all.with_values(tokens.ranks).take(sides)), []
         fields: list[object] = []
         for edits in map(_edits, rows[::2], rows[1::2]):
             fields.extend(chain.from_iterable(edits.as_list()))
             counts.append(len(edits))
-        self.counts = np.array(counts, dtype=np.intp)
-        pairs, firsts, seconds = (
-            np.arange(batch.n_pairs).repeat(self.counts),
-            fields[1::3],
-            fields[2::3],
-        )
+        self.counts = np.zeros(batch.n_pairs, dtype=np.intp)
+        self.counts[pairs] = counts
+        pairs, firsts, seconds = pairs.repeat(self.counts[pairs]), fields[1::3], fields[2::3]
         initials = np.array(fields[::3], dtype="S1")
         first = tokens.all.starts[2 * pairs] + np.array(firsts, np.intp)
         second = tokens.all.starts[2 * pairs + 1] + np.array(seconds, np.intp)
         self.replaced = first[initials == b"r"], second[initials == b"r"]
         edited = distinct(np.append(first[initials != b"i"], second[initials != b"d"]))
-        partners = tokens.equal_in_other(tokens.lemmas, edited)
+        partners = tokens.equal_in_other(tokens.ranks, edited)
         # Tokens that were taken out in one place and put in at another.
         self.moved, self.moved_to = edited[partners >= 0], partners[partners >= 0]
 
@@ -148,8 +157,8 @@ def moves(batch: PairBatch) -> Features:
 class Swaps:
     """The first texts' words that took each other's places: side by side, in a list, or apart."""
 
-    def __init__(self, batch: PairBatch) -> None:
-        tokens, (first, second) = batch.once(Tokens), batch.once(Edits).replaced
+    def __init__(self, batch: PairBatch, edits: Edits | None = None) -> None:
+        tokens, (first, second) = batch.once(Tokens), (edits or batch.once(Edits)).replaced
         is_shared = (tokens.classes != OTHER) & ~tokens.is_unmatched
         kept = is_shared[first] & is_shared[second]
         first, second = first[kept], second[kept]

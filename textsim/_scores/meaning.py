@@ -9,16 +9,27 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array, Ragged, group_max, ratio, row_cosines
+from textsim._base.arrays import (
+    Array,
+    Packing,
+    Ragged,
+    group_max,
+    ranges,
+    rank_distinct,
+    ratio,
+    row_cosines,
+    run_starts,
+)
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.differences import differences
 from textsim._measures.records import code_matches
-from textsim._measures.surface import character_rows, ngram_hashes
-from textsim._measures.tokens import Tokens
-from textsim._metrics.cosine import Embedded
+from textsim._measures.surface import character_rows
+from textsim._measures.tokens import Tokens, ngram_hashes
+from textsim._metrics.cosine import SUBWORD_LENGTH, Embedded
 from textsim._metrics.hybrid import antonymy
-from textsim._metrics.registry import ACROSS_CLASSES, METRICS, Metric, subword_metric
+from textsim._metrics.registry import ACROSS_CLASSES, Metric, subword_metric
+from textsim._text.corpus import WordTable
 from textsim._text.idf import Idf, word_weights
 from textsim._vectors.subwords import SubwordTable, shipped_subwords
 
@@ -47,6 +58,8 @@ _COSTS_AND_CEILINGS = {
     "roles swapped": (0.07, 0.38),
 }
 _CEILING_POWER = 12
+_PAIRS_AT_ONCE = 128
+_PAIR_RUN_SIDE, _CELL_AND_WEIGHT = Packing(28, 1), Packing(8)
 _ANTONYMS = Metric("antonyms", antonymy, ACROSS_CLASSES, None)
 
 
@@ -80,32 +93,37 @@ def whole_score(batch: PairBatch, metric: Metric, idf: Idf) -> WholeScore:
 
 
 def sentence_cosines(batch: PairBatch, table: SubwordTable) -> Array:
-    sums = table.sums(table.pieces(batch.corpus.texts))
-    firsts, seconds = batch.texts[::2], batch.texts[1::2]
-    is_same = [
-        batch.corpus.texts[a] == batch.corpus.texts[b] for a, b in zip(firsts, seconds, strict=True)
-    ]
+    numbers, sides = rank_distinct(batch.texts)
+    texts = [batch.corpus.texts[number] for number in numbers.tolist()]
+    sums, firsts, seconds = table.sums(table.pieces(texts)), sides[::2], sides[1::2]
+    is_same = [texts[a] == texts[b] for a, b in zip(firsts, seconds, strict=True)]
     return np.where(is_same, 1.0, np.clip(row_cosines(sums[firsts], sums[seconds]), 0, 1))
+
+
+def _rarities(table: WordTable, idf: Idf) -> tuple[Array, Array]:
+    """Return each word's idf, and the power of it by which its vector is weighted."""
+    rarities = word_weights(idf, table)
+    if idf == "builtin":
+        rarities = np.where(table.classes == OTHER, _FUNCTION_WORD_IDF, rarities)
+    return rarities, rarities**_IDF_POWER
 
 
 def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     table, tokens = batch.table, batch.once(Tokens)
     subwords = shipped_subwords(table.definitions.sentence_vectors)
     metric, embedded = subword_metric(subwords), table.once(Embedded, subwords)
-    rarities = word_weights(idf, table)
-    if idf == "builtin":
-        rarities = np.where(table.classes == OTHER, _FUNCTION_WORD_IDF, rarities)
-    english = _how_english(batch, embedded)[:, None]
+    rarities, emphasis = table.once(_rarities, idf)
+    english = _how_english(batch, subwords)[:, None]
 
-    best, opposed, equal = batch.best_scores([metric, _ANTONYMS, METRICS["lexical"]])
+    (best, opposed), equal = batch.best_scores([metric, _ANTONYMS]), batch.has_equal
     node_shares = english[batch.sides // 2, 0]
     # The table has learned how much each English word counts: it is the length of its vector.
-    importance = (embedded.lengths * rarities**_IDF_POWER)[batch.words] * batch.counts
+    importance = (embedded.lengths * emphasis)[batch.words] * batch.counts
     learned, plain = _shares(batch, importance + 1e-9), _shares(batch, batch.weights(idf))
     weights = node_shares * learned + (1 - node_shares) * plain
     matches = batch.mean(node_shares * best + (1 - node_shares) * equal, weights)
     values = {
-        "sentence vectors": _vector_cosines(tokens, embedded, rarities**_IDF_POWER)[:, None],
+        "sentence vectors": _vector_cosines(batch, embedded, emphasis)[:, None],
         "word matches": matches,
         "characters": _character_cosines(batch, rarities)[:, None],
     }
@@ -126,12 +144,13 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     scores = scores + (1 - scores) * _CODE_LIFT * has_code[:, None]
     steps.append(Step("shared code", has_code, scores))
 
-    for name, places in differences(batch, (opposed > 0) & (equal == 0)).items():
+    for name, places in differences(batch, (opposed > 0) & ~equal).items():
         found = tokens.occurs(places)
-        cost, ceiling = _COSTS_AND_CEILINGS[name]
-        scores = scores * (1 - found * cost)[:, None]
-        pull = found * _rest_equal(batch, places, equal) ** _CEILING_POWER
-        scores = scores - pull[:, None] * np.maximum(scores - ceiling, 0)
+        if len(places):
+            cost, ceiling = _COSTS_AND_CEILINGS[name]
+            scores = scores * (1 - found * cost)[:, None]
+            pull = found * _rest_equal(batch, places, equal) ** _CEILING_POWER
+            scores = scores - pull[:, None] * np.maximum(scores - ceiling, 0)
         steps.append(Step(name, found, scores, places))
 
     is_same = _read_the_same(batch)
@@ -150,60 +169,82 @@ def _shares(batch: PairBatch, weights: Array) -> Array:
     return ratio(weights, batch.total(weights).reshape(-1)[batch.sides])
 
 
-def _how_english(batch: PairBatch, embedded: Embedded) -> Array:
-    """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
-    tokens, table = batch.once(Tokens), batch.table
+def _letter_counts(table: WordTable, subwords: SubwordTable) -> tuple[Array, Array]:
+    """Return the letters that each word counts as known English, and in all."""
+    embedded = table.once(Embedded, subwords)
+    lemmas, rows = table.distinct_lemmas
     sizes = np.array(
-        [
-            len(w.lemma) * (_OTHER_SCRIPT if w.lemma > "\u0250" else 1) * w.lemma[0].isalpha()
-            for w in table.words
-        ]
-    ) * (table.classes != CARDINAL)
+        [len(w) * (_OTHER_SCRIPT if w > "\u0250" else 1) * w[0].isalpha() for w in lemmas]
+    )[rows] * (table.classes != CARDINAL)
     # The table's whole words include names and new words, but its short ones are of any language.
     is_listed = (embedded.n_pieces == 1) & (embedded.lengths > 0) & (sizes >= _LONG_WORD)
     is_known = (table.classes >= OTHER) | (table.entries >= 0) | is_listed
+    return sizes * is_known, sizes
+
+
+def _how_english(batch: PairBatch, subwords: SubwordTable) -> Array:
+    """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
+    tokens = batch.once(Tokens)
     known, counted = (
-        np.bincount(tokens.sides // 2, letters[tokens.all.values], batch.n_pairs)
-        for letters in (sizes * is_known, sizes)
+        np.bincount(tokens.sides >> 1, letters[tokens.all.values], batch.n_pairs)
+        for letters in batch.table.once(_letter_counts, subwords)
     )
     share = (known + _PRESUMED_LETTERS) / (counted + _PRESUMED_LETTERS)
     english: Array = np.clip((share - _SURELY_FOREIGN) / (_SURELY_ENGLISH - _SURELY_FOREIGN), 0, 1)
     return english
 
 
-def _weighted_rows(rows: Ragged, weights: Array, n_words: int) -> csr_array:
-    """Return a matrix of texts by words, with weights that are rounded so that sums are exact."""
-    bounds = np.append(rows.starts, len(rows.values))
-    peaks = group_max(rows.owners(), weights[rows.values], len(rows))
-    shares = ratio(weights[rows.values], peaks[rows.owners()], empty=1.0)
-    return csr_array((np.rint(255 * shares), rows.values, bounds), shape=(len(rows), n_words))
+def _whole_weights(weights: Array, sides: Array, n_sides: int) -> Array:
+    """Round the weights of each side's words to whole numbers, so that sums are exact."""
+    whole: Array = np.rint(255 * ratio(weights, group_max(sides, weights, n_sides)[sides], 1.0))
+    return whole
 
 
-def _vector_cosines(tokens: Tokens, embedded: Embedded, weights: Array) -> Array:
-    words = Ragged.from_owners(
-        tokens.all.values[tokens.is_word], tokens.sides[tokens.is_word], len(tokens.all)
-    )
-    by_word = _weighted_rows(words, weights * embedded.lengths, len(weights))
-    sums = by_word @ embedded.vectors.astype(np.float64)
-    cosines: Array = np.maximum(row_cosines(sums[::2], sums[1::2]), 0)
-    return cosines
+def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Array:
+    texts, sides = rank_distinct(batch.texts)
+    tokens, matrix = batch.corpus.tokens.take(texts), embedded.matrix
+    is_word = ~batch.table.is_mark[tokens.values]
+    words, owners = tokens.values[is_word], tokens.owners()[is_word]
+    weights = _whole_weights((weights * embedded.lengths)[words], owners, len(texts))
+    # The sums of short texts are exact in single precision, which is faster.
+    if np.bincount(owners, weights).max(initial=0) * SUBWORD_LENGTH <= 2**24:
+        weights = weights.astype(np.float32)
+    bounds = owners.searchsorted(np.arange(len(texts) + 1))
+    by_word = csr_array((weights, embedded.rows[words], bounds), (len(texts), len(matrix)))
+    sums, cosines = by_word @ matrix, np.empty(batch.n_pairs)
+    for start in range(0, batch.n_pairs, _PAIRS_AT_ONCE):
+        block = sums.take(sides[2 * start : 2 * (start + _PAIRS_AT_ONCE)], 0).astype(np.float64)
+        cosines[start : start + _PAIRS_AT_ONCE] = row_cosines(block[::2], block[1::2])
+    return np.maximum(cosines, 0, out=cosines)
+
+
+def _character_runs(table: WordTable) -> Ragged:
+    """Number the runs of three characters in each distinct lemma."""
+    letters = character_rows([f" {lemma} " for lemma in table.distinct_lemmas[0]])
+    (hashes,) = ngram_hashes(letters.values, [3], 40)
+    _, runs = rank_distinct(hashes[ranges(letters.starts, letters.lengths - 2)])
+    return Ragged.from_lengths(runs, letters.lengths - 2)
 
 
 def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
     """Compare runs of three characters. Each distinct word shares its weight out among its own."""
-    tokens = batch.once(Tokens)
-    letters = character_rows([f" {lemma} " for lemma in batch.table.lemmas])
-    *_, hashes = ngram_hashes(letters.values, 3, 40)
-    owners = letters.owners()
-    is_inside = owners[: len(hashes)] == owners[2:]
-    runs, columns = np.unique(hashes[is_inside], return_inverse=True)
-    places = owners[2:][is_inside], columns
-    by_word = csr_array((np.ones(len(columns)), places), shape=(len(letters), len(runs)))
-    firsts = tokens.distinct[tokens.is_word[tokens.distinct]]
-    words = Ragged.from_owners(tokens.all.values[firsts], tokens.sides[firsts], len(tokens.all))
-    weights = rarities / np.sqrt(np.maximum(letters.lengths - 2, 1))
-    by_text = _weighted_rows(words, weights, len(letters)) @ by_word
-    return row_cosines(by_text[::2], by_text[1::2])
+    tokens, table = batch.once(Tokens), batch.table
+    uses = tokens.distinct[tokens.is_word[tokens.distinct]]
+    words, sides = tokens.all.values[uses], tokens.sides[uses]
+    runs = table.once(_character_runs).take(table.distinct_lemmas[1][words])
+    weights = rarities[words] / np.sqrt(np.maximum(runs.lengths, 1))
+    weights = _whole_weights(weights, sides, len(tokens.all)).astype(np.int64)
+    cells = _PAIR_RUN_SIDE.pack(sides >> 1, 0, sides & 1).repeat(runs.lengths)
+    cells |= _PAIR_RUN_SIDE.pack(0, runs.values, 0)
+    keys = np.sort(_CELL_AND_WEIGHT.pack(cells, weights.repeat(runs.lengths)))
+    cells, weights = _CELL_AND_WEIGHT.unpack(keys)
+    starts = run_starts(cells)
+    cells, sums = cells[starts], np.add.reduceat(weights, starts)
+    pairs, _, halves = _PAIR_RUN_SIDE.unpack(cells)
+    squares = np.bincount(2 * pairs + halves, sums * sums, len(tokens.all))
+    both = (cells[:-1] ^ cells[1:] == 1).nonzero()[0]
+    dots = np.bincount(pairs[both], sums[both] * sums[both + 1], batch.n_pairs)
+    return ratio(dots, np.sqrt(squares[::2] * squares[1::2]))
 
 
 def _rest_equal(batch: PairBatch, places: Array, equal: Array) -> Array:

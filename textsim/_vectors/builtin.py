@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from textsim._base.arrays import Array, Ragged
-from textsim._base.artefacts import read_arrays, shipped_path, unpack_words
+from textsim._base.artefacts import ShippedArrays, unpack_words
 from textsim._base.cache import Cache, lazy, load_once, text_bytes
 from textsim._lexicon.handle import shipped_wordnet
 from textsim._lexicon.morphology import VERB, regular_bases
@@ -48,22 +49,21 @@ class BuiltinVectors:
     """
 
     def __init__(self, name: str, wordnet: WordNet, function_words: frozenset[str]) -> None:
-        arrays = read_arrays(shipped_path(name))
-        self.words = unpack_words(arrays["words"])
+        self.tables = ShippedArrays(name)
+        self.words = tuple(unpack_words(self.tables["words"]))
         self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
-        self.tables = {"plain": arrays["plain"], "fitted": arrays["fitted"]}
         self._wordnet, self._function_words = wordnet, function_words
 
     def recipes(self, lemmas: list[str]) -> list[Recipe]:
         return _recipes.get_many(self, lemmas, lambda new: map(self._recipe, new))
 
-    def vectors_of(self, words: Sequence[Word], table: str) -> Array:
-        """Return a row of whole numbers for each word, of zeros where nothing is known."""
+    def vectors_of(self, lemmas: list[str], table: str) -> Array:
+        """Return a row of whole numbers for each lemma, of zeros where nothing is known."""
         matrix = self.tables[table]
-        rows = np.array([self.rows.get(word.lemma, -1) for word in words], dtype=np.intp)
-        vectors: Array = matrix[rows].astype(np.float32)
+        rows = np.fromiter(map(self.rows.get, lemmas, repeat(-1)), np.intp, len(lemmas))
+        vectors: Array = matrix.take(rows, axis=0).astype(np.float32)
         unknown = np.flatnonzero(rows < 0)
-        recipes = self.recipes([words[position].lemma for position in unknown.tolist()])
+        recipes = self.recipes([lemmas[position] for position in unknown.tolist()])
         parts = Ragged.from_rows(recipe.rows for recipe in recipes)
         vectors[unknown] = 0
         if (made := np.flatnonzero(parts.lengths)).size:
@@ -98,7 +98,9 @@ class BuiltinVectors:
 
     def _lemma(self, word: str) -> list[int]:
         wordnet = self._wordnet
-        forms = [word, _SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
+        forms = [word]
+        if not word.isalpha():
+            forms += [_SEPARATORS.sub("", word), _SEPARATORS.sub("-", word)]
         forms += map(wordnet.lemma_of, wordnet.readings(word))
         if len(word) > 4 and word not in wordnet.lemma_ids:
             forms += [base for word_class, base in regular_bases(word) if word_class <= VERB]
@@ -109,7 +111,7 @@ class BuiltinVectors:
         if not (readings := wordnet.readings(word)):
             return []
         lemmas = wordnet.gloss_words[wordnet.senses[readings[0]][0]]
-        names = [wordnet.lemmas[lemma] for lemma in lemmas]
+        names = [wordnet.lemmas[lemma] for lemma in lemmas.tolist()]
         return self._known([name for name in names if name not in self._function_words])
 
     def _separated(self, word: str) -> list[int]:
@@ -124,23 +126,24 @@ class BuiltinVectors:
         """Return the likeliest common word that is one slip away and has the same first letter."""
         if len(word) < _MIN_MISSPELT_LENGTH or not word.isascii():
             return []
-        near = process.extract(
-            word,
-            self._spelt_like[word[0], len(word)],
-            scorer=OSA.distance,
-            score_cutoff=1,
-            limit=None,
-        )
+        # One slip leaves the second letter or the last as it was.
+        alike = [
+            meant
+            for length in range(len(word) - 1, len(word) + 2)
+            for letters in (word[:2], f"{word[0]}-{word[-1]}")
+            for meant in self._spelt_like.get((letters, length), ())
+        ]
+        near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1, limit=None)
         slips = [(_slip(word, meant), self.rows[meant]) for meant, *_ in near]
         return [min(slips)[1]] if slips else []
 
     @lazy
-    def _spelt_like(self) -> defaultdict[tuple[str, int], list[str]]:
-        """The common words that a misspelling of each first letter and length could stand for."""
+    def _spelt_like(self) -> dict[tuple[str, int], list[str]]:
+        """The common words of each length, by their first two letters and by the outer two."""
         groups = defaultdict(list)
         for word in filter(str.isalpha, self.words[:_COMMON_WORDS]):
-            for length in range(len(word) - 1, len(word) + 2):
-                groups[word[0], length].append(word)
+            groups[word[:2], len(word)].append(word)
+            groups[f"{word[0]}-{word[-1]}", len(word)].append(word)
         return groups
 
     def _compound(self, word: str) -> list[int]:

@@ -1,7 +1,9 @@
 """A table of subword vectors with its tokeniser. A text's vector is the sum of its pieces'."""
 
+import functools
 import json
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +12,8 @@ from scipy.sparse import csr_array
 from textsim._base.arrays import Array, Ragged, number_rows, ratio, renumber
 from textsim._base.artefacts import checksum_arrays, read_arrays, shipped_path
 from textsim._base.cache import Cache, lazy, load_once, text_bytes
+
+_LONGEST_WORD = 100
 
 _pieces: Cache[str, tuple[int, ...]] = Cache(
     lambda found: text_bytes(found) + 40 * sum(map(len, found.values()))
@@ -81,33 +85,57 @@ class _ShippedTable(SubwordTable):
     def __init__(self, name: str) -> None:
         super().__init__(**read_arrays(shipped_path(name)))
         self._name = vars(self)["checksum"] = name
-        vocabulary = json.loads(self.arrays["tokeniser"].tobytes())["model"]["vocab"]
-        self._whole = {
-            word: (n,)
-            for word, n in vocabulary.items()
-            if word.isascii() and word[:2] != "##" and word[0] != "["
-        }
+        model = json.loads(self.arrays["tokeniser"].tobytes())["model"]
+        self._vocabulary: dict[str, int] = model["vocab"]
+        self._unknown = self._vocabulary[model["unk_token"]]
 
     def pieces(self, texts: Sequence[str]) -> Ragged:
-        chunks, by_text = number_rows(text.lower().split() for text in texts)
-        found: list[Any] = list(map(self._whole.get, chunks))
-        if unknown := [chunk for chunk, ids in zip(chunks, found, strict=True) if not ids]:
-            split = iter(_pieces.get_many(self._name, unknown, self._split))
-            found = [ids or next(split) for ids in found]
-        by_chunk = Ragged.from_rows(ids or () for ids in found)
-        owners, places = by_chunk.locate(by_text.values)
-        return Ragged.from_owners(by_chunk.values[places], by_text.owners()[owners], len(by_text))
+        chunks, by_text = number_rows(map(str.split, map(str.lower, texts)))
+        ids = np.fromiter(map(self._vocabulary.get, chunks, repeat(-1)), np.intp, len(chunks))
+        ids[np.array([not chunk.isascii() or chunk[0] in "#[" for chunk in chunks], bool)] = -1
+        lengths = np.ones(len(ids), dtype=np.intp)
+        if unlisted := [chunks[row] for row in (ids < 0).nonzero()[0].tolist()]:
+            split = _pieces.get_many(self._name, unlisted, lambda new: map(self._split, new))
+            lengths[ids < 0] = list(map(len, split))
+            ids = ids.repeat(lengths)
+            ids[ids < 0] = list(chain.from_iterable(split))
+        return Ragged.from_lengths(ids, lengths).joined(by_text)
 
-    def _split(self, chunks: list[str]) -> list[tuple[int, ...]]:
-        # One sequence, not a batch, starts none of the tokeniser's threads.
-        encoding = self.tokeniser.encode(_encodable(chunks), is_pretokenized=True)
-        owners = np.array(encoding.word_ids, dtype=np.intp)
-        return list(
-            map(tuple, Ragged.from_owners(np.array(encoding.ids), owners, len(chunks)).tolist())
-        )
+    def _split(self, chunk: str) -> tuple[int, ...]:
+        words = [chunk] if chunk.isascii() and chunk.isalnum() else _bert_words(chunk)
+        return tuple(chain.from_iterable(map(self._longest_first, words)))
+
+    def _longest_first(self, word: str) -> list[int]:
+        """Cut a word as WordPiece does. The tokeniser itself is slow to open and to call."""
+        if len(word) > _LONGEST_WORD:
+            return [self._unknown]
+        vocabulary, ids, first = self._vocabulary, [], 0
+        while True:
+            for stop in range(len(word), first, -1):
+                if word[:stop] in vocabulary:
+                    break
+            else:
+                return [self._unknown]
+            ids.append(vocabulary[word[:stop]])
+            if stop == len(word):
+                return ids
+            word, first = f"##{word[stop:]}", len("##")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shipped_subwords, (self._name,)
+
+
+@functools.cache
+def _bert_steps() -> tuple[Any, Any]:
+    from tokenizers.normalizers import BertNormalizer
+    from tokenizers.pre_tokenizers import BertPreTokenizer
+
+    return BertNormalizer().normalize_str, BertPreTokenizer().pre_tokenize_str
+
+
+def _bert_words(chunk: str) -> list[str]:
+    normalise, split = _bert_steps()
+    return [word for word, _ in split(normalise(*_encodable([chunk])))]
 
 
 _open = load_once(_ShippedTable)
