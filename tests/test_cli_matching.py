@@ -123,21 +123,8 @@ def test_duplicates_against_a_file_with_other_columns(cli):
 
 @pytest.mark.parametrize("length", [2, 8])
 def test_a_chained_group_gets_a_warning(cli, length):
-    words = [
-        "dog",
-        "river",
-        "bank",
-        "tea",
-        "printer",
-        "lamp",
-        "salt",
-        "horse",
-        "glass",
-        "piano",
-        "cloud",
-        "rope",
-        "milk",
-    ]
+    line = "dog river bank tea printer lamp salt horse glass piano cloud rope milk"
+    words = line.split()
     Path("t.txt").write_text("\n".join(" ".join(words[n : n + 6]) for n in range(length)))
     rows, errors = cli("duplicates", "t.txt", "--groups", "--threshold", "0.75")
     assert [row[0] for row in rows[1:]] == ["1"] * length

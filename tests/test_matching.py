@@ -53,7 +53,7 @@ def test_a_match_does_not_depend_on_the_other_left_texts(sides):
         ("Send money to my account", "Transfer money to my account", "Send money from my account"),
         ("sony camera dscw120p", "Sony DSC-W120P Cyber-shot, pink", "sony camera dscw130p"),
         ("cola 2 l", "Cola bottle 2000ml", "cola 1 l"),
-        ("Mein Paket ist verspätet", "Das Paket hat Verspätung", "Mein Passwort ist falsch"),
+        ("Mein Paket ist verspätet", "Das Paket hat sich verspätet", "Das Passwort ist falsch"),
         ("我的包裹晚了", "包裹迟到了", "我忘记了密码"),
     ],
 )
@@ -162,6 +162,9 @@ LONG = (
         ("turn the heating on", "turn the heating off"),
         ("raise the limit", "lower the limit"),
         ("the card works", "the card doesn't work"),
+        ("reactivate it", "deactivate it"),
+        ("subscribe me", "unsubscribe me"),
+        ("fix the login", "fix the logout"),
         ("refund $50", "refund $60"),
         ("refund $50", "refund €50"),
         ("refund $50 now", "refund now"),
@@ -203,8 +206,8 @@ def test_one_template_with_many_numbers(monkeypatch, graph):
     if graph:
         monkeypatch.setattr(search, "GRAPH_POINTS", 1)
         monkeypatch.setattr(search, "GRAPH_QUERIES", 1)
-    texts = [f"My order {n} has not arrived yet" for n in range(700)]
-    texts += [f"My order {n} has still not arrived yet" for n in range(0, 700, 10)]
+    texts = [f"My order {n} has not arrived yet" for n in range(100, 800)]
+    texts += [f"My order {n} has not yet arrived" for n in range(100, 800, 10)]
     assert deduplicate(texts).groups == [[n, 700 + n // 10] for n in range(0, 700, 10)]
 
 

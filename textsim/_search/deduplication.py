@@ -10,15 +10,13 @@ import numpy as np
 from textsim._base.arrays import Array, number_distinct
 from textsim._base.progress import progress_bar
 from textsim._base.validation import check_texts
-from textsim._search.facts import facts_of, unless_reversed
+from textsim._search.facts import LOOSE, facts_of, unless_reversed
 from textsim._search.judge import Judge
 from textsim._search.rarity import scorer_for
 from textsim._search.search import BLOCK, Search, check_limits
 from textsim._search.sketches import Sketcher, Sketches
 
-THRESHOLD, MODEL_THRESHOLD = 0.8, 0.5
-# Up to this threshold, texts are grouped by topic, whatever their details.
-_LOOSE = 0.5
+_THRESHOLD, _MODEL_THRESHOLD = 0.8, 0.5
 _MATCHES = 3
 
 
@@ -86,11 +84,11 @@ def deduplicate(
     """
     check_limits(1, threshold)
     if threshold is None:
-        threshold = THRESHOLD if model is None else MODEL_THRESHOLD
+        threshold = _THRESHOLD if model is None else _MODEL_THRESHOLD
     texts = check_texts(texts, "texts")
     scorer = scorer_for(texts)
     judge, sketcher = Judge.of(scorer, model, pos_label, n_jobs), Sketcher(scorer)
-    if model is None and threshold > _LOOSE:
+    if model is None and threshold > LOOSE:
         judge = Judge(partial(unless_reversed, scorer), True, n_jobs=n_jobs)
         sketcher = Sketcher(scorer, facts_of)
     # Blank texts get a number each, so that they are no copies of one another.

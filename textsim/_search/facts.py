@@ -1,12 +1,19 @@
-"""What keeps two texts apart in deduplication, however alike they are otherwise."""
+"""What keeps two texts apart in deduplication, however alike they are otherwise.
 
+A lost row costs more than a kept duplicate, so these tests are stricter than those of "meaning".
+"""
+
+import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged
 from textsim._base.validation import Pair
 from textsim._lexicon.morphology import CARDINAL, NOUN, SYMBOL
+from textsim._lexicon.wordnet import WordNet
 from textsim._measures.alignment import PairBatch
 from textsim._measures.records import _code_in as code_in
 from textsim._metrics.registry import MEANING
@@ -17,8 +24,15 @@ from textsim._text.dates import MONTHS
 from textsim._text.definitions import word_set
 from textsim._text.words import Word
 
-_DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-_NEARBY_DAYS = word_set("yesterday today tomorrow")
+# Up to this threshold, texts are grouped by topic, whatever their details.
+LOOSE = 0.5
+
+_DAYS = word_set(
+    "monday tuesday wednesday thursday friday saturday sunday yesterday today tomorrow"
+)
+# "Enable" and "disable", or "login" and "logout", are one stem under such affixes.
+_PREFIX = re.compile("^(?:non|un|dis|de|re|in|im|en|up|down|out|over|under)(?=...)")
+_PARTICLE = re.compile("(?<=...)(?:in|out|on|off|up|down)$")
 
 
 def _fact(word: Word) -> str:
@@ -26,27 +40,47 @@ def _fact(word: Word) -> str:
         return code.replace("-", "")
     if word.phrase and word.phrase.kind != "spelling":
         return word.phrase.key
-    if word.word_class == SYMBOL or word.lemma in _DAYS | _NEARBY_DAYS:
+    if word.word_class in (CARDINAL, SYMBOL) or word.lemma in _DAYS:
         return word.lemma
-    if word.word_class == CARDINAL:
-        # "A new one" counts nothing.
-        return "" if word.form == "one" else word.lemma
     is_month = word.word_class == NOUN and word.form in MONTHS
     return f"month {MONTHS[word.form]}" if is_month else ""
 
 
 def facts_of(corpus: Corpus) -> Array:
-    """Return for each text a hash of the set of its numbers, dates and codes."""
-    facts, tokens = np.array([*map(_fact, corpus.table.words)], dtype=object), corpus.tokens
+    """Hash each text's set of numbers, dates and codes, with its count of negations."""
+    table, tokens, owners = corpus.table, corpus.tokens, corpus.tokens.owners()
+    facts = np.array([*map(_fact, table.words)], dtype=object)
     chosen = facts.astype(bool)[tokens.values]
-    rows = Ragged.from_owners(facts[tokens.values[chosen]], tokens.owners()[chosen], len(tokens))
-    return np.fromiter((hash(frozenset(row)) for row in rows.tolist()), np.int64, len(rows))
+    rows = Ragged.from_owners(facts[tokens.values[chosen]], owners[chosen], len(tokens)).tolist()
+    is_negation = table.places_in("lemma", table.definitions.negations) >= 0
+    negations = np.bincount(owners[is_negation[tokens.values]], minlength=len(tokens)).tolist()
+    hashes = map(hash, zip(map(frozenset, rows), negations, strict=True))
+    return np.fromiter(hashes, np.int64, len(rows))
 
 
 def unless_reversed(scorer: TextScorer, pairs: Sequence[Pair]) -> Array:
-    """Score by "meaning", but give 0 where it finds a negation, opposites or the like."""
+    """Score by "meaning", but give 0 where there are opposites, swapped roles or the like."""
     batch = PairBatch.of(pairs, scorer.analyser)
     score = whole_score(batch, MEANING, scorer.idf)
     differs = np.any([step.values for step in score.steps if step.tokens is not None], axis=0)
-    scores: Array = np.where(differs, 0.0, score.sides.mean(axis=1))[:, None]
-    return scores
+    scores: Array = np.where(differs & (score.sides[:, 0] < 1), 0.0, score.sides.mean(axis=1))
+    for pair in np.flatnonzero((scores > LOOSE) & (scores < 1)).tolist():
+        first, second = (Counter(w.form for w in words) for words in scorer.analyser(pairs[pair]))
+        if _has_opposites([*first - second], [*second - first], batch.table.wordnet):
+            scores[pair] = 0
+    return scores[:, None]
+
+
+def _has_opposites(firsts: list[str], seconds: list[str], wordnet: WordNet) -> bool:
+    """Compare forms in every class that they can have, in case the tagger was wrong."""
+    if not (firsts and seconds):
+        return False
+    lemmas = [
+        {e // 4 for form in forms for e in wordnet.readings(form)} for forms in (firsts, seconds)
+    ]
+    left, right = np.array([*product(*lemmas)], dtype=np.int64).reshape(-1, 2).T
+    stems = [
+        {stem for form in forms for stem in (form, _PREFIX.sub("", form), _PARTICLE.sub("", form))}
+        for forms in (firsts, seconds)
+    ]
+    return bool(stems[0] & stems[1] or (wordnet.antonymy(left, right) == 1).any())

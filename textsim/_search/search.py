@@ -137,7 +137,7 @@ class Search:
         own = Scored(numbers, firsts, score(numbers, firsts))
         every = _with_members(view, Scored.joined([every, own]), view.texts, top_k + 1, score)
         every = _both_ways(every.where(every.i != every.j), len(view.texts))
-        found = Scored.joined([found, every.best(top_k)])
+        found = Scored.joined([found.where(found.scores > 0), every.best(top_k)])
         found = _both_ways(found, len(view.texts))
         return found.where((found.i < found.j) & (found.scores >= threshold))
 

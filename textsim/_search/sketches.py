@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 from textsim._base.arrays import Array, Ragged, ratio
 from textsim._lexicon.morphology import CARDINAL
 from textsim._measures.records import _code_in as code_in
-from textsim._measures.surface import character_rows, ngram_hashes
+from textsim._measures.surface import character_rows
+from textsim._measures.tokens import ngram_hashes
 from textsim._metrics.cosine import Embedded, VectorSource
 from textsim._metrics.registry import MEANING, METRICS
 from textsim._scores.scorer import TextScorer
@@ -48,7 +49,7 @@ class Vocabulary(NamedTuple):
 class Sketches(NamedTuple):
     """One row for each text, but for the vocabulary."""
 
-    # Equal for texts of one *family*: those with the same words, but for case and punctuation.
+    # Equal for texts of one *family*: those with the same words, but for case, marks and spelling.
     keys: Array
     # Only texts of one kind can match.
     kinds: Array
@@ -154,7 +155,7 @@ def _heaviest(corpus: Corpus, weights: Array) -> tuple[Ragged, Array]:
 def _hashed(spellings: list[str]) -> csr_array:
     """Return a row for each word, in which each run of three characters adds 1 or -1 somewhere."""
     letters = character_rows([f" {spelling} " for spelling in spellings])
-    *_, hashes = ngram_hashes(letters.values, 3, 32)
+    (hashes,) = ngram_hashes(letters.values, [3], 32)
     owners = letters.owners()
     is_inside = owners[: len(hashes)] == owners[2:]
     owners, (columns, is_negative) = owners[2:][is_inside], np.divmod(hashes[is_inside], 2)
@@ -164,10 +165,18 @@ def _hashed(spellings: list[str]) -> csr_array:
 
 
 def _family_keys(corpus: Corpus) -> Array:
-    said = [
-        "" if w.is_mark else f"{w.form} {w.phrase.key if w.phrase else ''}\0"
-        for w in corpus.table.words
-    ]
-    rows = corpus.tokens.with_values(np.array(said, dtype=object)[corpus.tokens.values]).tolist()
-    keys = (hash("".join(row) or text) for row, text in zip(rows, corpus.texts, strict=True))
-    return np.fromiter(keys, np.int64, len(rows))
+    table, tokens, fold = corpus.table, corpus.tokens, corpus.table.definitions.fold
+    said = np.array(["" if w.is_mark else f"{fold(w.form)}\0" for w in table.words], dtype=object)
+    said[list(table.phrases)] = [f"{phrase.key}\0" for phrase in table.phrases.values()]
+    in_phrase = np.zeros(len(table), dtype=bool)
+    in_phrase[list(table.phrases)] = True
+    places = np.flatnonzero(~table.is_mark[tokens.values])
+    words, owners = tokens.values[places], tokens.owners()[places]
+    # The words of one phrase count once.
+    follows = np.flatnonzero(in_phrase[words[1:]] & (np.diff(owners) == 0)) + 1
+    repeats = follows[said[words[follows]] == said[words[follows - 1]]]
+    rows = Ragged.from_owners(
+        said[np.delete(words, repeats)], np.delete(owners, repeats), len(tokens)
+    )
+    wordings = zip(map("".join, rows.tolist()), corpus.texts, strict=True)
+    return np.fromiter((hash(wording or text) for wording, text in wordings), np.int64, len(rows))
