@@ -1,10 +1,13 @@
-"""The corpora that only the benchmarks read, from the folder in TEXTSIM_DATA."""
+"""The corpora that only the benchmarks read, from the folders in TEXTSIM_DATA and NLTK_DATA."""
 
+import json
 import os
+import random
 import re
 from pathlib import Path
 
 import numpy as np
+from measuring import run_python
 
 
 def load_products(name, *splits):
@@ -17,3 +20,12 @@ def load_products(name, *splits):
     ]
     X = [tuple(" ".join(re.sub(r"COL \S+ VAL", "", r).split()) for r in line[:2]) for line in lines]
     return X, np.array([int(line[2]) for line in lines])
+
+
+def glosses(count):
+    """Return distinct WordNet definitions. Another process reads them, to keep this one small."""
+    code = (
+        "import json; from nltk.corpus import wordnet; "
+        "print(json.dumps(sorted({s.definition() for s in wordnet.all_synsets()})))"
+    )
+    return random.Random(0).sample(json.loads(run_python("-c", code)[0]), count)

@@ -7,27 +7,16 @@ import csv
 import json
 import os
 import random
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from corpora import glosses
 from measuring import run_python, timed
 
 import textsim
 from textsim._base.cache import clear_caches
-
-
-def glosses(folder, count):
-    """Return distinct WordNet definitions. Another process reads them, to keep this one small."""
-    path = folder / "glosses.json"
-    code = (
-        "import json, sys; from nltk.corpus import wordnet; "
-        "json.dump(sorted({s.definition() for s in wordnet.all_synsets()}), open(sys.argv[1], 'w'))"
-    )
-    run_python("-c", code, path)
-    return random.Random(0).sample(json.loads(path.read_bytes()), count)
 
 
 def search(folder):
@@ -68,7 +57,7 @@ def report(name, total, transform, fits):
 
 
 def predict(folder):
-    texts, rng = glosses(folder, 100_000), random.Random(0)
+    texts, rng = glosses(100_000), random.Random(0)
     for size in (100_000, 1_000_000):
         with (folder / "pairs.csv").open("w", newline="", encoding="utf-8") as stream:
             writer = csv.writer(stream)
@@ -80,45 +69,6 @@ def predict(folder):
         arguments = ("predict", "paraphrase", folder / "pairs.csv", "-o", folder / "out.csv")
         _, seconds, peak = run_python("-m", "textsim", *arguments)
         print(f"textsim predict, {size:,} pairs: {seconds:.0f} s, {peak:.0f} MB")
-
-
-def recall(found, exact, top_k=5):
-    """Return the share of each row's best scores that were found. An equal score is as good."""
-    cutoffs = np.sort(exact, axis=1)[:, -top_k]
-    hits = np.bincount([i for i, score in found if score >= cutoffs[i]], minlength=len(exact))
-    return np.minimum(hits, top_k).mean() / top_k
-
-
-def duplicates(folder):
-    texts = glosses(folder, 100_200)
-    pool, new = texts[:100_000], texts[100_000:]
-    (folder / "pool.json").write_text(json.dumps(pool))
-    code = (
-        "import json, sys, textsim; found = textsim.find_duplicates(json.load(open(sys.argv[1]))); "
-        "print(json.dumps([(a, s) for i, j, s in found for a in (i, j) if a < 200]))"
-    )
-    output, seconds, peak = run_python("-c", code, folder / "pool.json")
-    print(f"find_duplicates, 100,000 texts: {seconds:.0f} s, {peak:.0f} MB", flush=True)
-    exact = textsim.similarity_matrix(pool[:200], pool)
-    np.fill_diagonal(exact, 0)
-    found = json.loads(output)
-    print(
-        f"Recall for 200 of them: {recall(found, exact):.1%} of the best five, "
-        f"{recall(found, exact, 1):.1%} of the best"
-    )
-
-    exact = textsim.similarity_matrix(pool[:2000])
-    np.fill_diagonal(exact, 0)
-    found = [(a, score) for i, j, score in textsim.find_duplicates(pool[:2000]) for a in (i, j)]
-    print(f"Recall in a pool of 2,000: {recall(found, exact):.1%} of the best five")
-
-    clear_caches()
-    index, seconds = timed(textsim.DuplicateIndex, pool)
-    waits = sorted(1000 * timed(index.query, [text])[1] for text in new)
-    print(
-        f"DuplicateIndex: built in {seconds:.1f} s; "
-        f"a query {statistics.median(waits):.0f} ms, 95% within {waits[190]:.0f} ms"
-    )
 
 
 def long(folder):
@@ -147,7 +97,7 @@ def long(folder):
 
 
 def fit(folder):
-    texts, rng = glosses(folder, 100_000), random.Random(0)
+    texts, rng = glosses(100_000), random.Random(0)
 
     def edited(text, changes):
         words = text.split()
@@ -196,7 +146,7 @@ def vectors(folder):
         print(f"400,000 by 300 (458 MB), {name}: {float(seconds):.2f} s, {peak:.0f} MB in all")
 
 
-PARTS = {part.__name__: part for part in (search, predict, duplicates, long, fit, words, vectors)}
+PARTS = {part.__name__: part for part in (search, predict, long, fit, words, vectors)}
 
 if __name__ == "__main__":
     if sys.argv[1:]:
