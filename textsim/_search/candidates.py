@@ -1,134 +1,99 @@
-"""Narrowing a pool to the few families worth an exact score.
+"""Narrowing a pool to the few families that are worth an exact score."""
 
-The nearest points, and the texts that share the most rare words, are aligned word by word with
-plain cosines.
-"""
-
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array, Ragged, cell_numbers, distinct, find, run_starts
-from textsim._search.sketches import UNIT, Sketches
+from textsim._base.arrays import Array
+from textsim._metrics.registry import MEANING, METRICS
+from textsim._scores.scorer import TextScorer
+from textsim._search import estimates
+from textsim._search.neighbours import Graph, scan
+from textsim._search.pool import View
+from textsim._search.scored import Scored
+from textsim._search.sketches import Sketches
 
-# A lemma in more texts than this finds too many to tell apart.
-_RARE = 100
-_CODE_LIFT = 0.4
-_CELLS_AT_ONCE = 2**12
-
-
-class Scored(NamedTuple):
-    """Pairs of a query and something that it was compared with."""
-
-    i: Array
-    j: Array
-    scores: Array
-
-    @classmethod
-    def joined(cls, parts: "list[Scored]") -> "Scored":
-        none = np.empty(0, dtype=np.intp)
-        return cls(*map(np.concatenate, zip((none, none, np.empty(0)), *parts, strict=True)))
-
-    def where(self, chosen: Array) -> "Scored":
-        return Scored(self.i[chosen], self.j[chosen], self.scores[chosen])
-
-    def best(self, count: int, ties: Array | None = None) -> "Scored":
-        """Keep the best of each query, in the order of the queries and then best first."""
-        ranks = self.ranks(ties)
-        kept = np.flatnonzero(ranks < count)
-        return self.where(kept[np.lexsort((ranks[kept], self.i[kept]))])
-
-    def ranks(self, ties: Array | None = None) -> Array:
-        """Return each pair's place among its query's: by score, then ``ties``, then ``j``."""
-        order = np.lexsort((self.j, *([] if ties is None else [-ties]), -self.scores, self.i))
-        starts = run_starts(self.i[order])
-        ranks = np.empty(len(order), dtype=np.intp)
-        ranks[order] = np.arange(len(order)) - starts.repeat(np.diff(starts, append=len(order)))
-        return ranks
+# Above a high threshold, a little rare weight in common says nothing that the points do not.
+_HIGH_THRESHOLD, _SHARED_IF_HIGH = 0.7, 0.2
+_MATCHES_SHARE = 0.38
+_QUERY_SHARES = {"mean": 0.5, "first": 1.0, "second": 0.0}
 
 
-def sharing_rare_words(
-    pool: Sketches, is_live: Array, queries: Sketches, first: float, least: float
-) -> Scored:
-    """Return the pairs whose shared rare words make up at least a share of their weight.
+class _Margins(NamedTuple):
+    """How far the stand-ins can be trusted. Chosen on glosses, questions and product titles."""
 
-    ``first`` is how much the query's weights count, against the other text's.
-    """
-    asked = queries.vocabulary.lemmas[queries.words.values]
-    lemmas = distinct(asked)
-    columns = find(lemmas, pool.vocabulary.lemmas)
-    by_word = np.bincount(pool.words.values, minlength=len(columns))
-    uses = np.bincount(columns + 1, by_word, minlength=len(lemmas) + 1)[1:]
-    # Removed texts do not count, but it is cheaper to leave them out of the few that may be rare.
-    may_be_rare = np.append(uses <= _RARE + np.count_nonzero(~is_live), False)
-    places = np.flatnonzero(may_be_rare[columns][pool.words.values])
-    owners = pool.words.starts.searchsorted(places, side="right") - 1
-    places, owners = places[is_live[owners]], owners[is_live[owners]]
-    columns = columns[pool.words.values[places]]
-    is_rare = np.bincount(columns, minlength=len(lemmas))[columns] <= _RARE
-    places, cells = places[is_rare], (columns[is_rare], owners[is_rare])
-    # Each lemma has two rows: one to meet the query's shares, and one with the pool's.
-    halves = np.append(np.full(len(places), first), (1 - first) * pool.shares[places])
-    rows = np.append(cells[0], cells[0] + len(lemmas))
-    theirs = csr_array((halves, (rows, np.tile(cells[1], 2))), (2 * len(lemmas), len(is_live)))
-    own = find(lemmas, asked)
-    ours = csr_array(
-        (
-            np.append(queries.shares, np.ones(len(own))),
-            (np.tile(queries.words.owners(), 2), np.append(own, own + len(lemmas))),
-        ),
-        (len(queries.words), 2 * len(lemmas)),
-    )
-    shared = (ours @ theirs).tocoo()
-    found = Scored(shared.row.astype(np.intp), shared.col.astype(np.intp), shared.data)
-    return found.where(found.scores >= least)
+    # How many of the nearest points are aligned, and how many above a high threshold.
+    n_nearest: int
+    n_nearest_if_high: int
+    # A score hardly ever closes more than these shares of the gap to 1: from the cosine of the
+    # two points, and from the estimate.
+    cosine_gain: float
+    gain: float
 
 
-def with_cosines(pool: Sketches, queries: Sketches, near: Scored, more: Scored) -> Scored:
-    """Add pairs to those that have the dot product of their points, and give all a cosine."""
-    known = np.sort(cell_numbers(near.i, near.j, len(pool.keys)))
-    wanted = distinct(cell_numbers(more.i, more.j, len(pool.keys)))
-    i, j = np.divmod(wanted[find(known, wanted) < 0], len(pool.keys))
-    products = np.empty(len(i), dtype=np.float32)
-    for start in range(0, len(i), _CELLS_AT_ONCE):
-        block = slice(start, start + _CELLS_AT_ONCE)
-        first, second = queries.points[i[block]], pool.points[j[block]]
-        products[block] = np.einsum("ij,ij->i", first, second, dtype=np.int32)
-    both = Scored.joined([near, Scored(i, j, products)])
-    cosines = both.scores / (queries.lengths[both.i] * pool.lengths[both.j])
-    return both._replace(scores=cosines).where(np.argsort(both.i, kind="stable"))
+_MEANING_MARGINS, _WORD_MARGINS = _Margins(32, 32, 0.4, 0.2), _Margins(128, 48, 0.6, 0.5)
 
 
-def aligned(pool: Sketches, queries: Sketches, pairs: Scored, first: float) -> tuple[Array, Array]:
-    """Return the mean best match of each pair's words, and whether they share a code.
+class Candidates:
+    """Finds the candidates of one search. An infinite estimate means that a pair must be scored."""
 
-    The pairs must be in the order of their queries.
-    """
-    owners, places = pool.words.locate(pairs.j)
-    theirs = Ragged.from_lengths(pool.words.values[places], pool.words.lengths[pairs.j])
-    lemmas, vectors = pool.vocabulary.lemmas[theirs.values], pool.vocabulary.vectors
-    ours, best, is_equal = np.zeros(len(theirs)), np.zeros(len(places)), np.zeros(len(places), bool)
-    bounds = np.append(theirs.starts, len(places))
-    for start, stop in pairwise([*run_starts(pairs.i).tolist(), len(theirs)]):
-        query, part = pairs.i[start], slice(bounds[start], bounds[stop])
-        own = queries.words[query]
-        cells = queries.vocabulary.vectors[own].astype(np.float32) @ (
-            vectors.take(theirs.values[part], axis=0).astype(np.float32).T
-        )
-        equal = queries.vocabulary.lemmas[own, None] == lemmas[part]
-        cells[equal] = UNIT**2
-        best[part], is_equal[part] = cells.max(axis=0), equal.any(axis=0)
-        maxima = np.maximum.reduceat(cells, theirs.starts[start:stop] - part.start, axis=1)
-        shares = queries.shares[queries.words.starts[query] :][: len(own)]
-        ours[start:stop] = np.einsum("w,wp->p", shares, np.maximum(maxima, 0), dtype=np.float64)
-    others = np.bincount(owners, np.maximum(best, 0) * pool.shares[places], len(theirs))
-    codes = np.bincount(owners, is_equal & pool.vocabulary.is_code[theirs.values], len(theirs))
-    return (first * ours + (1 - first) * others) / UNIT**2, codes > 0
+    def __init__(
+        self,
+        view: View,
+        graph: Graph | None,
+        scorer: TextScorer,
+        top_k: int,
+        threshold: float,
+    ) -> None:
+        self._pool, self._is_live, self._graph = view.sketches, view.firsts >= 0, graph
+        (self._metric,), self._first = scorer.metrics, _QUERY_SHARES[scorer.direction]
+        self._margins = _MEANING_MARGINS if self._metric.scores_whole_texts else _WORD_MARGINS
+        imitated = (MEANING, METRICS["hybrid"], METRICS["lexical"])
+        # Only estimates on the scale of the scores can rule a pair out, and cosines have no sides.
+        self._threshold = threshold if self._metric in imitated or self._metric.vectors else 0.0
+        self._cosine_threshold = self._threshold if scorer.direction == "mean" else 0.0
+        self._is_high = self._cosine_threshold >= _HIGH_THRESHOLD
+        nearest = self._margins.n_nearest_if_high if self._is_high else self._margins.n_nearest
+        self._count = max(nearest, 4 * top_k)
 
+    def every(self, queries: Sketches, own: Array) -> Scored:
+        live = np.flatnonzero(self._is_live)
+        return self._certain(queries, np.arange(len(own)).repeat(len(live)), np.tile(live, len(own)))
 
-def like_meaning(cosines: Array, matches: Array, shares_code: Array) -> Array:
-    mixed = 0.62 * cosines + 0.38 * matches
-    lifted: Array = mixed + (1 - mixed) * _CODE_LIFT * shares_code
-    return lifted
+    def likely(self, queries: Sketches, own: Array) -> Scored:
+        """``own`` gives each query's own family, or -1."""
+        pool, pairs = self._pool, self._near(queries)
+        is_possible = (queries.kinds[pairs.i] == pool.kinds[pairs.j]) & (pairs.j != own[pairs.i])
+        pairs = pairs.where(is_possible)
+        if self._cosine_threshold > (gain := self._margins.cosine_gain):
+            pairs = pairs.where(self._reach(queries, pairs, gain) >= self._cosine_threshold)
+        if self._metric is MEANING or not self._metric.scores_whole_texts:
+            matches = estimates.aligned(pool, queries, pairs, self._first)
+            share = _MATCHES_SHARE if self._metric is MEANING else 1.0
+            pairs = pairs._replace(scores=share * matches + (1 - share) * pairs.scores)
+        pairs = pairs.where(self._reach(queries, pairs, self._margins.gain) >= self._threshold)
+        i = np.flatnonzero(np.append(self._is_live, False)[own])
+        return Scored.joined([self._lifted(queries, pairs), self._certain(queries, i, own[i])])
+
+    def _near(self, queries: Sketches) -> Scored:
+        """Return the cosines with the nearest points, and with texts that share rare words."""
+        pool, is_live, count = self._pool, self._is_live, self._count
+        if self._graph is None:
+            near = scan(pool.points, is_live, queries.points, count)
+        else:
+            near = self._graph.search(is_live, queries.points, count)
+        least = self._is_high * _SHARED_IF_HIGH
+        sharing = estimates.sharing_rare_words(pool, is_live, queries, self._first, least)
+        return estimates.with_cosines(pool, queries, near, sharing.best(count // 3))
+
+    def _lifted(self, queries: Sketches, pairs: Scored) -> Scored:
+        if self._metric is MEANING:
+            return estimates.lifted_like_meaning(self._pool, queries, pairs)
+        return pairs
+
+    def _reach(self, queries: Sketches, pairs: Scored, gain: float) -> Array:
+        reach: Array = gain + (1 - gain) * np.maximum(self._lifted(queries, pairs).scores, 0)
+        return reach
+
+    def _certain(self, queries: Sketches, i: Array, j: Array) -> Scored:
+        return Scored(i, j, np.full(len(i), np.inf)).where(queries.kinds[i] == self._pool.kinds[j])

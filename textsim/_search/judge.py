@@ -1,13 +1,13 @@
 """The exact score of the pairs that a search has narrowed down to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from textsim._base.arrays import Array
+from textsim._base.arrays import Array, cell_numbers, distinct, find
 from textsim._base.labels import declared_positive
 from textsim._base.validation import Pair
 from textsim._classifiers.threshold import positive_index
@@ -16,6 +16,9 @@ from textsim._scores.rows import RowFunction, compute_rows
 from textsim._scores.scorer import TextScorer
 
 _PAIRS_AT_ONCE = 50_000
+
+# From the numbers of queries and of indexed texts to their scores.
+Score = Callable[[Array, Array], Array]
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,26 @@ class Judge:
         """Score pairs in which neither text has a claim to be the first."""
         scores = self(firsts, seconds)
         return scores if self.is_symmetric else np.maximum(scores, self(seconds, firsts))
+
+
+class ScoresWithin:
+    """Scores pairs within one pool, each once, whichever of its texts found the other."""
+
+    def __init__(self, texts: Array, judge: Judge) -> None:
+        self._texts, self._judge = texts, judge
+        self._keys, self._scores = np.empty(0, dtype=np.int64), np.empty(0)
+
+    def __call__(self, i: Array, j: Array) -> Array:
+        wanted = cell_numbers(np.minimum(i, j), np.maximum(i, j), len(self._texts))
+        new = distinct(wanted[(find(self._keys, wanted) < 0) & (i != j)])
+        firsts, seconds = np.divmod(new, max(len(self._texts), 1))
+        scores = self._judge.either_way(self._texts[firsts], self._texts[seconds])
+        places = self._keys.searchsorted(new)
+        self._keys = np.insert(self._keys, places, new)
+        self._scores = np.insert(self._scores, places, scores)
+        # A text with itself is the one pair that is not there.
+        known: Array = np.append(self._scores, 1.0)[find(self._keys, wanted)]
+        return known
 
 
 def _probabilities(model: Any, column: int, pairs: Sequence[Pair]) -> Array:

@@ -6,18 +6,17 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array
+from textsim._search.scored import Scored
 
-# With more points and more queries than these, building a graph takes less time than scanning.
-GRAPH_POINTS, GRAPH_QUERIES = 20_000, 1000
 _LEAST_EXPANSION = 64
 _CELLS_AT_ONCE, _POINTS_AT_ONCE = 2**24, 512
 
 
-def scan(points: Array, is_live: Array, queries: Array, count: int) -> tuple[Array, Array, Array]:
-    """Return each query's number, ``count`` times, its nearest live points and their products."""
+def scan(points: Array, is_live: Array, queries: Array, count: int) -> Scored:
+    """Return each query's nearest live points, with their products."""
     count = min(count, int(is_live.sum()))
     if not count:
-        return np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
+        return Scored.joined([])
     found = np.empty((len(queries), count), dtype=np.intp)
     products = np.empty(found.shape, dtype=np.float32)
     height = max(1, _CELLS_AT_ONCE // len(points))
@@ -31,7 +30,7 @@ def scan(points: Array, is_live: Array, queries: Array, count: int) -> tuple[Arr
         for query, row in enumerate(rows, top):
             found[query] = largest(row, count)
             products[query] = row[found[query]]
-    return np.arange(len(queries)).repeat(count), found.reshape(-1), products.reshape(-1)
+    return Scored(np.arange(len(queries)).repeat(count), found.reshape(-1), products.reshape(-1))
 
 
 def largest(values: Array, count: int) -> Array:
@@ -68,7 +67,7 @@ class Graph:
         with self._lock:
             return 0 if self._index is None else len(self._index)
 
-    def search(self, is_live: Array, queries: Array, count: int) -> tuple[Array, Array, Array]:
+    def search(self, is_live: Array, queries: Array, count: int) -> Scored:
         """Return what :func:`scan` would, nearly always."""
         # Removed points are still in the graph, and take up places.
         count = count * len(is_live) // int(is_live.sum())
@@ -81,4 +80,4 @@ class Graph:
         rows = found.keys[owners, places].astype(np.intp)
         # Another thread may have added points that this search must not see.
         kept = np.append(is_live, False)[np.minimum(rows, len(is_live))]
-        return owners[kept], rows[kept], 1 - found.distances[owners, places][kept]
+        return Scored(owners, rows, 1 - found.distances[owners, places]).where(kept)

@@ -9,31 +9,31 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
-from textsim._base.arrays import Array, Ragged, ratio
+from textsim._base.arrays import Array, Packing, Ragged, ratio, spans
 from textsim._lexicon.morphology import CARDINAL
 from textsim._measures.records import _code_in as code_in
 from textsim._measures.surface import character_rows
 from textsim._measures.tokens import ngram_hashes
 from textsim._metrics.cosine import Embedded, VectorSource
 from textsim._metrics.registry import MEANING, METRICS
+from textsim._scores.meaning import IDF_POWER, TELLING_CODE, how_english
 from textsim._scores.scorer import TextScorer
-from textsim._text.corpus import Corpus
+from textsim._text.corpus import Corpus, WordTable
 from textsim._text.idf import word_weights
-from textsim._text.words import Word, code_of
+from textsim._text.words import Word, codes_of
 from textsim._vectors.subwords import SubwordTable, shipped_subwords
 
 # The length of a word's vector.
 UNIT = 127
 _MAX_WORDS = 48
-_SPELLING_DIMENSIONS, _SPELLING_SHARE = 192, 0.3
-# The length of a subword vector already says how much its word counts.
-_SUBWORD_IDF_POWER = 0.3
+_SPELLING_DIMENSIONS, _SPELLING_SHARE, _HASH_BITS = 192, 0.3, 16
 # Under a mean of best matches, light words count for more than in a cosine, and short texts score
 # higher. So their weights are evened out, and long texts get shorter points.
 _EVENING_POWER, _LENGTH_POWER, _LONG = 0.5, -0.1, 12
-_TELLING_CODE = 5
+# Shops cut codes short, or add a colour, so estimates go by a code's first characters.
+_CODE_START = 5
 
 
 class Vocabulary(NamedTuple):
@@ -43,7 +43,8 @@ class Vocabulary(NamedTuple):
     names: Array
     lemmas: Array
     vectors: Array
-    is_code: Array
+    # A number for the start of a telling code, or 0.
+    codes: Array
 
 
 class Sketches(NamedTuple):
@@ -85,45 +86,47 @@ class Sketcher:
     def __call__(self, texts: Sequence[str]) -> Sketches:
         corpus, source = Corpus(texts, self.scorer.analyser), self._source
         table = corpus.table
-        weights = rarities = word_weights(self.scorer.idf, table) + 1e-9
-        vectors = np.zeros((len(table), 0))
-        if source is not None:
-            embedded = Embedded(table, source)
-            vectors = embedded.vectors
-            if isinstance(source, SubwordTable):
-                weights = (embedded.lengths + 1e-9) * rarities**_SUBWORD_IDF_POWER
-            else:
-                vectors = vectors * (table.classes < CARDINAL)[:, None]
-        vectors = _whole(vectors)
-        codes = list(map(code_in, table.words))
-        spellings = [code or _spelling(word) for code, word in zip(codes, table.words, strict=True)]
-        names = [(w.text, w.form, w.word_class, w.entry, w.phrase) for w in table.words]
-        vocabulary = Vocabulary(
-            np.fromiter(map(hash, names), np.int64, len(table)),
-            np.fromiter(map(code_of, spellings), np.int64, len(table)),
-            vectors,
-            np.fromiter(map(len, codes), np.intp, len(table)) >= _TELLING_CODE,
-        )
-
-        words, shares = _heaviest(corpus, weights)
-        bounds = np.append(words.starts, len(shares))
-
-        def summed(values: Array, rows: Array) -> Array:
-            by_word = csr_array((values, words.values, bounds), shape=(len(words), len(table)))
-            sums = by_word @ rows
-            return _unit(sums if isinstance(sums, np.ndarray) else sums.toarray())
-
-        by_vector, by_spelling, lengths = shares, rarities[words.values], np.full(len(words), UNIT)
-        if not isinstance(source, SubwordTable):
+        vocabulary, spellings = _vocabulary(table, source)
+        rarities = word_weights(self.scorer.idf, table) + 1e-9
+        if isinstance(source, SubwordTable):
+            importance = (table.once(Embedded, source).lengths + 1e-9) * rarities**IDF_POWER
+            words, shares = _heaviest(corpus, importance)
+            by_vector, by_spelling = shares, rarities[words.values]
+            lengths = np.full(len(words), float(UNIT))
+        else:
+            words, shares = _heaviest(corpus, rarities)
             by_vector = by_spelling = shares**_EVENING_POWER
             lengths = UNIT * np.clip(words.lengths, 1, _LONG) ** _LENGTH_POWER
-        halves = (
-            summed(by_vector, vectors.astype(np.float32)) * (1 - _SPELLING_SHARE) ** 0.5,
-            summed(by_spelling, _hashed(spellings)) * _SPELLING_SHARE**0.5,
-        )
+        bounds = np.append(words.starts, len(shares))
+
+        def summed(weights: Array, rows: Array, share: float) -> Array:
+            sums = csr_array((weights, words.values, bounds), (len(words), len(table))) @ rows
+            scaled: Array = _unit(sums.toarray() if issparse(sums) else sums) * share**0.5
+            return scaled
+
+        means = summed(by_vector, vocabulary.vectors.astype(np.float32), 1 - _SPELLING_SHARE)
+        runs = _Runs(spellings)
+        if self.scorer.metrics == (MEANING,) and (english := how_english(corpus)).min(initial=1) < 1:
+            # In another language only spelling counts, so a second hash takes the vector's place.
+            more = summed(by_spelling, runs.hashed(means.shape[1], 1), _SPELLING_SHARE)
+            english = english.astype(np.float32)[:, None]
+            means = english * means + (1 - english) * more
+        letters = summed(by_spelling, runs.hashed(_SPELLING_DIMENSIONS, 0), _SPELLING_SHARE)
+        points = _whole(np.hstack([means, letters]), lengths[:, None])
         kinds = self.kinds_of(corpus) if self.kinds_of else np.zeros(len(texts), np.int64)
-        points = _whole(np.hstack(halves), lengths[:, None])
         return Sketches(_family_keys(corpus), kinds, points, lengths, words, shares, vocabulary)
+
+
+def _vocabulary(table: WordTable, source: VectorSource | None) -> tuple[Vocabulary, list[str]]:
+    vectors = np.zeros((len(table), 0)) if source is None else table.once(Embedded, source).vectors
+    if not isinstance(source, SubwordTable):
+        vectors = vectors * (table.classes < CARDINAL)[:, None]
+    codes = list(map(code_in, table.words))
+    spellings = [code or _spelling(word) for code, word in zip(codes, table.words, strict=True)]
+    names = [hash((w.text, w.form, w.word_class, w.entry, w.phrase)) for w in table.words]
+    starts = codes_of([code[:_CODE_START] if len(code) >= TELLING_CODE else "" for code in codes])
+    vocabulary = Vocabulary(np.array(names, np.int64), codes_of(spellings), _whole(vectors), starts)
+    return vocabulary, spellings
 
 
 def _spelling(word: Word) -> str:
@@ -152,16 +155,21 @@ def _heaviest(corpus: Corpus, weights: Array) -> tuple[Ragged, Array]:
     return Ragged.from_owners(kept.values[order], owners, len(kept)), shares
 
 
-def _hashed(spellings: list[str]) -> csr_array:
-    """Return a row for each word, in which each run of three characters adds 1 or -1 somewhere."""
-    letters = character_rows([f" {spelling} " for spelling in spellings])
-    (hashes,) = ngram_hashes(letters.values, [3], 32)
-    owners = letters.owners()
-    is_inside = owners[: len(hashes)] == owners[2:]
-    owners, (columns, is_negative) = owners[2:][is_inside], np.divmod(hashes[is_inside], 2)
-    values = (1 - 2 * is_negative) / np.sqrt(letters.lengths[owners] - 2)
-    shape = len(spellings), _SPELLING_DIMENSIONS
-    return csr_array((values, (owners, columns % _SPELLING_DIMENSIONS)), shape=shape)
+class _Runs:
+    """The runs of three characters in each word."""
+
+    def __init__(self, spellings: list[str]) -> None:
+        letters = character_rows([f" {spelling} " for spelling in spellings])
+        (hashes,) = ngram_hashes(letters.values, [3], 2 * _HASH_BITS)
+        self._sizes = letters.lengths - 2
+        self._owners, places = spans(letters.starts, self._sizes)
+        self._halves = Packing(_HASH_BITS).unpack(hashes[places])
+
+    def hashed(self, width: int, half: int) -> csr_array:
+        """Return a row for each word, in which each run adds to or takes from one column."""
+        columns, is_negative = np.divmod(self._halves[half], 2)
+        values = (1 - 2 * is_negative) / np.sqrt(self._sizes[self._owners])
+        return csr_array((values, (self._owners, columns % width)), (len(self._sizes), width))
 
 
 def _family_keys(corpus: Corpus) -> Array:
