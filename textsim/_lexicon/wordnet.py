@@ -183,7 +183,7 @@ class WordNet(Memo):
         """Return 1 for direct antonyms, 0.5 for indirect ones and 0 for other pairs of lemmas."""
         keys, grades = self.arrays["antonym_keys"], self.arrays["antonym_grades"]
         # Few lemmas have an antonym, and sieving is cheaper than searching.
-        chosen = np.flatnonzero(self._has_antonym[left_lemmas] & self._has_antonym[right_lemmas])
+        chosen = np.flatnonzero(self.has_antonym[left_lemmas] & self.has_antonym[right_lemmas])
         left, right = left_lemmas[chosen], right_lemmas[chosen]
         wanted = cell_numbers(np.minimum(left, right), np.maximum(left, right), len(self.lemmas))
         found = find(keys, wanted)
@@ -192,7 +192,8 @@ class WordNet(Memo):
         return antonymy
 
     @lazy
-    def _has_antonym(self) -> Array:
+    def has_antonym(self) -> Array:
+        """A mark for each lemma, then one for a word that is none."""
         marks = np.zeros(len(self.lemmas) + 1, dtype=bool)
         marks[np.concatenate(np.divmod(self.arrays["antonym_keys"], len(self.lemmas)))] = True
         return marks

@@ -1,5 +1,6 @@
 """Matching the words of many text pairs at once, in bounded memory."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -13,25 +14,29 @@ from textsim._base.arrays import (
     cell_numbers,
     group_max,
     number_distinct,
+    products,
     ranges,
     ratio,
     run_lengths,
     run_starts,
     slices_within,
     sort_into_runs,
+    spans,
 )
 from textsim._base.cache import Memo, lazy
 from textsim._base.validation import Pair
 from textsim._lexicon.morphology import VERB
+from textsim._metrics.cosine import Embedded
 from textsim._metrics.pairs import WordPairs
-from textsim._metrics.registry import NOTHING, WITHIN_CLASS, Metric
+from textsim._metrics.registry import ACROSS_CLASSES, NOTHING, WITHIN_CLASS, Metric
 from textsim._metrics.words import comparable, kinds_within
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import Corpus, by_entry
 from textsim._text.idf import Idf, word_weights
 
 _CELLS_AT_ONCE = 150_000
-_TOKENS_AT_ONCE = 50_000
+_TOKENS_AT_ONCE = 40_000
+_LARGEST_TILE, _VECTORS_AT_ONCE = 64, 512
 
 
 class PairBatch(Memo):
@@ -138,19 +143,48 @@ class PairBatch(Memo):
         ):
             yield first, nodes.take(places)
 
+    def open_cells(self, kinds: Array) -> Iterator[tuple[Array, Array]]:
+        """Yield the cells of two words of one kind, unless both have an equal or it is -1."""
+        kinds = kinds[self.words]
+        nodes = (kinds >= 0).nonzero()[0]
+        return self._meetings(nodes, kinds[nodes], self.has_equal[nodes])
+
     def best_scores(self, metrics: Sequence[Metric]) -> Array:
         """Return each node's best score against the other text, one row a metric."""
-        best = np.zeros((len(metrics), len(self.words)))
-        for reach in {metric.reach for metric in metrics} - {NOTHING}:
-            kinds = self.table.once(kinds_within, reach)[self.words]
-            nodes = (kinds >= 0).nonzero()[0]
-            # Where both words have an equal, no score can improve on either.
-            for block in self._meetings(nodes, kinds[nodes], self.has_equal[nodes]):
+        best, by_reach = np.zeros((len(metrics), len(self.words))), defaultdict(list)
+        for row, metric in zip(best, metrics, strict=True):
+            if metric.vectors is not None:
+                row[:] = self._best_cosines(self.table.once(Embedded, metric.vectors))
+            elif metric.reach != NOTHING:
+                by_reach[metric.reach].append((row, metric))
+        for reach, rows in by_reach.items():
+            for block in self.open_cells(self.table.once(kinds_within, reach)):
                 compared = _Compared(self, *block, reach)
-                for row, metric in zip(best, metrics, strict=True):
-                    if metric.reach == reach:
-                        compared.scored(metric).improve(row)
+                for row, metric in rows:
+                    compared.scored(metric).improve(row)
         return np.maximum(best, self.has_equal)
+
+    def _best_cosines(self, embedded: Embedded) -> Array:
+        """Cut each text into tiles of one size, so that matrix products score all the cells."""
+        is_compared = (self.table.once(kinds_within, ACROSS_CLASSES) >= 0) & (embedded.squares > 0)
+        nodes = is_compared[self.words].nonzero()[0]
+        texts = Ragged.from_owners(nodes, self.sides[nodes], 2 * self.n_pairs)
+        size = min(int(1.25 * len(nodes) / max(len(texts), 1)) + 1, _LARGEST_TILE)
+        n_tiles = -(-texts.lengths // size)
+        owners, numbers = spans(np.zeros_like(n_tiles), n_tiles)
+        # A text's last word fills up its last tile.
+        places = np.minimum(
+            size * numbers[:, None] + np.arange(size), texts.lengths[owners, None] - 1
+        )
+        tiles, starts = nodes[texts.starts[owners, None] + places], n_tiles.cumsum() - n_tiles
+        _, firsts, seconds = products(starts[::2], n_tiles[::2], starts[1::2], n_tiles[1::2])
+        best, step = np.zeros(len(self.words)), _VECTORS_AT_ONCE // size
+        for start in range(0, len(firsts), step):
+            first, second = (tiles[rows[start : start + step]] for rows in (firsts, seconds))
+            cosines = embedded.cosines_between(self.words[first], self.words[second])
+            np.maximum.at(best, first.reshape(-1), cosines.max(axis=2).reshape(-1))
+            np.maximum.at(best, second.reshape(-1), cosines.max(axis=1).reshape(-1))
+        return np.minimum(best, 1.0, out=best)
 
 
 def _blocks(firsts: Array, starts: Array, lengths: Array) -> Iterator[tuple[Array, Array]]:

@@ -51,6 +51,13 @@ class Embedded:
         """A row for each word."""
         return self.matrix.take(self.rows, axis=0)
 
+    def cosines_between(self, left: Array, right: Array) -> Array:
+        """Return a matrix of cosines for each row of words and the same row of others."""
+        firsts, seconds = (self.matrix.take(self.rows[words], axis=0) for words in (left, right))
+        norms = self.squares[left][:, :, None] * self.squares[right][:, None, :]
+        cosines: Array = firsts @ seconds.transpose(0, 2, 1) / np.sqrt(norms, out=norms)
+        return cosines
+
 
 def _of_one_length(source: SubwordTable, pieces: Ragged) -> tuple[Array, Array]:
     matrix, lengths = np.empty((len(pieces), source.dimension), np.float32), np.empty(len(pieces))

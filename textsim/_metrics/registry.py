@@ -39,7 +39,7 @@ class Metric:
     raw: Callable[[WordPairs], Array]
     reach: int
     key: Hashable | None
-    # The user's vectors behind it, if there are any.
+    # The user's vectors, if it is their cosine.
     vectors: WordVectors | SubwordTable | None = None
     # Whether texts get a score of their own, not the mean of their words' best matches.
     scores_whole_texts: bool = False

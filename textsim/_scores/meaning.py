@@ -11,14 +11,11 @@ from scipy.sparse import csr_array
 
 from textsim._base.arrays import (
     Array,
-    Packing,
-    Ragged,
     group_max,
     ranges,
     rank_distinct,
     ratio,
     row_cosines,
-    run_starts,
 )
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
@@ -28,7 +25,8 @@ from textsim._measures.surface import character_rows
 from textsim._measures.tokens import Tokens, ngram_hashes
 from textsim._metrics.cosine import SUBWORD_LENGTH, Embedded
 from textsim._metrics.hybrid import antonymy
-from textsim._metrics.registry import ACROSS_CLASSES, Metric, subword_metric
+from textsim._metrics.pairs import WordPairs
+from textsim._metrics.registry import Metric, subword_metric
 from textsim._text.corpus import WordTable
 from textsim._text.idf import Idf, word_weights
 from textsim._vectors.subwords import SubwordTable, shipped_subwords
@@ -59,8 +57,6 @@ _COSTS_AND_CEILINGS = {
 }
 _CEILING_POWER = 12
 _PAIRS_AT_ONCE = 128
-_PAIR_RUN_SIDE, _CELL_AND_WEIGHT = Packing(28, 1), Packing(8)
-_ANTONYMS = Metric("antonyms", antonymy, ACROSS_CLASSES, None)
 
 
 class Step(NamedTuple):
@@ -115,7 +111,7 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     rarities, emphasis = table.once(_rarities, idf)
     english = _how_english(batch, subwords)[:, None]
 
-    (best, opposed), equal = batch.best_scores([metric, _ANTONYMS]), batch.has_equal
+    (best,), equal = batch.best_scores([metric]), batch.has_equal
     node_shares = english[batch.sides // 2, 0]
     # The table has learned how much each English word counts: it is the length of its vector.
     importance = (embedded.lengths * emphasis)[batch.words] * batch.counts
@@ -144,7 +140,7 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     scores = scores + (1 - scores) * _CODE_LIFT * has_code[:, None]
     steps.append(Step("shared code", has_code, scores))
 
-    for name, places in differences(batch, (opposed > 0) & ~equal).items():
+    for name, places in differences(batch, _has_opposite(batch) & ~equal).items():
         found = tokens.occurs(places)
         if len(places):
             cost, ceiling = _COSTS_AND_CEILINGS[name]
@@ -156,6 +152,15 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     is_same = _read_the_same(batch)
     scores = np.where(is_same[:, None], 1.0, scores)
     return WholeScore([*steps, Step("same wording", is_same, scores)], metric, weights)
+
+
+def _has_opposite(batch: PairBatch) -> Array:
+    table, marks = batch.table, np.zeros(len(batch.words), dtype=bool)
+    can_be_opposed = (table.classes < CARDINAL) & table.wordnet.has_antonym[table.lemma_ids]
+    for first, second in batch.open_cells(np.where(can_be_opposed, 0, -1)):
+        opposed = antonymy(WordPairs(table, batch.words[first], batch.words[second])) > 0
+        marks[first[opposed]] = marks[second[opposed]] = True
+    return marks
 
 
 def _unmatched_costs(batch: PairBatch, best: Array) -> Array:
@@ -218,33 +223,35 @@ def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Arr
     return np.maximum(cosines, 0, out=cosines)
 
 
-def _character_runs(table: WordTable) -> Ragged:
-    """Number the runs of three characters in each distinct lemma."""
+def _character_runs(table: WordTable) -> tuple[csr_array, Array]:
+    """Return a matrix of distinct lemmas by runs of three characters, and each one's number."""
     letters = character_rows([f" {lemma} " for lemma in table.distinct_lemmas[0]])
-    (hashes,) = ngram_hashes(letters.values, [3], 40)
-    _, runs = rank_distinct(hashes[ranges(letters.starts, letters.lengths - 2)])
-    return Ragged.from_lengths(runs, letters.lengths - 2)
+    (hashes,), n_runs = ngram_hashes(letters.values, [3], 40), letters.lengths - 2
+    runs, columns = rank_distinct(hashes[ranges(letters.starts, n_runs)])
+    bounds = np.concatenate([[0], n_runs.cumsum()])
+    return csr_array((np.ones(len(columns)), columns, bounds), (len(letters), len(runs))), n_runs
 
 
 def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
     """Compare runs of three characters. Each distinct word shares its weight out among its own."""
-    tokens, table = batch.once(Tokens), batch.table
+    tokens, (by_lemma, n_runs) = batch.once(Tokens), batch.table.once(_character_runs)
     uses = tokens.distinct[tokens.is_word[tokens.distinct]]
     words, sides = tokens.all.values[uses], tokens.sides[uses]
-    runs = table.once(_character_runs).take(table.distinct_lemmas[1][words])
-    weights = rarities[words] / np.sqrt(np.maximum(runs.lengths, 1))
-    weights = _whole_weights(weights, sides, len(tokens.all)).astype(np.int64)
-    cells = _PAIR_RUN_SIDE.pack(sides >> 1, 0, sides & 1).repeat(runs.lengths)
-    cells |= _PAIR_RUN_SIDE.pack(0, runs.values, 0)
-    keys = np.sort(_CELL_AND_WEIGHT.pack(cells, weights.repeat(runs.lengths)))
-    cells, weights = _CELL_AND_WEIGHT.unpack(keys)
-    starts = run_starts(cells)
-    cells, sums = cells[starts], np.add.reduceat(weights, starts)
-    pairs, _, halves = _PAIR_RUN_SIDE.unpack(cells)
-    squares = np.bincount(2 * pairs + halves, sums * sums, len(tokens.all))
-    both = (cells[:-1] ^ cells[1:] == 1).nonzero()[0]
-    dots = np.bincount(pairs[both], sums[both] * sums[both + 1], batch.n_pairs)
-    return ratio(dots, np.sqrt(squares[::2] * squares[1::2]))
+    lemmas, n_sides = batch.table.distinct_lemmas[1][words], len(tokens.all)
+    weights = rarities[words] / np.sqrt(np.maximum(n_runs[lemmas], 1))
+    weights = _whole_weights(weights, sides, n_sides)
+    bounds = sides.searchsorted(np.arange(n_sides + 1))
+    own = csr_array((weights, lemmas, bounds), (n_sides, len(n_runs))) @ by_lemma
+    # A row that holds both texts' words gives their sum, whose square holds their product.
+    both = csr_array((weights, lemmas, bounds[::2].copy()), (batch.n_pairs, len(n_runs))) @ by_lemma
+    first, second = _squared_lengths(own).reshape(-1, 2).T
+    return ratio((_squared_lengths(both) - first - second) / 2, np.sqrt(first * second))
+
+
+def _squared_lengths(rows: csr_array) -> Array:
+    squares, is_filled = np.zeros(rows.shape[0]), rows.indptr[1:] > rows.indptr[:-1]
+    squares[is_filled] = np.add.reduceat(rows.data**2, rows.indptr[:-1][is_filled])
+    return squares
 
 
 def _rest_equal(batch: PairBatch, places: Array, equal: Array) -> Array:
