@@ -6,7 +6,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from textsim._base.arrays import Array, Packing, distinct, find, group_max, rank_distinct, ratio
+from textsim._base.arrays import (
+    Array,
+    Packing,
+    distinct,
+    find,
+    group_max,
+    ranges,
+    rank_distinct,
+    ratio,
+)
 from textsim._base.validation import Pair
 from textsim._measures.surface import Features, character_rows
 from textsim._measures.tokens import ngram_hashes
@@ -17,6 +26,8 @@ _RUN = 4
 _BITS = 32
 _PAIR_CODE_SIDE = Packing(_BITS, 1)
 _MAX_CODES = 200_000
+# So many that their arrays stay in the processor's cache.
+_CHARACTERS_AT_ONCE = 100_000
 
 
 class Items(NamedTuple):
@@ -90,11 +101,10 @@ def _runs(pairs: Sequence[Pair], analyser: Analyser) -> Items:
     """Return the runs of four characters, with marks and spaces left out."""
     letters = analyser.letters(list(chain.from_iterable(pairs)))
     rows = character_rows([f"  {text} " for text in letters])
-    sides = rows.owners()
-    (hashes,) = ngram_hashes(rows.values, [_RUN], _BITS)
-    sides = sides[: len(hashes)]
-    keys = _PAIR_CODE_SIDE.pack(sides >> 1, hashes, sides & 1)
-    keys = distinct(keys[sides == rows.owners()[_RUN - 1 :]])
+    (hashes,), sides = ngram_hashes(rows.values, [_RUN], _BITS), np.arange(len(rows))
+    n_runs = np.maximum(rows.lengths - _RUN + 1, 0)
+    keys = _PAIR_CODE_SIDE.pack(0, hashes.take(ranges(rows.starts, n_runs)), 0)
+    keys = distinct(keys | _PAIR_CODE_SIDE.pack(sides >> 1, 0, sides & 1).repeat(n_runs))
     is_shared = np.append(keys[:-1] ^ keys[1:] == 1, False)
     kept = ~np.roll(is_shared, 1)
     owners, codes, halves = _PAIR_CODE_SIDE.unpack(keys[kept])
@@ -121,4 +131,5 @@ def character_overlap(pairs: Sequence[Pair], analyser: Analyser, rarity: Rarity)
         )
         return ratio(both, np.sqrt(first * second))
 
-    return {"rare_character_overlap": np.concatenate([[], *map(cosines, chunks_of(pairs))])}
+    chunks = chunks_of(pairs, _CHARACTERS_AT_ONCE)
+    return {"rare_character_overlap": np.concatenate([[], *map(cosines, chunks)])}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, number_distinct, ratio, renumber
+from textsim._base.arrays import Array, Ragged, ratio, renumber
 from textsim._base.cache import lazy
 from textsim._lexicon.morphology import CARDINAL
 from textsim._metrics.pairs import WordPairs
@@ -33,9 +33,8 @@ class Embedded:
             lemmas, self.rows = table.distinct_lemmas
             self.matrix = builtin_vectors(table.definitions).vectors_of(lemmas, source)
         elif isinstance(source, SubwordTable):
-            spellings, self.rows = number_distinct(
-                [w.lemma if w.word_class == CARDINAL else w.form for w in table.words]
-            )
+            lemmas, forms, _ = table.identities
+            spellings, self.rows = table.spelt(np.where(table.classes == CARDINAL, lemmas, forms))
             pieces = source.pieces(spellings)
             self.matrix, lengths = _of_one_length(source, pieces)
             # The length that each vector had, before all were given the same.

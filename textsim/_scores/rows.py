@@ -23,10 +23,10 @@ def weigh_rows(found: dict[Pair, bytes]) -> int:
 _rows: Cache[Pair, bytes] = Cache(weigh_rows)
 
 
-def chunks_of(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
+def chunks_of(pairs: Sequence[Pair], characters: int | None = None) -> list[Sequence[Pair]]:
     """Cut pairs into runs that are long enough to be fast and short enough to be light."""
     sizes = np.array([len(first) + len(second) + 100 for first, second in pairs])
-    return [pairs[chunk] for chunk in slices_within(sizes, _CHARACTERS_AT_ONCE)]
+    return [pairs[chunk] for chunk in slices_within(sizes, characters or _CHARACTERS_AT_ONCE)]
 
 
 def cache_key(*parts: Hashable | None) -> Hashable | None:

@@ -116,8 +116,12 @@ class WordTable(Memo):
     @lazy
     def distinct_lemmas(self) -> tuple[list[str], Array]:
         """Each lemma once, and each word's place among them."""
-        numbers, rows = renumber(self.once(WordTable._numbered, "lemma"), len(self._numbers))
-        return list(map(list(self._numbers).__getitem__, numbers.tolist())), rows
+        return self.spelt(self.once(WordTable._numbered, "lemma"))
+
+    def spelt(self, identities: Array) -> tuple[list[str], Array]:
+        """Return the strings that some identities stand for, once each, and their places."""
+        numbers, places = renumber(identities, len(self._numbers))
+        return list(map(list(self._numbers).__getitem__, numbers.tolist())), places
 
     @lazy
     def is_mark(self) -> Array:
