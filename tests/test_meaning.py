@@ -10,6 +10,10 @@ from varied_texts import varied_pairs
 
 import textsim
 from textsim._base.cache import clear_caches
+from textsim._features import rarity
+from textsim._measures import alignment, differences
+from textsim._measures.reversals import Edits
+from textsim._measures.tokens import Tokens
 from textsim._text.analysis import Analyser
 from textsim.datasets import load_stsb
 from textsim.evaluation import evaluate_ratings
@@ -38,6 +42,40 @@ def test_it_is_symmetric_bounded_and_alone(idf):
     clear_caches()
     np.testing.assert_array_equal(scorer.transform([pair[::-1] for pair in pairs])[:, 0], scores)
     assert [meaning(*pair, idf=idf) for pair in pairs[::7]] == scores[::7].tolist()
+
+
+def test_a_batch_in_parts_and_beside_a_long_text_keeps_its_scores(monkeypatch):
+    pairs = varied_pairs()[::10]
+    scorer = textsim.SemanticSimilarity("meaning", idf="builtin")
+    features = textsim.PairFeatures().fit(pairs[:20])
+    expected = scorer.transform(pairs), features.transform(pairs)
+    clear_caches()
+    monkeypatch.setattr(alignment, "_TOKENS_AT_ONCE", 1000)
+    monkeypatch.setattr(rarity, "_CHARACTERS_AT_ONCE", 1000)
+    # Its sums are too large for single precision.
+    long = [("a dog " * 200, "a cat")]
+    np.testing.assert_array_equal(scorer.transform(long + pairs)[1:], expected[0])
+    np.testing.assert_array_equal(features.transform(long + pairs)[1:], expected[1])
+
+
+def test_each_token_has_its_first_equal_as_its_partner():
+    tokens = Tokens(alignment.PairBatch.of(varied_pairs()[::10], Analyser.of()))
+    uses, firsts = list(zip(tokens.sides.tolist(), tokens.lemmas.tolist(), strict=True)), {}
+    for place, use in enumerate(uses):
+        firsts.setdefault(use, place)
+    assert tokens.distinct.tolist() == list(firsts.values())
+    assert tokens.partners.tolist() == [firsts.get((side ^ 1, code), -1) for side, code in uses]
+
+
+def test_edits_are_skipped_only_where_they_show_no_swap(monkeypatch):
+    rng = random.Random(0)
+    shuffled = [
+        (t, " ".join(rng.sample(t.split(), len(t.split())))) for t in random_texts(500, 0, 6)
+    ]
+    batch = alignment.PairBatch.of(varied_pairs() + shuffled, Analyser.of())
+    swapped = differences._swapped(batch)
+    monkeypatch.setattr(differences, "Edits", lambda batch, pairs: Edits(batch))
+    assert swapped.tolist() == differences._swapped(batch).tolist() != []
 
 
 def test_only_texts_that_read_the_same_score_one():

@@ -65,6 +65,13 @@ def test_the_shipped_table_equals_a_naive_sum():
         np.testing.assert_allclose(vector, total / np.linalg.norm(total), atol=1e-7)
 
 
+def test_the_shipped_table_cuts_words_as_its_tokeniser_does():
+    table, rng = subwords_of(SentenceVectors()), random.Random(0)
+    parts = [*"aeqzX09 #[]'.-_é語ßİ🙂\0\x7f\u200b\u0301", "un", "believ", "ing", "[PAD]", "x" * 50]
+    texts = ["".join(rng.choices(parts, k=rng.randint(0, 8))) for _ in range(5000)]
+    assert table.pieces(texts).tolist() == [table.tokeniser.encode(text).ids for text in texts]
+
+
 def test_vectors_have_length_one_and_ignore_their_batch():
     texts, vectors = ODD_TEXTS + random_texts(30), SentenceVectors()
     together = vectors.transform(texts)

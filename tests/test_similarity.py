@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 from helpers import ODD_TEXTS, random_pairs, random_texts
+from rapidfuzz.distance import OSA
 from varied_texts import varied_pairs
 
 import textsim
@@ -12,9 +13,11 @@ from textsim._lexicon.handle import builtin_wordnet
 from textsim._lexicon.morphology import CARDINAL, OTHER, VERB
 from textsim._measures import alignment
 from textsim._metrics.pairs import WordPairs
-from textsim._metrics.registry import ACROSS_CLASSES, METRICS
+from textsim._metrics.registry import ACROSS_CLASSES, METRICS, check_metric
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import WordTable
+from textsim._text.versions import NEWEST
+from textsim._vectors import builtin
 
 TAXONOMY = ["path", "lch", "wup", "res", "lin", "jcn", "lesk"]
 every_metric = pytest.mark.parametrize("metric", METRICS)
@@ -156,6 +159,32 @@ def test_text_scores_equal_a_naive_loop(metric, monkeypatch):
         pairs
     )
     np.testing.assert_allclose(scores, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("largest_tile", [1, 3, 64])
+def test_equals_and_best_cosines_are_those_of_all_cells(largest_tile, monkeypatch):
+    monkeypatch.setattr(alignment, "_LARGEST_TILE", largest_tile)
+    monkeypatch.setattr(alignment, "_TOKENS_AT_ONCE", 500)
+    batch = alignment.PairBatch.of(random_pairs(50) + varied_pairs()[::5], Analyser.of())
+    own = textsim.WordVectors(["dog", "car", "big"], [[1, 2], [2, 1], [-1, 0]])
+    for metric in map(check_metric, ["lexical", own, textsim.SentenceVectors()]):
+        expected = np.zeros(len(batch.words))
+        for cells in batch.cells():
+            cells.matches(metric).improve(expected)
+        np.testing.assert_array_equal(batch.best_scores([metric])[0], expected)
+
+
+def test_corrections_are_the_likeliest_of_all_common_words():
+    vectors, rng = builtin.builtin_vectors(NEWEST), random.Random(0)
+    common = list(filter(str.isalpha, vectors.words[: builtin._COMMON_WORDS]))
+    for word in rng.sample([word for word in common if len(word) > 5 and word.isascii()], 100):
+        at = rng.randrange(len(word) - 1)
+        start, one, other, end = word[:at], word[at], word[at + 1], word[at + 2 :]
+        for middle in (other + one, one, one + "e", one + other + "e"):
+            typed = start + middle + end
+            near = [w for w in common if w[0] == typed[0] and OSA.distance(w, typed) <= 1]
+            slips = sorted((builtin._slip(typed, w), vectors.rows[w]) for w in near)
+            assert vectors._corrected(typed) == [row for _, row in slips[:1]]
 
 
 @every_metric

@@ -1,18 +1,24 @@
 import random
+import re
 import sys
 import unicodedata
+import zlib
 
 import numpy as np
 import pytest
-from helpers import ROOT
+from helpers import ODD_TEXTS, ROOT
+from varied_texts import varied_pairs
 
 import textsim
 from textsim._base.arrays import number_rows
+from textsim._base.artefacts import read_arrays, shipped_path
+from textsim._lexicon.handle import builtin_wordnet
+from textsim._text import tagger
 from textsim._text.analysis import Analyser
 from textsim._text.tagger import TAGS, tag_numbers
-from textsim._text.tokens import plain_form, tokenise
+from textsim._text.tokens import plain_form, split_by_pattern, tokenise
 from textsim._text.versions import NEWEST, VERSION_1
-from textsim._text.words import class_of_tag
+from textsim._text.words import class_of_tag, words_in_text
 
 
 def tokenize(text, definitions=NEWEST):
@@ -45,6 +51,19 @@ def test_every_letter_is_part_of_its_word():
     for letter in map(chr, range(0x2000)):
         if letter.isalpha() and unicodedata.is_normalized("NFKC", letter) and letter != "ʼ":
             assert tokenize(f"a{letter}b.") == [f"a{letter}b", "."]
+
+
+@pytest.mark.parametrize("definitions", [VERSION_1, NEWEST], ids=repr)
+def test_plain_chunks_are_split_as_the_pattern_would(definitions):
+    rng = random.Random(0)
+    parts = [
+        *"\"($.,;:?!)'-%aAsx05é",
+        *["'s", "'S", "000", "12", "1,200", "dog", "Mr", "etc", "cant", "Im", "cannot", "kg"],
+    ]
+    chunks = ["".join(rng.choices(parts, k=rng.randint(1, 5))) for _ in range(30_000)]
+    tokens, rows, _ = tokenise(chunks, definitions)
+    for chunk, row in zip(chunks, rows.tolist(), strict=True):
+        assert [tokens[number] for number in row] == split_by_pattern(chunk, definitions)
 
 
 def test_no_character_is_lost():
@@ -88,6 +107,80 @@ def test_lemmas_stay_within_the_class():
 def test_tags_do_not_depend_on_the_batch(data):
     texts = [tokenize(first) for first, _ in data[0]] + [[]]
     assert tag_batch(texts) == [tag for text in texts for tag in tag_batch([text])]
+
+
+def naive_traits(token):
+    wordnet, token = builtin_wordnet(), NEWEST.fold(token)
+    form, shape = plain_form(token, NEWEST), token
+    for letters, sign in (("[A-Z]", "X"), ("[a-z]", "x"), ("[0-9]", "9")):
+        shape = re.sub(letters, sign, shape)
+    shape = re.sub(r"(.)\1+", r"\1\1", shape)[:6]
+    readings, counts = wordnet.readings(form), wordnet.entry_counts
+    classes = " ".join(
+        str(entry % 4)
+        + form[-1] * (wordnet.lemma_of(entry) != form)
+        + "!" * (counts[entry] * 8 >= counts[readings[0]])
+        for entry in readings[:3]
+    )
+    is_small = (len(form) <= 4 and shape[:1] != "9") or form in [
+        "would",
+        "could",
+        "should",
+        "their",
+    ]
+    kind = form if is_small else classes + shape[:1]
+    values = (form, form[-1:], form[-2:], form[-3:], form[-4:], form[:3], shape, classes, kind, "")
+    return [zlib.crc32(value.encode("utf-8", "replace")) for value in values]
+
+
+def test_tags_equal_a_naive_sum_of_weights(monkeypatch):
+    monkeypatch.setattr(tagger, "_BLOCK", 50)
+    weights = read_arrays(shipped_path(NEWEST.tagger))["weights"].astype(int)
+    texts = [tokenize(text) for text in ODD_TEXTS + [first for first, _ in varied_pairs()[::20]]]
+    expected = []
+    for text in texts:
+        traits = [naive_traits(token) for token in ["", "", *text, "", ""]]
+        for at in range(2, len(text) + 2):
+            rows = []
+            for n, observed in enumerate(tagger._FEATURES.tolist()):
+                first, second = (traits[at + offset][trait] for offset, trait in observed)
+                mixed = (first * 0x85EBCA6B + second + zlib.crc32(bytes([n]))) * 0x9E3779B1
+                rows.append(mixed % 2**32 >> 32 - tagger.HASH_BITS)
+            expected.append(TAGS[weights[rows].sum(axis=0).argmax()])
+    assert tag_batch(texts) == expected
+
+
+def inflected_forms():
+    endings = "- s es ies ed ing er est ves men ses".replace("-", "").split(" ")
+    stems = [*builtin_wordnet().lemmas[::300], "ax", "bas", "lea", "li", "be", "bett", "wa", ""]
+    return [stem + ending for stem in stems for ending in endings] + ["geese", "saw", "found"]
+
+
+def test_looking_many_forms_up_equals_looking_each_up():
+    wordnet, forms = builtin_wordnet(), inflected_forms()
+    found = wordnet.entries_of_all(forms)
+    assert list(zip(found.forms, found.entries, strict=True)) == [
+        (row, entry)
+        for row, form in enumerate(forms)
+        for word_class in range(4)
+        for entry in wordnet.entries(form, word_class)
+    ]
+    found = wordnet.readings_of_all(forms)
+    assert list(zip(found.forms, found.entries, found.is_inflected, strict=True)) == [
+        (row, entry, wordnet.lemma_of(entry) != form)
+        for row, form in enumerate(forms)
+        for entry in wordnet.readings(form)
+    ]
+
+
+@pytest.mark.parametrize("tag", ["NN", "NNP", "VB", "JJ", "RB"])
+def test_a_word_gets_its_commonest_entry_and_a_name_its_first(tag):
+    wordnet = builtin_wordnet()
+    forms = [form for form in inflected_forms() if form.isalpha()]
+    for word in words_in_text([((form, form), tag) for form in forms], wordnet, NEWEST):
+        entries = wordnet.entries(word.form, word.word_class) or [-1]
+        commonest = max(entries, key=wordnet.entry_counts.__getitem__)
+        assert word.entry == (entries[0] if tag == "NNP" else commonest)
 
 
 def test_tagger_accuracy_on_held_out_documents(masc, monkeypatch):

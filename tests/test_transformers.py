@@ -245,10 +245,15 @@ def test_grid_search_with_memory_and_workers(data, tmp_path):
     [(pipeline(), "votedperceptron"), (textsim.PairClassifier(), "classifier")],
 )
 def test_a_search_matches_each_pair_once(data, monkeypatch, estimator, name):
-    matched, cells = [], alignment.PairBatch.cells
-    monkeypatch.setattr(
-        alignment.PairBatch, "cells", lambda batch: matched.append(batch.n_pairs) or cells(batch)
-    )
+    matched = []
+
+    def counted(match):
+        return lambda batch, *options: matched.append(batch.n_pairs) or match(batch, *options)
+
+    for method in ("cells", "best_scores"):
+        monkeypatch.setattr(
+            alignment.PairBatch, method, counted(getattr(alignment.PairBatch, method))
+        )
     clear_caches()
     GridSearchCV(estimator, {f"{name}__n_epochs": [1, 2, 3]}, cv=3).fit(*data)
     # Each estimator has two kinds of word match.

@@ -33,8 +33,8 @@ class Embedded:
             lemmas, self.rows = table.distinct_lemmas
             self.matrix = builtin_vectors(table.definitions).vectors_of(lemmas, source)
         elif isinstance(source, SubwordTable):
-            lemmas, forms, _ = table.identities
-            spellings, self.rows = table.spelt(np.where(table.classes == CARDINAL, lemmas, forms))
+            values, forms, _ = table.identities
+            spellings, self.rows = table.spelt(np.where(table.classes == CARDINAL, values, forms))
             pieces = source.pieces(spellings)
             self.matrix, lengths = _of_one_length(source, pieces)
             # The length that each vector had, before all were given the same.
