@@ -131,7 +131,7 @@ class Cache(Generic[Key, Value]):
         keys: Sequence[Key],
         compute: Callable[[list[Key]], Iterable[Value]],
     ) -> list[Value]:
-        """Return each key's value, computing the unknown ones in one call.
+        """Return each key's value, computing the unknown ones in one call, in their order.
 
         With no ``context``, repeats are still computed once but nothing is remembered.
         """

@@ -51,10 +51,11 @@ class WordNet(Memo):
         # Memory views index to plain integers, several times faster than arrays do.
         self._n_senses_of = arrays["senses_lengths"].data
         self.entry_counts = arrays["entry_counts"].data
-        self._irregular: dict[str, dict[int, list[str]]] = {}
-        for word_class, letter in enumerate(OPEN_CLASSES):
-            for form, *bases in map(str.split, unpack_words(arrays[f"irregular_{letter}"])):
-                self._irregular.setdefault(form, {})[word_class] = bases
+        # For each class, the bases of its irregular forms.
+        self._irregular = [
+            {form: tuple(bases) for form, *bases in map(str.split, unpack_words(packed))}
+            for packed in (arrays[f"irregular_{letter}"] for letter in OPEN_CLASSES)
+        ]
 
     def _ragged(self, name: str) -> Ragged:
         return Ragged.from_lengths(self.arrays[name], self.arrays[f"{name}_lengths"])
@@ -105,10 +106,10 @@ class WordNet(Memo):
         return inverse_frequency(frequencies, self.n_senses)
 
     def _all_entries(self, form: str) -> list[int]:
-        bases = regular_bases(form)
-        if irregular := self._irregular.get(form):
-            bases = [base for base in bases if base[0] not in irregular]
-            bases += [(word_class, base) for word_class, own in irregular.items() for base in own]
+        bases = [base for base in regular_bases(form) if form not in self._irregular[base[0]]]
+        for word_class, irregular in enumerate(self._irregular):
+            if form in irregular:
+                bases += zip(repeat(word_class), irregular[form])
         ids, n_senses, found = self.lemma_ids, self._n_senses_of, []
         if (lemma := ids.get(form)) is not None:
             found = [entry for entry in range(4 * lemma, 4 * lemma + 4) if n_senses[entry]]
@@ -140,9 +141,9 @@ class WordNet(Memo):
         """Do ``entries`` for many forms, in every class."""
         rows, classes, bases = regular_bases_of_all(forms)
         n_regular, overruled = len(rows), np.zeros((len(forms), 4), dtype=bool)
-        for row in compress(count(), map(self._irregular.__contains__, forms)):
-            for word_class, listed in self._irregular[forms[row]].items():
-                overruled[row, word_class] = True
+        for word_class, irregular in enumerate(self._irregular):
+            for row in compress(count(), map(irregular.__contains__, forms)):
+                overruled[row, word_class], listed = True, irregular[forms[row]]
                 rows += [row] * len(listed)
                 classes += [word_class] * len(listed)
                 bases += listed

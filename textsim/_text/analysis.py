@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -24,7 +24,7 @@ Tagger = Callable[[list[str]], Iterable[Any]]
 Analysis = tuple[Word, ...]
 
 _BATCH = 16_384
-# The object, its numbers, and its phrase or its token.
+# The object, its numbers, and its phrase.
 _WORD_BYTES = 260
 
 
@@ -39,7 +39,7 @@ def _weigh_analyses(found: dict[str, Analysis]) -> int:
     return text_bytes(found) + 8 * sum(map(len, found.values())) + _weigh_words(words)
 
 
-_words: Cache[tuple[Token, str], Word] = Cache(lambda found: _weigh_words(found.values()))
+_words: Cache[str, Word] = Cache(lambda found: text_bytes(found) + _weigh_words(found.values()))
 _analyses: Cache[str, Analysis] = Cache(_weigh_analyses)
 
 
@@ -113,10 +113,8 @@ class Analyser:
         tokens, rows, glued = split = tokenise(texts, self.definitions)
         tags, chosen = self._tags(split)
         readings, places = renumber(rows.values * len(tags) + chosen, len(tokens) * len(tags))
-        tagged = [(tokens[n // len(tags)], tags[n % len(tags)]) for n in readings.tolist()]
-        words = _words.get_many(
-            (self.definitions, lexicon_key(self.lexicon)), tagged, self._read_words
-        )
+        token_rows, tag_rows = (part.tolist() for part in np.divmod(readings, len(tags)))
+        words = self._words([tokens[n] for n in token_rows], [tags[n] for n in tag_rows])
         flat = tuple(np.fromiter(words, object, len(words))[places].tolist())
         bounds = [*rows.starts.tolist(), len(flat)]
         analyses = [flat[start:stop] for start, stop in pairwise(bounds)]
@@ -139,12 +137,19 @@ class Analyser:
         rows = ([texts[n] for n in row] for row in split.rows.tolist() if row)
         return number_distinct([tag for row in rows for tag in _own_tags(self.tagger, row)])
 
-    def _read_words(self, tagged: list[tuple[Token, str]]) -> list[Word]:
-        words = words_in_text(tagged, self.senses.wordnet, self.definitions)
-        cues = _cues(self.definitions)
-        for word in words:
-            word.rules = cues.of(word)
-        return words
+    def _words(self, tokens: list[Token], tags: list[str]) -> list[Word]:
+        # Strings, unlike tuples, keep their hash and never set off the garbage collector.
+        keys = [f"{text}\0{typed}\0{tag}" for (text, typed), tag in zip(tokens, tags, strict=True)]
+
+        def read(new: list[str]) -> list[Word]:
+            tagged = compress(zip(tokens, tags, strict=True), map(set(new).__contains__, keys))
+            words = words_in_text(tagged, self.senses.wordnet, self.definitions)
+            cues = _cues(self.definitions)
+            for word in words:
+                word.rules = cues.of(word)
+            return words
+
+        return _words.get_many((self.definitions, lexicon_key(self.lexicon)), keys, read)
 
 
 def _own_tags(tagger: Tagger, tokens: list[str]) -> list[str]:

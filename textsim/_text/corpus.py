@@ -19,7 +19,7 @@ from textsim._base.arrays import (
     sort_into_runs,
 )
 from textsim._base.cache import Memo, lazy
-from textsim._lexicon.morphology import OTHER
+from textsim._lexicon.morphology import CLASS_NAMES, OTHER
 from textsim._text.analysis import Analyser
 from textsim._text.words import Phrase, Word
 
@@ -137,6 +137,20 @@ def by_entry(table: WordTable, last_class: int) -> tuple[WordTable, Array]:
     return table.subset(examples), rows
 
 
+def _kinds(table: WordTable) -> Array:
+    """Give one number to words of the same text, class, entry and phrase.
+
+    The tag is left out, so that repeats merge even if a cache dropped the shared Word.
+    """
+    # A tuple for each word would be simpler, but so many set off the garbage collector.
+    _, kinds = number_distinct([word.text for word in table.words])
+    phrases = np.zeros(len(table), dtype=np.intp)
+    phrases[list(table.phrases)] = number_distinct(list(table.phrases.values()))[1] + 1
+    for column in ((table.entries + 1) * len(CLASS_NAMES) + table.classes, phrases):
+        kinds = rank_distinct(cell_numbers(kinds, column, int(column.max(initial=0)) + 1))[1]
+    return kinds
+
+
 class Corpus:
     """Texts as rows of word numbers.
 
@@ -155,8 +169,7 @@ class Corpus:
         np.maximum.at(best_grades, owners, grades)
         kept = np.flatnonzero(grades == best_grades[owners])
 
-        # The tag is left out, so that repeats merge even if a cache dropped the shared Word.
-        _, kinds = number_distinct([(w.text, w.word_class, w.entry, w.phrase) for w in words])
+        kinds = _kinds(self.table)
         order, runs = sort_into_runs(cell_numbers(owners[kept], kinds[values[kept]], len(words)))
         counts = np.zeros(len(kept), dtype=np.intp)
         counts[order[runs]] = run_lengths(runs, len(kept))

@@ -131,19 +131,19 @@ class BuiltinVectors:
             meant
             for length in range(len(word) - 1, len(word) + 2)
             for letters in (word[:2], f"{word[0]}-{word[-1]}")
-            for meant in self._spelt_like.get((letters, length), ())
+            for meant in self._spelt_like.get(f"{letters}{length}", ())
         ]
         near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1, limit=None)
         slips = [(_slip(word, meant), self.rows[meant]) for meant, *_ in near]
         return [min(slips)[1]] if slips else []
 
     @lazy
-    def _spelt_like(self) -> dict[tuple[str, int], list[str]]:
+    def _spelt_like(self) -> dict[str, list[str]]:
         """The common words of each length, by their first two letters and by the outer two."""
         groups = defaultdict(list)
         for word in filter(str.isalpha, self.words[:_COMMON_WORDS]):
-            groups[word[:2], len(word)].append(word)
-            groups[f"{word[0]}-{word[-1]}", len(word)].append(word)
+            groups[f"{word[:2]}{len(word)}"].append(word)
+            groups[f"{word[0]}-{word[-1]}{len(word)}"].append(word)
         return groups
 
     def _compound(self, word: str) -> list[int]:
