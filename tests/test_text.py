@@ -22,8 +22,8 @@ from textsim._text.words import class_of_tag, words_in_text
 
 
 def tokenize(text, definitions=NEWEST):
-    tokens, rows, _ = tokenise([text], definitions)
-    return [tokens[number][0] for number in rows[0]]
+    tokens, _, rows, _ = tokenise([text], definitions)
+    return [tokens[number] for number in rows[0]]
 
 
 def tag_batch(texts):
@@ -61,9 +61,9 @@ def test_plain_chunks_are_split_as_the_pattern_would(definitions):
         *["'s", "'S", "000", "12", "1,200", "dog", "Mr", "etc", "cant", "Im", "cannot", "kg"],
     ]
     chunks = ["".join(rng.choices(parts, k=rng.randint(1, 5))) for _ in range(30_000)]
-    tokens, rows, _ = tokenise(chunks, definitions)
+    texts, typed, rows, _ = tokenise(chunks, definitions)
     for chunk, row in zip(chunks, rows.tolist(), strict=True):
-        assert [tokens[number] for number in row] == split_by_pattern(chunk, definitions)
+        assert [(texts[n], typed[n]) for n in row] == split_by_pattern(chunk, definitions)
 
 
 def test_no_character_is_lost():

@@ -16,7 +16,7 @@ from textsim._lexicon.senses import Senses
 from textsim._text.definitions import Definitions
 from textsim._text.phrases import Cues, Line
 from textsim._text.tagger import TAGS, tag_numbers
-from textsim._text.tokens import Token, Tokenised, plain_form, tokenise
+from textsim._text.tokens import Tokenised, plain_form, tokenise
 from textsim._text.versions import NEWEST
 from textsim._text.words import Word, readings_alone, words_in_text
 
@@ -88,8 +88,7 @@ class Analyser:
     def terms(self, texts: Sequence[str]) -> list[list[str]]:
         """Return each text's untagged tokens in their plain form, or its marks if it has none."""
         definitions = self.definitions
-        tokens, rows, _ = tokenise(texts, definitions)
-        spellings = [text for text, _ in tokens]
+        spellings, _, rows, _ = tokenise(texts, definitions)
         terms = [
             definitions.fold(plain_form(text, definitions))
             if len(text) > 1 or text.isalnum() or text in definitions.term_marks
@@ -110,11 +109,15 @@ class Analyser:
         return readings_alone(word, word_class, self.senses.wordnet, self.definitions)
 
     def _analyse(self, texts: list[str]) -> list[Analysis]:
-        tokens, rows, glued = split = tokenise(texts, self.definitions)
-        tags, chosen = self._tags(split)
-        readings, places = renumber(rows.values * len(tags) + chosen, len(tokens) * len(tags))
+        split = tokenise(texts, self.definitions)
+        (tags, chosen), rows = self._tags(split), split.rows
+        readings, places = renumber(rows.values * len(tags) + chosen, len(split.texts) * len(tags))
         token_rows, tag_rows = (part.tolist() for part in np.divmod(readings, len(tags)))
-        words = self._words([tokens[n] for n in token_rows], [tags[n] for n in tag_rows])
+        words = self._words(
+            [split.texts[n] for n in token_rows],
+            [split.typed[n] for n in token_rows],
+            [tags[n] for n in tag_rows],
+        )
         flat = tuple(np.fromiter(words, object, len(words))[places].tolist())
         bounds = [*rows.starts.tolist(), len(flat)]
         analyses = [flat[start:stop] for start, stop in pairwise(bounds)]
@@ -125,25 +128,27 @@ class Analyser:
         shared = functools.cache(Word), self.senses.wordnet, self.definitions
         runs = pairwise([*firsts.tolist(), len(cues)])
         for text, (first, last) in zip(owners[firsts].tolist(), runs, strict=True):
-            line = Line(analyses[text], glued[bounds[text] : bounds[text + 1]].tolist(), *shared)
+            glued = split.glued[bounds[text] : bounds[text + 1]].tolist()
+            line = Line(analyses[text], glued, *shared)
             analyses[text] = line.read(offsets[first:last])
         return analyses
 
     def _tags(self, split: Tokenised) -> tuple[Sequence[str], Array]:
         """Return the tags in use, and each token's place among them."""
-        texts = [text for text, _ in split.tokens]
+        texts = split.texts
         if self.tagger is None:
             return TAGS, tag_numbers(texts, split.rows, self.definitions)
         rows = ([texts[n] for n in row] for row in split.rows.tolist() if row)
         return number_distinct([tag for row in rows for tag in _own_tags(self.tagger, row)])
 
-    def _words(self, tokens: list[Token], tags: list[str]) -> list[Word]:
+    def _words(self, texts: list[str], typed: list[str], tags: list[str]) -> list[Word]:
         # Strings, unlike tuples, keep their hash and never set off the garbage collector.
-        keys = [f"{text}\0{typed}\0{tag}" for (text, typed), tag in zip(tokens, tags, strict=True)]
+        keys = list(map("\0".join, zip(texts, typed, tags, strict=True)))
 
         def read(new: list[str]) -> list[Word]:
-            tagged = compress(zip(tokens, tags, strict=True), map(set(new).__contains__, keys))
-            words = words_in_text(tagged, self.senses.wordnet, self.definitions)
+            tagged = zip(zip(texts, typed, strict=True), tags, strict=True)
+            is_new = map(set(new).__contains__, keys)
+            words = words_in_text(compress(tagged, is_new), self.senses.wordnet, self.definitions)
             cues = _cues(self.definitions)
             for word in words:
                 word.rules = cues.of(word)

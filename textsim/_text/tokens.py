@@ -29,7 +29,9 @@ _ABBREVIATIONS = frozenset(ABBREVIATIONS.split("|"))
 class Tokenised(NamedTuple):
     """Texts as rows of indices into their distinct tokens."""
 
-    tokens: list[Token]
+    # Normalised, and as typed.
+    texts: list[str]
+    typed: list[str]
     rows: Ragged
     # For each value of ``rows``, whether it touches the token before it.
     glued: Array
@@ -42,7 +44,10 @@ def tokenise(texts: Iterable[str], definitions: Definitions) -> Tokenised:
     places = by_chunk.with_values(np.arange(len(by_chunk.values))).joined(by_text)
     glued = np.diff(by_chunk.owners(), prepend=-1) == 0
     rows = places.with_values(by_chunk.values.take(places.values))
-    return Tokenised(tokens, rows, glued.take(places.values))
+    normalised, typed = tokens.copy(), tokens
+    for n in [n for n, token in enumerate(tokens) if "\0" in token]:
+        normalised[n], typed[n] = tokens[n].split("\0", 1)
+    return Tokenised(normalised, typed, rows, glued.take(places.values))
 
 
 def normalise(text: str, definitions: Definitions) -> str:
@@ -51,15 +56,17 @@ def normalise(text: str, definitions: Definitions) -> str:
     return text
 
 
-def _split(chunk: str, definitions: Definitions) -> Sequence[Token]:
+def _split(chunk: str, definitions: Definitions) -> Sequence[str]:
+    """Return a chunk's tokens. One that was typed otherwise has that spelling after a NUL."""
     if chunk.isalpha():
         if chunk.isascii() and chunk.lower() not in definitions.fused_words:
-            return ((chunk, chunk),)
+            return (chunk,)
     elif parts := _PLAIN_CHUNK.fullmatch(chunk):
         before, word, clitic, number, after = parts.groups("")
         if (lower := word.lower()) not in definitions.fused_words and lower not in _ABBREVIATIONS:
-            return [(text, text) for text in (*before, word or number, clitic, *after) if text]
-    return split_by_pattern(chunk, definitions)
+            return (*before, word, clitic, *after) if clitic else (*before, word or number, *after)
+    tokens = split_by_pattern(chunk, definitions)
+    return [text if text == typed else f"{text}\0{typed}" for text, typed in tokens]
 
 
 def split_by_pattern(chunk: str, definitions: Definitions) -> list[Token]:
