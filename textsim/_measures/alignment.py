@@ -138,13 +138,12 @@ class PairBatch(Memo):
         firsts = (parts < 2).nonzero()[0]
         groups, is_open = groups[firsts], parts[firsts] == 0
         lengths = sizes[2][groups] + sizes[3][groups] * is_open
-        for first, places in _blocks(
-            nodes[firsts], (starts + sizes[0] + sizes[1])[groups], lengths
-        ):
+        seconds = (starts + sizes[0] + sizes[1])[groups]
+        for first, places in _blocks(nodes[firsts], seconds, lengths):
             yield first, nodes.take(places)
 
     def open_cells(self, kinds: Array) -> Iterator[tuple[Array, Array]]:
-        """Yield the cells of two words of one kind, unless both have an equal or it is -1."""
+        """Yield the cells of two words of one kind other than -1, unless both have an equal."""
         kinds = kinds[self.words]
         nodes = (kinds >= 0).nonzero()[0]
         return self._meetings(nodes, kinds[nodes], self.has_equal[nodes])
@@ -169,13 +168,14 @@ class PairBatch(Memo):
         is_compared = (self.table.once(kinds_within, ACROSS_CLASSES) >= 0) & (embedded.squares > 0)
         nodes = is_compared[self.words].nonzero()[0]
         texts = Ragged.from_owners(nodes, self.sides[nodes], 2 * self.n_pairs)
-        size = min(int(1.25 * len(nodes) / max(len(texts), 1)) + 1, _LARGEST_TILE)
+        # Most pairs fit into one tile, and a long pair among short ones is not cut into crumbs.
+        n_cells = texts.lengths[::2] @ texts.lengths[1::2] / max(self.n_pairs, 1)
+        size = min(int(1.2 * n_cells**0.5) + 1, _LARGEST_TILE)
         n_tiles = -(-texts.lengths // size)
         owners, numbers = spans(np.zeros_like(n_tiles), n_tiles)
         # A text's last word fills up its last tile.
-        places = np.minimum(
-            size * numbers[:, None] + np.arange(size), texts.lengths[owners, None] - 1
-        )
+        lasts = texts.lengths[owners, None] - 1
+        places = np.minimum(size * numbers[:, None] + np.arange(size), lasts)
         tiles, starts = nodes[texts.starts[owners, None] + places], n_tiles.cumsum() - n_tiles
         _, firsts, seconds = products(starts[::2], n_tiles[::2], starts[1::2], n_tiles[1::2])
         best, step = np.zeros(len(self.words)), _VECTORS_AT_ONCE // size

@@ -110,7 +110,7 @@ def _traits(tokens: list[str], definitions: Definitions) -> list[bytes]:
     endings, numbers = number_distinct([form[-4:] for form in forms])
     ends = codes_of([ending[-size:] for ending in endings for size in (1, 2, 3, 4)])
     hashes[:, _END1 : _END4 + 1] = ends.reshape(-1, 4)[numbers]
-    packed: list[bytes] = hashes.view(f"V{hashes.strides[0]}").reshape(-1).tolist()
+    packed: list[bytes] = hashes.view(f"V{hashes[0].nbytes}").reshape(-1).tolist()
     return packed
 
 
