@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, number_distinct, ratio, renumber
+from textsim._base.arrays import Array, Ragged, ratio, renumber
 from textsim._base.cache import lazy
 from textsim._lexicon.morphology import CARDINAL
 from textsim._metrics.pairs import WordPairs
@@ -33,9 +33,8 @@ class Embedded:
             lemmas, self.rows = table.distinct_lemmas
             self.matrix = builtin_vectors(table.definitions).vectors_of(lemmas, source)
         elif isinstance(source, SubwordTable):
-            spellings, self.rows = number_distinct(
-                [w.lemma if w.word_class == CARDINAL else w.form for w in table.words]
-            )
+            values, forms, _ = table.identities
+            spellings, self.rows = table.spelt(np.where(table.classes == CARDINAL, values, forms))
             pieces = source.pieces(spellings)
             self.matrix, lengths = _of_one_length(source, pieces)
             # The length that each vector had, before all were given the same.
@@ -50,6 +49,13 @@ class Embedded:
     def vectors(self) -> Array:
         """A row for each word."""
         return self.matrix.take(self.rows, axis=0)
+
+    def cosines_between(self, left: Array, right: Array) -> Array:
+        """Return a matrix of cosines for each row of words and the same row of others."""
+        firsts, seconds = (self.matrix.take(self.rows[words], axis=0) for words in (left, right))
+        norms = self.squares[left][:, :, None] * self.squares[right][:, None, :]
+        cosines: Array = firsts @ seconds.transpose(0, 2, 1) / np.sqrt(norms, out=norms)
+        return cosines
 
 
 def _of_one_length(source: SubwordTable, pieces: Ragged) -> tuple[Array, Array]:

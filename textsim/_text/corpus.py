@@ -19,7 +19,7 @@ from textsim._base.arrays import (
     sort_into_runs,
 )
 from textsim._base.cache import Memo, lazy
-from textsim._lexicon.morphology import OTHER
+from textsim._lexicon.morphology import CLASS_NAMES, OTHER
 from textsim._text.analysis import Analyser
 from textsim._text.words import Phrase, Word
 
@@ -116,8 +116,12 @@ class WordTable(Memo):
     @lazy
     def distinct_lemmas(self) -> tuple[list[str], Array]:
         """Each lemma once, and each word's place among them."""
-        numbers, rows = renumber(self.once(WordTable._numbered, "lemma"), len(self._numbers))
-        return list(map(list(self._numbers).__getitem__, numbers.tolist())), rows
+        return self.spelt(self.once(WordTable._numbered, "lemma"))
+
+    def spelt(self, identities: Array) -> tuple[list[str], Array]:
+        """Return the strings that some identities stand for, once each, and their places."""
+        numbers, places = renumber(identities, len(self._numbers))
+        return list(map(list(self._numbers).__getitem__, numbers.tolist())), places
 
     @lazy
     def is_mark(self) -> Array:
@@ -131,6 +135,20 @@ def by_entry(table: WordTable, last_class: int) -> tuple[WordTable, Array]:
     rows, examples = np.full(len(table), -1), np.empty(len(entries), dtype=np.intp)
     rows[chosen], examples[places] = places, chosen
     return table.subset(examples), rows
+
+
+def _kinds(table: WordTable) -> Array:
+    """Give one number to words of the same text, class, entry and phrase.
+
+    The tag is left out, so that repeats merge even if a cache dropped the shared Word.
+    """
+    # A tuple for each word would be simpler, but so many set off the garbage collector.
+    _, kinds = number_distinct([word.text for word in table.words])
+    phrases = np.zeros(len(table), dtype=np.intp)
+    phrases[list(table.phrases)] = number_distinct(list(table.phrases.values()))[1] + 1
+    for column in ((table.entries + 1) * len(CLASS_NAMES) + table.classes, phrases):
+        kinds = rank_distinct(cell_numbers(kinds, column, int(column.max(initial=0)) + 1))[1]
+    return kinds
 
 
 class Corpus:
@@ -151,8 +169,7 @@ class Corpus:
         np.maximum.at(best_grades, owners, grades)
         kept = np.flatnonzero(grades == best_grades[owners])
 
-        # The tag is left out, so that repeats merge even if a cache dropped the shared Word.
-        _, kinds = number_distinct([(w.text, w.word_class, w.entry, w.phrase) for w in words])
+        kinds = _kinds(self.table)
         order, runs = sort_into_runs(cell_numbers(owners[kept], kinds[values[kept]], len(words)))
         counts = np.zeros(len(kept), dtype=np.intp)
         counts[order[runs]] = run_lengths(runs, len(kept))
