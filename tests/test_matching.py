@@ -13,9 +13,9 @@ from scipy.optimize import linear_sum_assignment
 import textsim
 from textsim import deduplicate, match
 from textsim._search import deduplication, search
-from textsim._search.scored import Scored
 from textsim._search.matching import best_assignment
 from textsim._search.rarity import scorer_for
+from textsim._search.scored import Scored
 from textsim.evaluation import evaluate_matches
 
 

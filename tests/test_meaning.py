@@ -247,3 +247,40 @@ def test_agreement_with_people_on_the_development_sets(data_home):
     for language in ("de", "es", "zh"):
         X, y = load_stsb("dev", language=language)
         assert evaluate_ratings(textsim.SemanticSimilarity("meaning").fit(X), X, y).spearman > 0.77
+
+
+def differences_in(first, second):
+    parts = textsim.explain(first, second, metric="meaning").parts
+    return [part.name for part in parts if part.name.endswith("differ")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("acme office suite 129.95", "acme office suite 119.99", ["prices differ"]),
+        ("acme office suite 1,299.0", "acme office suite 999.0", ["prices differ"]),
+        ("acme office suite 9.99", "acme office suite, 7.5", ["prices differ"]),
+        ("acme suite 2006 129.95", "acme suite 2007 119.99", ["prices differ", "numbers differ"]),
+        ("acme office suite 129.95", "acme office suite 19.99", ["numbers differ"]),
+        ("acme office suite $129.95", "acme office suite $119.99", ["numbers differ"]),
+        ("acme office suite 7.0", "acme office suite 8.0", ["numbers differ"]),
+        ("install the server 10.14", "install the server 10.15", ["numbers differ"]),
+        ("the total is 129.95", "the total is 119.99", ["numbers differ"]),
+        ("lower it to 129.95", "lower it to 119.99", ["numbers differ"]),
+        ("acme office suite 129.95", "acme office suite 129.95", []),
+    ],
+)
+def test_only_a_price_column_counts_as_prices(first, second, expected):
+    assert differences_in(first, second) == differences_in(second, first) == expected
+
+
+def test_a_nearer_price_costs_less():
+    record = "acme photo studio deluxe upgrade for mac {}"
+    others = [record.format(119.99), record.format(79.99)]
+    scores = textsim.similarity_matrix([record.format(129.95)], others, metric="meaning")[0]
+    assert scores[0] > scores[1] > 0.6
+
+
+@pytest.mark.parametrize("text", ["turn the heating on", "He leaves the building", "I saw her"])
+def test_capitals_read_the_same(text):
+    assert textsim.similarity(text, f"{text.upper()}!", metric="meaning") == 1

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from textsim._base.arrays import (
     Array,
+    Ragged,
     group_max,
     ranges,
     rank_distinct,
@@ -20,6 +21,7 @@ from textsim._base.arrays import (
 from textsim._lexicon.morphology import CARDINAL, OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.differences import differences
+from textsim._measures.prices import near_prices
 from textsim._measures.records import code_matches
 from textsim._measures.surface import character_rows
 from textsim._measures.tokens import Tokens, ngram_hashes
@@ -27,7 +29,7 @@ from textsim._metrics.cosine import SUBWORD_LENGTH, Embedded
 from textsim._metrics.hybrid import antonymy
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import Metric, subword_metric
-from textsim._text.corpus import WordTable
+from textsim._text.corpus import Corpus, WordTable
 from textsim._text.idf import Idf, word_weights
 from textsim._vectors.subwords import SubwordTable, shipped_subwords
 
@@ -39,12 +41,13 @@ _SURELY_FOREIGN, _SURELY_ENGLISH = 0.5, 0.75
 # A short text is presumed English, by this many letters. A letter of another script says more.
 _PRESUMED_LETTERS, _OTHER_SCRIPT = 8, 4
 _LONG_WORD = 5
-_IDF_POWER, _FUNCTION_WORD_IDF = 0.3, 1.5
+IDF_POWER, _FUNCTION_WORD_IDF = 0.3, 1.5
 # What differs weighs more in a short text, whose vectors also lie closer by chance.
 _USUAL_LENGTH, _SHORTEST, _LONGEST, _LENGTH_POWER = 10, 4, 30, 0.3
 # A mean hides one word with no match, or a run of them that says something of its own.
 _WORST_COST, _RUN_COST, _MATCHED, _LONGEST_RUN = 0.12, 0.06, 0.5, 10
-_CODE_LIFT, _TELLING_CODE = 0.4, 5
+# Shorter codes, such as 1080p, are often features that many products have.
+CODE_LIFT, TELLING_CODE = 0.4, 6
 # Each difference costs a share of the score. The more the other words are the same, the more it
 # also brings a high score down to its ceiling.
 _COSTS_AND_CEILINGS = {
@@ -56,6 +59,8 @@ _COSTS_AND_CEILINGS = {
     "roles swapped": (0.07, 0.38),
 }
 _CEILING_POWER = 12
+# Like prices cost by how far apart they are, and have no ceiling.
+_PRICE_COST = 0.15
 _PAIRS_AT_ONCE = 128
 
 
@@ -101,7 +106,7 @@ def _rarities(table: WordTable, idf: Idf) -> tuple[Array, Array]:
     rarities = word_weights(idf, table)
     if idf == "builtin":
         rarities = np.where(table.classes == OTHER, _FUNCTION_WORD_IDF, rarities)
-    return rarities, rarities**_IDF_POWER
+    return rarities, rarities**IDF_POWER
 
 
 def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
@@ -109,7 +114,7 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     subwords = shipped_subwords(table.definitions.sentence_vectors)
     metric, embedded = subword_metric(subwords), table.once(Embedded, subwords)
     rarities, emphasis = table.once(_rarities, idf)
-    english = _how_english(batch, subwords)[:, None]
+    english = _how_english(table, tokens.all, 2)[:, None]
 
     (best,), equal = batch.best_scores([metric]), batch.has_equal
     node_shares = english[batch.sides // 2, 0]
@@ -129,18 +134,26 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
         steps.append(Step(name, value.mean(axis=1), scores))
 
     lengths = tokens.words.lengths.reshape(-1, 2).mean(axis=1)
-    powers = (_USUAL_LENGTH / np.clip(lengths, _SHORTEST, _LONGEST)) ** _LENGTH_POWER
-    steps.append(Step("length", lengths, scores := scores ** powers[:, None]))
+    steps.append(Step("length", lengths, scores := scores ** length_powers(lengths)[:, None]))
 
     costs = _unmatched_costs(batch, best)
     steps.append(Step("unmatched words", costs, scores := scores * (1 - costs)[:, None]))
 
     codes = batch.once(code_matches)
-    has_code = codes.longest_found.reshape(-1, 2).max(axis=1) >= _TELLING_CODE
-    scores = scores + (1 - scores) * _CODE_LIFT * has_code[:, None]
+    has_code = codes.longest_found.reshape(-1, 2).max(axis=1) >= TELLING_CODE
+    scores = scores + (1 - scores) * CODE_LIFT * has_code[:, None]
     steps.append(Step("shared code", has_code, scores))
 
-    for name, places in differences(batch, _has_opposite(batch) & ~equal).items():
+    kinds, (prices, gaps) = differences(batch, _has_opposite(batch) & ~equal), near_prices(batch)
+    if len(prices):
+        others = np.setdiff1d(kinds["numbers differ"], prices)
+        has_both = np.minimum(*tokens.count(others).T) > 0
+        kinds["numbers differ"] = others[has_both[tokens.sides[others] // 2]]
+    gaps = np.bincount(tokens.sides[prices[:, 0]] // 2, gaps, batch.n_pairs)
+    scores = scores * (1 - _PRICE_COST * gaps)[:, None]
+    steps.append(Step("prices differ", gaps, scores, prices.reshape(-1)))
+
+    for name, places in kinds.items():
         found = tokens.occurs(places)
         if len(places):
             cost, ceiling = _COSTS_AND_CEILINGS[name]
@@ -152,6 +165,11 @@ def _meaning(batch: PairBatch, idf: Idf) -> WholeScore:
     is_same = _read_the_same(batch)
     scores = np.where(is_same[:, None], 1.0, scores)
     return WholeScore([*steps, Step("same wording", is_same, scores)], metric, weights)
+
+
+def length_powers(lengths: Array) -> Array:
+    powers: Array = (_USUAL_LENGTH / np.clip(lengths, _SHORTEST, _LONGEST)) ** _LENGTH_POWER
+    return powers
 
 
 def _has_opposite(batch: PairBatch) -> Array:
@@ -174,9 +192,9 @@ def _shares(batch: PairBatch, weights: Array) -> Array:
     return ratio(weights, batch.total(weights).reshape(-1)[batch.sides])
 
 
-def _letter_counts(table: WordTable, subwords: SubwordTable) -> tuple[Array, Array]:
+def _letter_counts(table: WordTable) -> tuple[Array, Array]:
     """Return the letters that each word counts as known English, and in all."""
-    embedded = table.once(Embedded, subwords)
+    embedded = table.once(Embedded, shipped_subwords(table.definitions.sentence_vectors))
     lemmas, rows = table.distinct_lemmas
     sizes = np.array(
         [len(w) * (_OTHER_SCRIPT if w > "\u0250" else 1) * w[0].isalpha() for w in lemmas]
@@ -187,14 +205,18 @@ def _letter_counts(table: WordTable, subwords: SubwordTable) -> tuple[Array, Arr
     return sizes * is_known, sizes
 
 
-def _how_english(batch: PairBatch, subwords: SubwordTable) -> Array:
-    """Return 1 for a pair whose words the lexicon knows, and down to 0 for another language."""
-    tokens = batch.once(Tokens)
+def how_english(corpus: Corpus) -> Array:
+    """Return 1 for a text whose words the lexicon knows, and down to 0 for another language."""
+    return _how_english(corpus.table, corpus.tokens, 1)
+
+
+def _how_english(table: WordTable, tokens: Ragged, together: int) -> Array:
+    groups, presumed = tokens.owners() // together, _PRESUMED_LETTERS * together / 2
     known, counted = (
-        np.bincount(tokens.sides >> 1, letters[tokens.all.values], batch.n_pairs)
-        for letters in batch.table.once(_letter_counts, subwords)
+        np.bincount(groups, letters[tokens.values], len(tokens) // together)
+        for letters in table.once(_letter_counts)
     )
-    share = (known + _PRESUMED_LETTERS) / (counted + _PRESUMED_LETTERS)
+    share = (known + presumed) / (counted + presumed)
     english: Array = np.clip((share - _SURELY_FOREIGN) / (_SURELY_ENGLISH - _SURELY_FOREIGN), 0, 1)
     return english
 
@@ -268,8 +290,10 @@ def _read_the_same(batch: PairBatch) -> Array:
     tokens, table = batch.once(Tokens), batch.table
     is_counted = tokens.is_word | (tokens.words.lengths == 0)[tokens.sides]
     is_same = np.ones(batch.n_pairs, dtype=bool)
-    # Few pairs get past the first test, which is cheap.
+    # Few pairs get past these cheap tests. The second is for case that changed a tag and a lemma.
     is_same[tokens.sides[is_counted & tokens.is_unmatched] // 2] = False
+    forms = (table.identities[1][tokens.all.values] + 1) * is_counted
+    is_same |= np.equal(*np.bincount(tokens.sides, forms, len(tokens.all)).reshape(-1, 2).T)
 
     def wording(side: int) -> list[str]:
         start = tokens.all.starts[side]

@@ -58,7 +58,9 @@ class Candidates:
 
     def every(self, queries: Sketches, own: Array) -> Scored:
         live = np.flatnonzero(self._is_live)
-        return self._certain(queries, np.arange(len(own)).repeat(len(live)), np.tile(live, len(own)))
+        return self._certain(
+            queries, np.arange(len(own)).repeat(len(live)), np.tile(live, len(own))
+        )
 
     def likely(self, queries: Sketches, own: Array) -> Scored:
         """``own`` gives each query's own family, or -1."""

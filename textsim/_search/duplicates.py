@@ -10,9 +10,9 @@ from textsim._base.validation import check_texts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim._scores.functions import IdfLike
-from textsim._search.scored import Scored
 from textsim._search.judge import Judge
 from textsim._search.rarity import scorer_for
+from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
 from textsim._search.sketches import Sketcher
 from textsim._text.analysis import Tagger

@@ -61,14 +61,19 @@ def facts_of(corpus: Corpus) -> Array:
 def unless_reversed(scorer: TextScorer, pairs: Sequence[Pair]) -> Array:
     """Score by "meaning", but give 0 where there are opposites, swapped roles or the like."""
     batch = PairBatch.of(pairs, scorer.analyser)
-    score = whole_score(batch, MEANING, scorer.idf)
-    differs = np.any([step.values for step in score.steps if step.tokens is not None], axis=0)
-    scores: Array = np.where(differs & (score.sides[:, 0] < 1), 0.0, score.sides.mean(axis=1))
+    scores = np.concatenate([_unless_differing(part, scorer) for part in batch.parts()])
     for pair in np.flatnonzero((scores > LOOSE) & (scores < 1)).tolist():
         first, second = (Counter(w.form for w in words) for words in scorer.analyser(pairs[pair]))
         if _has_opposites([*first - second], [*second - first], batch.table.wordnet):
             scores[pair] = 0
     return scores[:, None]
+
+
+def _unless_differing(batch: PairBatch, scorer: TextScorer) -> Array:
+    score = whole_score(batch, MEANING, scorer.idf)
+    differs = np.any([step.values for step in score.steps if step.tokens is not None], axis=0)
+    means = score.sides.mean(axis=1)
+    return np.where(differs & (means < 1), 0.0, means)
 
 
 def _has_opposites(firsts: list[str], seconds: list[str], wordnet: WordNet) -> bool:

@@ -9,11 +9,11 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from textsim._base.extras import import_extra
 from textsim._base.validation import check_text, check_texts
-from textsim._search.scored import Scored
 from textsim._search.duplicates import as_rows
 from textsim._search.judge import Judge
 from textsim._search.pool import View
 from textsim._search.rarity import scorer_for
+from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
 from textsim._search.sketches import Sketcher
 

@@ -118,7 +118,9 @@ class Search:
             for rows in self._blocks("Indexing", np.arange(len(graph), len(points))):
                 graph.extend(points[: rows[-1] + 1])
         # A model's probability says nothing of the metric's score.
-        found = Candidates(view, graph, self.scorer, top_k, 0 if self._judge.is_model else threshold)
+        found = Candidates(
+            view, graph, self.scorer, top_k, 0 if self._judge.is_model else threshold
+        )
         return found.every if n_live <= self._small_pool else found.likely
 
     def _scored(

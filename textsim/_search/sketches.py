@@ -106,7 +106,10 @@ class Sketcher:
 
         means = summed(by_vector, vocabulary.vectors.astype(np.float32), 1 - _SPELLING_SHARE)
         runs = _Runs(spellings)
-        if self.scorer.metrics == (MEANING,) and (english := how_english(corpus)).min(initial=1) < 1:
+        if (
+            self.scorer.metrics == (MEANING,)
+            and (english := how_english(corpus)).min(initial=1) < 1
+        ):
             # In another language only spelling counts, so a second hash takes the vector's place.
             more = summed(by_spelling, runs.hashed(means.shape[1], 1), _SPELLING_SHARE)
             english = english.astype(np.float32)[:, None]
