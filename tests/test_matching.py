@@ -13,6 +13,7 @@ from scipy.optimize import linear_sum_assignment
 import textsim
 from textsim import deduplicate, match
 from textsim._search import deduplication, search
+from textsim._search.facts import unless_reversed
 from textsim._search.matching import best_assignment
 from textsim._search.rarity import scorer_for
 from textsim._search.scored import Scored
@@ -135,6 +136,9 @@ def test_members_are_close_to_their_kept_text_and_kept_texts_are_apart(monkeypat
     texts = [" ".join(sorted(rng.sample(words, rng.randint(2, 5)))) for _ in range(120)]
     threshold = (0.45, 0.7)[seed % 2]
     result, matrix = deduplicate(texts, threshold=threshold), all_scores(texts, texts)
+    if threshold > 0.5:
+        every = [(a, b) for a in texts for b in texts]
+        matrix *= unless_reversed(scorer_for(texts), every).reshape(matrix.shape) > 0
     members = [member for group in result.groups for member in group[1:]]
     assert sorted(result.kept + members) == list(range(len(texts)))
     assert result.kept == sorted(result.kept)
@@ -165,6 +169,9 @@ LONG = (
         ("reactivate it", "deactivate it"),
         ("subscribe me", "unsubscribe me"),
         ("fix the login", "fix the logout"),
+        ("send the red one", "send the blue one"),
+        ("call Alice", "call Robert"),
+        ("install the home edition", "install the professional edition"),
         ("refund $50", "refund $60"),
         ("refund $50", "refund €50"),
         ("refund $50 now", "refund now"),
@@ -192,6 +199,7 @@ def test_what_stays_apart(first, second, frame):
         ["Water 500ml", "water, 0.5 l"],
         ["Sony DSC-W120P camera", "sony dscw120p camera"],
         ["Born on 3 March 2021", "Born on 2021-03-03"],
+        [LONG.format("where is the parcel?"), LONG.format("where is my package?")],
         ["I can't log in", "i cant log in"],
         ["How do I reset my password?", "How can I reset my password?"],
     ],

@@ -12,11 +12,14 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged
 from textsim._base.validation import Pair
-from textsim._lexicon.morphology import CARDINAL, NOUN, SYMBOL
+from textsim._lexicon.morphology import ADJECTIVE, CARDINAL, NOUN, SYMBOL
 from textsim._lexicon.wordnet import WordNet
-from textsim._measures.alignment import PairBatch
+from textsim._measures.alignment import Matches, PairBatch
 from textsim._measures.records import _code_in as code_in
-from textsim._metrics.registry import MEANING
+from textsim._measures.reversals import Swaps
+from textsim._measures.tokens import Tokens
+from textsim._metrics.pairs import WordPairs
+from textsim._metrics.registry import MEANING, Metric
 from textsim._scores.meaning import whole_score
 from textsim._scores.scorer import TextScorer
 from textsim._text.corpus import Corpus
@@ -27,6 +30,7 @@ from textsim._text.words import Word
 # Up to this threshold, texts are grouped by topic, whatever their details.
 LOOSE = 0.5
 
+_LEAST_MATCH = 0.4
 _DAYS = word_set(
     "monday tuesday wednesday thursday friday saturday sunday yesterday today tomorrow"
 )
@@ -72,8 +76,23 @@ def unless_reversed(scorer: TextScorer, pairs: Sequence[Pair]) -> Array:
 def _unless_differing(batch: PairBatch, scorer: TextScorer) -> Array:
     score = whole_score(batch, MEANING, scorer.idf)
     differs = np.any([step.values for step in score.steps if step.tokens is not None], axis=0)
+    differs |= batch.once(Tokens).occurs(batch.once(Swaps).apart[0])
+    differs |= _names_another_thing(batch, score.metric)
     means = score.sides.mean(axis=1)
     return np.where(differs & (means < 1), 0.0, means)
+
+
+def _names_another_thing(batch: PairBatch, metric: Metric) -> Array:
+    """Mark the pairs with "home" in one text and "professional" in its place in the other."""
+    is_open, best = ~batch.has_equal, np.zeros(len(batch.words))
+    for first, second in batch.open_cells(np.where(batch.table.classes < CARDINAL, 0, -1)):
+        are_open = is_open[first] & is_open[second]
+        first, second = first[are_open], second[are_open]
+        scores = metric(WordPairs(batch.table, batch.words[first], batch.words[second]))
+        Matches(first, second, scores).improve(best)
+    is_naming = np.isin(batch.table.classes[batch.words], (NOUN, ADJECTIVE))
+    marks: Array = np.minimum(*batch.total(is_open & is_naming & (best < _LEAST_MATCH)).T) > 0
+    return marks
 
 
 def _has_opposites(firsts: list[str], seconds: list[str], wordnet: WordNet) -> bool:
