@@ -5,18 +5,17 @@ import threading
 import warnings
 from collections.abc import Callable, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from textsim._base.arrays import Array, row_cosines
-from textsim._base.cache import Cache, load_once, text_bytes
-from textsim._base.extras import import_extra
+from textsim._base.cache import Cache, text_bytes
 from textsim._base.files import StrPath
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair, check_choice, check_count
 from textsim._features.base import PairTransformer
+from textsim._features.networks import Source, lengths_and_cuts, locate, open_network
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -34,22 +33,6 @@ _outputs: Cache[Any, tuple[Array, bool]] = Cache(
 _running = threading.Lock()
 
 
-@load_once
-def _load(kind: str, name: str, revision: str | None, device: str | None) -> Any:
-    library = import_extra("sentence_transformers", extra="neural", purpose=f"The model {name}")
-    try:
-        return getattr(library, kind)(
-            name, revision=revision, device=device, trust_remote_code=False
-        )
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise OSError(
-            f"Cannot load the model {name!r} ({cause}). Check its name and the network. To work "
-            f"offline, download it elsewhere with `hf download {name} --local-dir FOLDER` and "
-            "pass model=FOLDER."
-        ) from error
-
-
 class _Pretrained(PairTransformer):
     _kind: str
     model: StrPath
@@ -57,22 +40,22 @@ class _Pretrained(PairTransformer):
     device: str | None
     batch_size: int
 
-    def _identity(self) -> tuple[str, str, str | None, str | None]:
+    def _source(self) -> Source:
         if not isinstance(self.model, str | os.PathLike):
             raise ValueError(
                 f"model must be a Hugging Face name or a folder, got {self.model!r:.80}."
             )
         check_count("batch_size", self.batch_size)
-        name = os.fspath(self.model)
-        name = str(Path(name).resolve()) if Path(name).is_dir() else name
-        return self._kind, name, getattr(self, "revision_", self.revision), self.device
+        revision = getattr(self, "revision_", self.revision)
+        return locate(self._kind, os.fspath(self.model), revision)
 
     def _network(self) -> Any:
-        return _load(*self._identity())
+        return open_network(self._source(), self.device)
 
     def _learn(self, pairs: Sequence[Pair]) -> None:
         self.__dict__.pop("revision_", None)
-        self.revision_ = _commit(self._identity()[1], self.revision, self._network)
+        self._network()
+        self.revision_ = self._source().revision
 
     def _run(self, inputs: Sequence[Any], forward: Callable[[Any, list[Any]], Array]) -> Array:
         """Return each input's output, running the model on new ones only, in order of length."""
@@ -86,19 +69,17 @@ class _Pretrained(PairTransformer):
                     "Encoding", total=len(missing), unit="input", show=self.progress
                 ) as bar,
             ):
-                lengths = list(map(len, network.tokenizer(missing, verbose=False)["input_ids"]))
-                limit = (
-                    getattr(network, "max_seq_length", None) or network.tokenizer.model_max_length
-                )
+                lengths, cuts = lengths_and_cuts(network, missing)
                 order, step = np.argsort(lengths, kind="stable"), self.batch_size * _BATCHES_AT_ONCE
                 for start in range(0, len(order), step):
                     rows = order[start : start + step].tolist()
                     results = forward(network, [missing[row] for row in rows])
                     outputs.update(zip(rows, results, strict=True))
                     bar.update(len(rows))
-            return [(np.array(outputs[row]), n > limit) for row, n in enumerate(lengths)]
+            return [(np.array(outputs[row]), is_cut) for row, is_cut in enumerate(cuts)]
 
-        outputs, cut = zip(*_outputs.get_many(self._identity(), inputs, compute), strict=True)
+        found = _outputs.get_many((self._source(), self.device), inputs, compute)
+        outputs, cut = zip(*found, strict=True)
         if any(cut):
             warnings.warn(
                 f"{sum(cut):,} of {len(cut):,} inputs are longer than {self.model} can read and "
@@ -106,16 +87,6 @@ class _Pretrained(PairTransformer):
                 stacklevel=2,
             )
         return np.array(outputs, dtype=np.float64)
-
-
-def _commit(name: str, revision: str | None, load: Callable[[], Any]) -> str | None:
-    """Return the commit that a revision stands for today, so that a saved model keeps to it."""
-    load()
-    if Path(name).is_dir():
-        return revision
-    hub = import_extra("huggingface_hub", extra="neural", purpose=f"The model {name}")
-    cached = hub.try_to_load_from_cache(name, "config.json", revision=revision)
-    return Path(cached).parent.name if isinstance(cached, str) else revision
 
 
 class EncoderCosine(_Pretrained):

@@ -1,0 +1,94 @@
+"""What the neural features must not assume of sentence-transformers."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from textsim import CrossEncoderScores, EncoderCosine
+from textsim._features import networks
+
+PAIRS = [("A man is playing an oboe.", "A man makes music.")]
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
+
+
+@pytest.fixture
+def encoder(neural):
+    return neural.SentenceTransformer(EncoderCosine().model)
+
+
+@pytest.fixture
+def loads(neural, monkeypatch):
+    """Count the networks that are opened, none of which the process has seen."""
+    names = []
+    monkeypatch.setattr(
+        "textsim._features.neural.open_network",
+        networks.load_once(networks.open_network.__wrapped__),
+    )
+    for kind in (neural.SentenceTransformer, neural.CrossEncoder):
+
+        def start(self, name, _start=kind.__init__, **options):
+            names.append(name)
+            _start(self, name, **options)
+
+        monkeypatch.setattr(kind, "__init__", start)
+    return names
+
+
+@pytest.mark.parametrize("kind", [EncoderCosine, CrossEncoderScores])
+def test_fit_then_transform_loads_once_and_a_short_name_is_pinned(loads, kind):
+    full = kind().fit(PAIRS)
+    short = kind(full.model.partition("/")[2]).fit(PAIRS)
+    np.testing.assert_array_equal(full.transform([("a", "b")]), short.transform([("a", "b")]))
+    assert short.revision_ == full.revision_
+    assert len(full.revision_) == 40
+    assert loads == [full.model]
+
+
+def test_the_commit_is_found_in_the_librarys_own_cache(neural, monkeypatch):
+    from huggingface_hub import constants
+
+    commit = EncoderCosine().fit(PAIRS).revision_
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", constants.HF_HUB_CACHE)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(Path("empty").resolve()))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert EncoderCosine().fit(PAIRS).revision_ == commit
+
+
+@pytest.mark.parametrize("reference", ["own.Pooling", "someone/model--own.Pooling"])
+def test_a_folders_code_is_refused_before_the_library_sees_it(loads, reference):
+    Path("folder").mkdir()
+    Path("folder/own.py").write_text("open('ran', 'w').close()")
+    Path("folder/modules.json").write_text(json.dumps([{"path": "", "type": reference}]))
+    with pytest.raises(ValueError, match="never runs"):
+        EncoderCosine("folder").transform(PAIRS)
+    assert not loads
+    assert not Path("ran").exists()
+
+
+def test_a_table_of_vectors_also_when_it_is_trained_again_in_place(neural, encoder):
+    from sentence_transformers.models import StaticEmbedding
+
+    transformer = EncoderCosine("folder")
+    for seed in (0, 1):
+        weights = np.random.default_rng(seed).random((len(encoder.tokenizer), 8), np.float32)
+        table = neural.SentenceTransformer(modules=[StaticEmbedding(encoder.tokenizer, weights)])
+        table.save("folder")
+        # Two saves may fall within one tick of a coarse clock.
+        os.utime("folder/model.safetensors", (seed, seed))
+        expected = float(neural.util.cos_sim(*table.encode(list(PAIRS[0]))))
+        assert transformer.transform(PAIRS)[0, 0] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_default_prompt_counts_towards_the_length(encoder):
+    encoder.prompts, encoder.default_prompt_name = {"long": "word " * 254}, "long"
+    encoder.save("folder")
+    with pytest.warns(UserWarning, match="2 of 2 inputs"):
+        assert EncoderCosine("folder").transform(PAIRS)[0, 0] == pytest.approx(1)
+
+
+def test_an_encoder_of_single_texts_is_no_cross_encoder(neural):
+    with pytest.raises(ValueError, match="EncoderCosine"):
+        CrossEncoderScores(EncoderCosine().model).transform(PAIRS)

@@ -1,0 +1,123 @@
+"""Finding and opening the networks of sentence-transformers, without running their code."""
+
+import json
+import os
+from collections.abc import Sized
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from textsim._base.cache import load_once
+from textsim._base.extras import import_extra
+
+# Whose model a name without an owner is, by the library's class.
+_OWNERS = {"SentenceTransformer": "sentence-transformers", "CrossEncoder": "cross-encoder"}
+# The ends of the names of the architectures that have learned to score a pair.
+_SCORING_HEADS = ("ForSequenceClassification", "ForCausalLM")
+
+
+class Source(NamedTuple):
+    """All that decides which weights are used."""
+
+    kind: str
+    name: str
+    # A model's commit; for a folder, whatever the user gave.
+    revision: str | None
+    # For a folder, the name, size and time of each file, which change if it is trained again.
+    files: tuple[tuple[str, int, int], ...] = ()
+
+
+def locate(kind: str, name: str, revision: str | None) -> Source:
+    if not Path(name).is_dir():
+        return _on_the_hub(kind, name, revision, os.environ.get("SENTENCE_TRANSFORMERS_HOME"))
+    folder = Path(name).resolve()
+    # A model's files lie at most two deep, and a trainer's checkpoints should not be walked.
+    paths = sorted(p for pattern in ("*", "*/*") for p in folder.glob(pattern) if p.is_file())
+    files = tuple((str(path), (own := path.stat()).st_size, own.st_mtime_ns) for path in paths)
+    return Source(kind, str(folder), revision, files)
+
+
+def _library(name: str) -> Any:
+    return import_extra("sentence_transformers", extra="neural", purpose=f"The model {name}")
+
+
+@load_once
+def _on_the_hub(kind: str, name: str, revision: str | None, cache: str | None) -> Source:
+    _library(name)
+    hub = import_extra("huggingface_hub", extra="neural", purpose=f"The model {name}")
+    errors: list[Exception] = []
+    for repository in [name] if "/" in name else [f"{_OWNERS[kind]}/{name}", name]:
+        for file in ("config.json", "modules.json"):
+            try:
+                path = hub.hf_hub_download(repository, file, revision=revision, cache_dir=cache)
+            except (OSError, ValueError, hub.errors.EntryNotFoundError) as error:
+                errors.append(error)
+            else:
+                return Source(kind, repository, Path(path).parent.name)
+    raise _cannot_load(name, errors[0]) from errors[0]
+
+
+def _cannot_load(name: str, error: Exception) -> OSError:
+    cause = str(error).strip().partition("\n")[0]
+    return OSError(
+        f"Cannot load the model {name!r} ({cause}). Check its name and the network. To work "
+        f"offline, download it elsewhere with `hf download {name} --local-dir FOLDER` and "
+        "pass model=FOLDER."
+    )
+
+
+@load_once
+def open_network(source: Source, device: str | None) -> Any:
+    library = _library(source.name)
+    if source.files:
+        _refuse_code(Path(source.name))
+    try:
+        network = getattr(library, source.kind)(
+            source.name, revision=source.revision, device=device, trust_remote_code=False
+        )
+    except (OSError, ValueError) as error:
+        raise _cannot_load(source.name, error) from error
+    if source.kind == "CrossEncoder":
+        _check_head(source.name, network)
+    return network
+
+
+def _refuse_code(folder: Path) -> None:
+    """Before version 6, the library runs a folder's own modules whatever it is told."""
+    references: list[str] = []
+    # The library reports a list that is missing or damaged.
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        modules = json.loads((folder / "modules.json").read_bytes())
+        references.extend(str(module["type"]) for module in modules)
+    for reference in references:
+        # "owner/model--file.Class" names code in another repository.
+        if "--" in reference or (folder / f"{reference.rpartition('.')[0]}.py").is_file():
+            raise ValueError(
+                f"The model in {folder} needs its own code ({reference!r:.80}), which textsim "
+                "never runs. Choose a model made of the library's modules."
+            )
+
+
+def _check_head(name: str, network: Any) -> None:
+    architectures = network.config.architectures
+    # A list of modules may bring a head of its own.
+    has_more = isinstance(network, Sized) and len(network) > 1
+    if architectures and not has_more and not architectures[0].endswith(_SCORING_HEADS):
+        raise ValueError(
+            f"{name} is a {architectures[0]}, which has not learned to score a pair; expected a "
+            "cross-encoder. Give a model that encodes single texts to EncoderCosine."
+        )
+
+
+def lengths_and_cuts(network: Any, inputs: list[Any]) -> tuple[list[int], list[bool]]:
+    """Return each input's length in tokens, with the default prompt, and if it is too long."""
+    if prompt := getattr(network, "prompts", {}).get(getattr(network, "default_prompt_name", None)):
+        inputs = [prompt + x if isinstance(x, str) else (prompt + x[0], x[1]) for x in inputs]
+    tokeniser = network.tokenizer
+    if not callable(tokeniser):
+        # A table of vectors has a bare tokeniser, which keeps what it cuts off.
+        encodings = tokeniser.encode_batch(inputs, add_special_tokens=False)
+        return [*map(len, encodings)], [bool(encoding.overflowing) for encoding in encodings]
+    lengths = list(map(len, tokeniser(inputs, verbose=False)["input_ids"]))
+    limit = getattr(network, "max_seq_length", None) or tokeniser.model_max_length
+    return lengths, [length > limit for length in lengths]
