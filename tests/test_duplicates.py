@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from helpers import ODD_TEXTS, random_texts
@@ -122,12 +124,12 @@ def test_what_is_found_does_not_depend_on_the_order_of_the_rows(data, size, scor
 
 
 def test_look_alikes_do_not_hide_a_rewording():
-    texts = [f"Send {n} dollars to my sister" for n in range(6, 30)] + random_texts(250)
-    texts.append("Please send my sister five dollars now")
-    (row,) = find_duplicates(
-        ["Send 5 dollars to my sister"], against=texts, top_k=1, metric="meaning"
-    )
-    assert row.j == len(texts) - 1
+    query = "Turn the heating in the kitchen on"
+    orders = permutations(["turn", "the heating", "in the kitchen", "off"])
+    texts = list(map(" ".join, orders))
+    texts += [*random_texts(250), "Switch on the kitchen's heater"]
+    (row,) = find_duplicates([query], against=texts, top_k=1, metric="meaning")
+    assert row.j == similarity_matrix([query], texts, metric="meaning").argmax() == len(texts) - 1
 
 
 @pytest.mark.parametrize("graph", [False, True])
