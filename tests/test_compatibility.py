@@ -15,6 +15,7 @@ from sklearn.pipeline import FeatureUnion
 import textsim
 from textsim._features.engineered import GroupColumns
 from textsim._metrics.registry import METRICS
+from textsim._scores.evidence import narrowed
 from textsim._text import spelling, versions
 from textsim._text.analysis import Analyser
 from textsim._text.versions import VERSION_1
@@ -136,6 +137,13 @@ def test_definitions_match_their_checksum(definitions, monkeypatch):
         textsim.TfidfCosine().fit_transform(pairs),
         GroupColumns(groups, "separate", Analyser.of(definitions=definitions))(pairs),
     ]
+    analyser = Analyser.of(definitions=definitions)
+    if definitions.contrast_groups:
+        columns.append(GroupColumns(definitions.contrast_groups, "separate", analyser)(pairs))
+    if definitions.reads_passages:
+        sources = [" ".join(first for first, _ in pairs[n : n + 6]) for n in range(len(pairs))]
+        found = narrowed([(s, pair[1]) for s, pair in zip(sources, pairs, strict=True)], analyser)
+        columns.append([[len(evidence)] for evidence, _ in found])
     # The offset keeps round fractions away from the edge between two rounded values.
     rounded = np.floor(np.hstack(columns) * 1e6 + 0.318).astype("<i8")
     assert hashlib.sha256(rounded.tobytes()).hexdigest() == definitions.checksum

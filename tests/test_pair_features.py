@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 import textsim
 from textsim._base.arrays import Packing
+from textsim._scores.evidence import narrowed
 from textsim._text.analysis import Analyser
 from textsim._text.spelling import letters_only
 
@@ -79,8 +80,9 @@ def is_plain(pair):
 
 
 def test_rare_overlaps_equal_naive_counting():
-    training = [pair for pair in PAIRS[:40] if is_plain(pair)] * 2
-    new = [pair for pair in PAIRS[30:] if is_plain(pair)]
+    pairs = narrowed(PAIRS, Analyser.of())
+    training = [pair for pair in pairs[:40] if is_plain(pair)] * 2
+    new = [pair for pair in pairs[30:] if is_plain(pair)]
     table, texts = columns(training, new), [text for pair in training for text in pair]
 
     def runs(text):

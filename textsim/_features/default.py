@@ -14,6 +14,7 @@ from textsim._base.validation import Pair, check_choice
 from textsim._features import rarity
 from textsim._features.base import PairTransformer, check_fitted, numbered_apart
 from textsim._features.engineered import GroupColumns, columns_of, names_of
+from textsim._features.passages import as_judged
 from textsim._features.sentences import SentenceVectors
 from textsim._features.terms import learn_terms, pair_terms, term_scores, without_sides, words_among
 from textsim._lexicon.handle import Lexicon
@@ -67,7 +68,8 @@ class PairFeatures(PairTransformer):
     Parameters
     ----------
     task : {"paraphrase", "entailment"}, default "paraphrase"
-        Paraphrase features are exactly symmetric. For entailment, each text has its own columns.
+        Paraphrase features are exactly symmetric. For entailment, each text has its own columns,
+        and of the first only the sentences that bear on the second are measured.
     vectors : SentenceVectors, optional
         Add their cosine and their word matches: for another language or domain.
     lexicon, tagger, n_jobs, progress
@@ -161,7 +163,7 @@ class PairFeatures(PairTransformer):
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
         """Fit on ``X`` and return its features, each row's term weights from a fit without it."""
-        pairs = in_task_order(self._read_pairs(X, fitting=True), self.task)
+        pairs = in_task_order(as_judged(self, self._read_pairs(X, fitting=True)), self.task)
         dense, terms = self._measure(pairs)
         weights = check_weights(sample_weight, len(pairs))
         targets = None if y is None else _targets(check_column(y, len(pairs)))
@@ -191,7 +193,7 @@ class PairFeatures(PairTransformer):
 
     def _rows(self, pairs: Sequence[Pair]) -> Array:
         check_fitted(self, "terms_")
-        pairs = in_task_order(pairs, self.task)
+        pairs = in_task_order(as_judged(self, pairs), self.task)
         dense, terms = self._measure(pairs)
         weighted = columns_of(self._weighted(pairs, terms), DIRECTIONS[self.task])
         scores = term_scores(self._for_task(terms), self.terms_, self.term_weights_)

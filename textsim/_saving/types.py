@@ -41,6 +41,7 @@ def class_of(name: str) -> Any:
 
 TYPES = {
     "AlignmentFeatures": _saved(),
+    "ContrastFeatures": _saved(module="textsim._features.contrast"),
     "CrossEncoderScores": _saved("revision_"),
     "EncoderCosine": _saved("revision_"),
     "LexicalMatch": _saved("idf_"),
@@ -52,6 +53,9 @@ TYPES = {
     "PairRegressor": _saved("features_ mean_ scale_ range_ regressor_ _takes_pairs"),
     "LandmarkRidge": _saved(
         "landmarks_ dual_coef_ intercept_", module="textsim._classifiers.ridge"
+    ),
+    "MonotonicNetwork": _saved(
+        "classes_ inner_ outer_ intercept_", module="textsim._classifiers.network"
     ),
     "SemanticSimilarity": _saved("idf_"),
     "SentenceVectors": _saved(),

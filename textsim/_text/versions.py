@@ -85,12 +85,14 @@ VERSION_1 = Definitions(
     further_groups=(),
     term_groups=("lemma_terms",),
     learns_rarity=False,
+    contrast_groups=(),
+    reads_passages=False,
 )
 
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="0c63d6a0d82a8eec6f2a47d79d86b17d1a97240598c9d211d342f52ed80cfb2b",
+    checksum="e9ad78603d8223bd3d224de4ab53aa4cf90fbc07fff43eeeef5d987471d43e9e",
     sentence_vectors=SENTENCE_VECTORS,
     chunks=spelling.chunks_as_written,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
@@ -116,6 +118,14 @@ VERSION_2 = replace(
     ),
     term_groups=("lemma_terms", "break_terms", "move_terms"),
     learns_rarity=True,
+    # Without "negation", which sees one wherever it stands, and the groups that expect a record.
+    contrast_groups=(
+        *(group for group in VERSION_1.surface_groups if group != "negation"),
+        *VERSION_1.alignment_groups,
+        *("codes", "amounts", "opposite_small_words", "governors", "moves", "swaps", "meaning"),
+        "contrasts",
+    ),
+    reads_passages=True,
 )
 
 VERSIONS = {definitions.version: definitions for definitions in (VERSION_1, VERSION_2)}

@@ -1,0 +1,111 @@
+"""Features that count what two statements agree and differ on."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+
+from textsim._measures.alignment import PairBatch
+from textsim._measures.findings import findings
+from textsim._measures.pairing import Statements, paired
+from textsim._measures.statements import Statement, Term
+from textsim._measures.surface import Features, damped
+from textsim._text.definitions import Definitions
+
+# Findings that are counted for the pair, and those that are counted for each text.
+MUTUAL = (
+    *("quantity", "code", "name", "person", "opposite", "alternative", "sibling", "rival"),
+    *("similar", "derived", "synonym", "spelling", "tense", "degree", "modal", "conjunction"),
+    *("preposition", "question", "open question", "lone question", "swapped", "converse"),
+    *("bound", "direction"),
+)
+ONE_SIDED = (
+    *("negated", "negated nearby", "aside", "negated opposite", "implied negation"),
+    *("narrower", "stronger", "sweeping", "hedged", "restricted", "misplaced", "misplaced name"),
+    *("lone name", "lone quantity", "lone code", "lone noun", "lone verb", "lone modifier"),
+    *("lone person", "lone variant", "lone denial", "repeated", "more general"),
+)
+_CLASHES = (
+    *("quantity", "code", "name", "person", "opposite", "alternative", "question", "swapped"),
+    *("bound", "direction", "negated", "tense"),
+)
+_RESTATEMENTS = ("negated opposite", "implied negation", "converse", "same question", "repeated")
+_GRADED = ("sibling", "similar", "derived", "synonym", "narrower")
+_MEASURES = (
+    *("missing_share", "missing_weight", "heaviest_missing", "longest_missing", "inexact_share"),
+    *("other_roles", "other_polarity", "seams", "sentence_seams", "spare_small_words"),
+)
+_USUAL_WEIGHT, _BRIEF = 7.0, 6
+
+
+def contrasts(batch: PairBatch) -> Features:
+    rows = [_row(texts, batch.table.definitions) for texts in paired(batch)]
+
+    def column(name: str, side: int | None = None) -> list[float]:
+        return [row.get((name, side), 0.0) for row in rows]
+
+    def both(name: str) -> list[list[float]]:
+        return [column(name, 0), column(name, 1)]
+
+    features = {f"found_{kind}": damped(np.sum(both(kind), axis=0)) for kind in MUTUAL}
+    features |= {f"found_{kind}": damped(np.transpose(both(kind))) for kind in ONE_SIDED}
+    features |= {f"{kind}_doubt": np.array(column(f"{kind} doubt")) for kind in _GRADED}
+    features |= {name: np.transpose(both(name)) for name in _MEASURES}
+    features |= {name: np.array(column(name)) for name in ("one_asks", "both_ask")}
+    clashes = np.minimum(np.sum([both(kind) for kind in _CLASHES], axis=(0, 1)), 2)
+    # In a long or reworded text, a clash is more often a misreading.
+    shares = features["missing_share"].min(axis=1)
+    features["clashes_in_brief"] = clashes * _BRIEF / np.maximum(column("length"), _BRIEF)
+    features["clashes_in_like"] = clashes * (1 - shares) ** 4
+    return {name.replace(" ", "_"): values for name, values in features.items()}
+
+
+def _row(texts: Statements, definitions: Definitions) -> dict[tuple[str, int | None], float]:
+    row: defaultdict[tuple[str, int | None], float] = defaultdict(float)
+    credited: set[Term] = set()
+    for finding in findings(texts, definitions):
+        row[finding.kind, finding.side] += 1
+        if finding.kind in _GRADED:
+            key = f"{finding.kind} doubt", None
+            row[key] = max(row[key], 1 - finding.own[0].likeness)
+        elif finding.kind in _RESTATEMENTS:
+            credited.update(finding.own, finding.other)
+    for side, text in enumerate(texts):
+        for name, value in zip(_MEASURES, _measures(text, texts[1 - side], credited), strict=True):
+            row[name, side] = value
+    row["length", None] = max(len(text.content) for text in texts)
+    row["one_asks", None] = texts[0].asks != texts[1].asks
+    row["both_ask", None] = texts[0].asks and texts[1].asks
+    return row
+
+
+def _measures(text: Statement, other: Statement, credited: set[Term]) -> tuple[float, ...]:
+    total = missing = inexact = heaviest = run = longest = 0.0
+    n_roles = n_polarities = 0
+    for term in text.content:
+        lost = 0.0 if term in credited else term.weight * (1 - term.likeness)
+        total, missing, heaviest = total + term.weight, missing + lost, max(heaviest, lost)
+        inexact += term.weight * (term.relation != "same")
+        run = run + lost if term.likeness < 0.5 else 0.0
+        longest = max(longest, run)
+        if (partner := term.partner) and term.relation == "same" and term not in credited:
+            n_roles += term.role != partner.role
+            n_polarities += bool(term.negation) and not partner.negation
+    linked = [(t, t.partner) for t in text.content if t.partner and t.relation != "rival"]
+    steps = [
+        (a, b) for (own, a), (next_own, b) in pairwise(linked) if own.clause == next_own.clause
+    ]
+    steps = [(a, b) for a, b in steps if b.clause not in other.referring]
+    n_small = sum(term.kind == "small" and not term.partner for term in text.terms)
+    return (
+        missing / total if total else 0.0,
+        np.log1p(missing / _USUAL_WEIGHT),
+        heaviest / _USUAL_WEIGHT,
+        np.log1p(longest / _USUAL_WEIGHT),
+        inexact / total if total else 0.0,
+        min(n_roles, 9) ** 0.5,
+        min(n_polarities, 9) ** 0.5,
+        min(sum(a.clause != b.clause for a, b in steps), 9) ** 0.5,
+        min(sum(a.sentence != b.sentence for a, b in steps), 9) ** 0.5,
+        min(n_small, 9) ** 0.5,
+    )
