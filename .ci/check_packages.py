@@ -6,6 +6,8 @@ Usage: ``python .ci/check_packages.py UV FOLDER``
 import os
 import subprocess
 import sys
+import tarfile
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -31,6 +33,14 @@ textsim.save(model, "copy.textsim")
 assert textsim.load("copy.textsim").predict([("A dog", "Green tea is hot")])[0] == "different"
 assert "site-packages" in textsim.__file__
 assert textsim.load_pretrained("entailment").predict([("I own a poodle", "I own a dog")])[0] == 1
+assert textsim.compare("Turn it on", "Turn it off").differences == ("opposites: on, off",)
+assert textsim.check_support("It rains. We stay in.", "It rains.")[0].probability > 0.5
+try:
+    textsim.load_pretrained("paraphrase-1")
+except FileNotFoundError as error:
+    assert "repository" in str(error)
+else:
+    raise AssertionError("A non-commercial model is installed")
 """
 
 
@@ -68,6 +78,11 @@ def main(uv, folder):
     size = wheel.stat().st_size
     print(f"The wheel takes {size / 1e6:.1f} MB")
     assert size < MAX_WHEEL_BYTES
+    with zipfile.ZipFile(wheel) as packed, tarfile.open(sdist) as sources:
+        for members in (packed.namelist(), sources.getnames()):
+            models = {Path(name).stem for name in members if "shipped" in name}
+            assert {"paraphrase-2", "entailment-2"} <= models
+            assert not {"paraphrase-1", "entailment-1"} & models, "These are non-commercial"
     for name, requirement in (
         ("wheel", wheel),
         ("sdist", sdist),

@@ -34,8 +34,10 @@ from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
 
 def training_sets():
     sys.path.append(str(Path(__file__).parents[1] / "models" / "scripts"))
-    from build_models import generated
+    from generated_pairs import generate
 
+    edits = generate([first for first, _ in load_msrp("train")[0]])
+    edits = [pair for pair in edits if pair.entailment is not None]
     rte = [load_rte(n, "dev") for n in (1, 2, 3)]
     sick_pairs, sick_labels = load_sick("train")
     return {
@@ -45,7 +47,7 @@ def training_sets():
         "PAWS": (*load_paws("dev"), "paraphrase"),
         "Abt-Buy": (*load_products("Abt-Buy", "train"), "paraphrase"),
         "Amazon-Google": (*load_products("Amazon-Google", "train"), "paraphrase"),
-        "generated": (*generated("entailment"), "entailment"),
+        "generated": ([p[:2] for p in edits], [p.entailment for p in edits], "entailment"),
     }
 
 

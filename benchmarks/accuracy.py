@@ -91,7 +91,6 @@ def main():
                 for seed in range(5)
             ]
             rows.append(row(corpus, name, fitted[name], test))
-        rows.append(row(corpus, f"Shipped {task} model", [textsim.load_pretrained(task)], test))
         rival = "MiniLM cosine" if "MiniLM cosine" in fitted else "tf.idf cosine"
         comparison = compare_pairs(fitted["PairClassifier"][0], fitted[rival][0], *test)
         print(f"{corpus}, PairClassifier against {rival}: {comparison}", flush=True)

@@ -1,4 +1,3 @@
-import csv
 import json
 import random
 
@@ -6,7 +5,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from helpers import DATA, labelled_pairs, random_pairs, random_texts
+from helpers import random_pairs, random_texts
 from scipy.special import logit
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
@@ -26,8 +25,6 @@ from textsim.datasets import load_msrp, load_rte
 from textsim.evaluation import evaluate_pairs
 
 PAIRS = random_pairs(30)
-with (DATA / "behaviour.tsv").open(encoding="utf-8", newline="") as stream:
-    BEHAVIOUR = list(csv.DictReader(stream, delimiter="\t"))
 
 
 def test_outputs_agree(model):
@@ -187,7 +184,7 @@ def test_explanation_adds_up_to_the_decision(model):
         json.loads(json.dumps(model.explain(*pair).to_dict()))["decision"]["label"]
         == decision.label
     )
-    strongest = textsim.load_pretrained().explain(*pair).decision.features[0]
+    strongest = textsim.load_pretrained("paraphrase-1").explain(*pair).decision.features[0]
     assert strongest.name == "only_negated_max"
 
 
@@ -214,31 +211,12 @@ def test_unfitted():
         PairClassifier().predict(PAIRS)
 
 
-@pytest.mark.parametrize("task", ["paraphrase", "entailment"])
-@pytest.mark.parametrize("part", ["development", "held-out"])
-def test_shipped_models_get_plain_cases_right(task, part):
-    cases = [case for case in BEHAVIOUR if case[task] and case["part"] == part]
-    predictions = textsim.load_pretrained(task).predict([(c["first"], c["second"]) for c in cases])
-    wrong = [
-        (c["first"], c["second"])
-        for c, p in zip(cases, predictions, strict=True)
-        if p != int(c[task])
-    ]
-    print(f"{len(cases) - len(wrong)} of {len(cases)} right; wrong: {wrong}")
-    assert len(wrong) <= 0.1 * len(cases)
-
-
-def test_behaviour_suite_is_apart_from_the_example_pairs():
-    trained_on = {text for pair in labelled_pairs()[0] for text in pair}
-    assert not trained_on & {case[side] for case in BEHAVIOUR for side in ("first", "second")}
-
-
 def test_accuracy_on_the_corpora(data_home):
     test = load_msrp("test")
     report = evaluate_pairs(PairClassifier(random_state=0).fit(*load_msrp("train")), *test)
     assert report.accuracy >= 0.775
     assert report.calibration_error < 0.05
-    assert textsim.load_pretrained().score(*test) >= 0.75
+    assert textsim.load_pretrained("paraphrase-1").score(*test) >= 0.75
     assert (
         PairClassifier("entailment", random_state=0).fit(*load_rte(3)).score(*load_rte(3, "test"))
         >= 0.67

@@ -275,6 +275,6 @@ def test_a_model_names_only_the_artefacts_that_it_uses(model, artefacts):
 def test_shipped_files_match_their_cards():
     folder = shipped_path("")
     files = [path for path in folder.iterdir() if path.suffix in (".npz", ".textsim")]
-    assert len(files) == 6
+    assert len(files) == 8
     for path in files:
         assert shipped_checksum(path.name) in path.with_suffix(".md").read_text(encoding="utf-8")

@@ -1,59 +1,142 @@
-"""Train a model as the shipped ones were: ``python models/scripts/build_models.py TASK FILE``.
+"""Train both shipped models, and write their checksums into their cards.
 
-Needs MSRP, RTE and SICK (see docs/files.md), and NLTK's wordnet data. No test set is read.
+``python models/scripts/build_models.py`` needs the corpora in TEXTSIM_DATA and NLTK's wordnet and
+masc_tagged data. The first run also needs the ``neural`` extra, onnx and onnxruntime, and takes a
+quarter of an hour longer: it leaves the teacher's labels and the pairs in ``models/build``.
 """
 
-import sys
+import hashlib
+import json
+import random
+import re
+from collections import Counter
+from pathlib import Path
 
-from generated_pairs import generate
+from corpus_pairs import corpus_pairs, sentences
+from edited_pairs import from_sentences, spoiled
+from generated_pairs import Generated, generate
+from loose_pairs import loose_pairs
+from passage_pairs import passage_pairs
+from record_pairs import record_pairs
+from teacher import BUILD
+from written_pairs import GROUPS, example_pairs, written_groups
 
 import textsim
-from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
-from textsim.datasets import load_msrp, load_rte, load_sick, read_pairs
+from textsim._base.artefacts import shipped_path
+from textsim._classifiers.network import MonotonicNetwork
+from textsim._features.contrast import ContrastFeatures
+from textsim._measures.contrasts import MUTUAL, ONE_SIDED
+from textsim._saving.pretrained import NEWEST
+from textsim._text import usage
+
+# By the longest start of a pair's kind: the share of such pairs to keep, and the weight of a false
+# and of a true one.
+MIXTURE = {
+    "paraphrase": {
+        "": (1, 1, 1),
+        "written": (1, 6, 10),
+        "written, spoiled": (1, 3, 3),
+        "template": (1, 2, 2),
+        "related word": (0.5, 1.2, 0.9),
+        "questions, other intent": (0.7, 1, 1),
+        "Wikipedia": (0.3, 1, 1),
+        "Wikipedia, both ways": (1, 1, 1),
+        "captions": (0.4, 1, 1),
+        "edit": (0.7, 1.4, 1.4),
+        "loose": (0.8, 2, 2),
+    },
+    "entailment": {
+        "": (1, 1, 1),
+        "written": (1, 5, 7),
+        "written, spoiled": (1, 3, 3),
+        "template": (0.7, 2.5, 2.5),
+        "related word": (0.4, 1.5, 1),
+        "PAWS": (0.3, 1, 1),
+        "edit": (0.6, 1.5, 1.5),
+        "Wikipedia": (0.8, 1.2, 1.7),
+        "Wikipedia, contradiction": (0.5, 1.2, 1.2),
+        "captions": (0.7, 1.4, 1.8),
+        "loose": (0.8, 2.5, 2.5),
+        "passage, borrowed": (1, 2.5, 2.5),
+        "passage, subject": (1, 1.5, 1.5),
+    },
+}
+LIKENESSES = re.compile(
+    r"word_|character_|hybrid|lexical|one_to_one|common_subsequence|meaning|sentence_cosine"
+    r"|subword_matches|centroid_cosine"
+)
+GAPS = re.compile(
+    r"clashes|missing_|heaviest_|longest_(missing|gap)|inexact|other_(roles|polarity)|(sentence_)?seams"
+    r"|unmatched_(weight|numbers|names)|unlinked|worst_match|edit_distance|steps_backward|jumps"
+)
+HARMLESS = {"synonym", "spelling", "derived", "similar", "converse"}
+HARMLESS |= {"negated opposite", "implied negation"}
+# A source may say more than its claim, but these take something back.
+HARMFUL_IN_A_SOURCE = {"negated", "negated nearby", "hedged", "restricted", "lone denial"}
 
 
-def generated(task):
-    long_texts = [first for first, _ in load_msrp("train")[0]]
-    pairs = [pair for pair in generate(long_texts) if getattr(pair, task) is not None]
-    return [pair[:2] for pair in pairs], [getattr(pair, task) for pair in pairs]
+def direction(name):
+    """Say which way a feature must point. 0 leaves it to the data."""
+    stem = re.sub(r"_(first|second|min|max)$", "", name)
+    kind = stem.removeprefix("found_").replace("_", " ")
+    if name.endswith("_first"):
+        return -(kind in HARMFUL_IN_A_SOURCE)
+    if kind in MUTUAL + ONE_SIDED and stem.startswith("found_"):
+        return -(kind not in HARMLESS)
+    return 1 if LIKENESSES.match(name) else -1 if GAPS.match(name) else 0
 
 
-def sick(task):
-    pairs, labels = load_sick("train")
-    if task == "entailment":
-        return pairs, (labels == "entailment").astype(int)
-    # SICK has no paraphrase label. An entailment is taken for one if it drops hardly a word.
-    kept = [
-        (pair, int(label == "entailment"))
-        for pair, label in zip(pairs, labels, strict=True)
-        if label != "entailment" or abs(len(pair[0].split()) - len(pair[1].split())) <= 2
+def make_pairs():
+    corpus = corpus_pairs()
+    written = [pair for group in written_groups() for pair in group]
+    natural = [pair for pair in corpus if not pair.kind.startswith(("PAWS", "related"))]
+    by_wordnet = generate(sentences()["Wikipedia NLI"])
+    return [
+        *(*corpus, *written, *example_pairs(), *spoiled(natural, 0.25)),
+        *(pair._replace(kind="written, spoiled") for pair in spoiled(written, 0.3)),
+        *(pair._replace(kind=f"WordNet, {pair.kind}") for pair in by_wordnet),
+        *(*from_sentences(), *record_pairs(), *passage_pairs(), *loose_pairs(corpus)),
     ]
-    return tuple(zip(*kept[::2], strict=True))
 
 
-def sources(task):
-    """Return each source's pairs and labels, by name."""
-    if task == "entailment":
-        own = {f"RTE-{n}": load_rte(n, "dev") for n in (1, 2, 3)}
-    else:
-        pairs, labels = read_pairs(shipped_path(EXAMPLE_PAIRS))
-        own = {"MSRP": load_msrp("train"), "example": (pairs, (labels == "duplicate").astype(int))}
-    return own | {"SICK": sick(task), "generated": generated(task)}
+def all_pairs():
+    """Make the pairs, unless they were made by the same scripts and lists before."""
+    inputs = [*sorted(Path(__file__).parent.glob("*_pairs.py")), GROUPS, Path(usage.__file__)]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    if not (path := BUILD / f"pairs-{digest[:12]}.json").exists():
+        path.write_text(json.dumps(make_pairs()))
+    return [Generated(*row) for row in json.loads(path.read_text())]
+
+
+def training_set(task, pairs):
+    rng, mixture = random.Random(0), MIXTURE[task]
+    for pair in pairs:
+        share, *weights = mixture[max(filter(pair.kind.startswith, mixture), key=len)]
+        if (label := getattr(pair, task)) is not None and rng.random() < share:
+            # A label that is a probability becomes two rows.
+            for truth, part in enumerate((1 - label, label)):
+                if part:
+                    yield pair[:2], truth, weights[truth] * part, pair.kind.partition(",")[0]
 
 
 def new_model(task):
-    learner = textsim.VotedPerceptron(n_epochs=6, voting="averaged", kernel="rbf", gamma=0.012)
-    return textsim.PairClassifier(task, classifier=learner, random_state=0)
+    features = ContrastFeatures(task)
+    directions = [*map(direction, features.get_feature_names_out())]
+    learner = MonotonicNetwork(directions, n_units=192)
+    return textsim.PairClassifier(task, features=features, classifier=learner, random_state=0)
 
 
-def main(task, path):
-    X, y = [], []
-    for name, (pairs, labels) in sources(task).items():
-        print(f"{name}: {len(pairs):,} pairs")
-        X += pairs
-        y += map(int, labels)
-    textsim.save(new_model(task).fit(X, y), path)
+def main():
+    pairs = all_pairs()
+    for task, name in NEWEST.items():
+        X, y, weights, sources = zip(*training_set(task, pairs), strict=True)
+        print(f"{name}: {len(X):,} pairs, {dict(Counter(sources))}", flush=True)
+        path, card = shipped_path(f"{name}.textsim"), shipped_path(f"{name}.md")
+        textsim.save(new_model(task).fit(X, y, weights), path)
+        checksum = hashlib.sha256(path.read_bytes()).hexdigest()
+        text = re.sub(r"`[0-9a-f]{64}`", f"`{checksum}`", card.read_text(encoding="utf-8"))
+        card.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

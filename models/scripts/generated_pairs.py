@@ -24,33 +24,33 @@ class Generated(NamedTuple):
     kind: str
 
 
-def _split(text):
+def listed(text):
     return [item.strip() for item in text.split(",")]
 
 
-PEOPLE = _split(
+PEOPLE = listed(
     "teacher, farmer, pilot, lawyer, student, baker, judge, soldier, driver, singer, clerk, "
     "boy, woman, coach, waiter, guard, horse, goat, wolf, fox"
 )
-THINGS = _split(
+THINGS = listed(
     "fence, report, boat, window, parcel, cake, engine, map, roof, camera, ladder, poster, "
     "lamp, basket, drum, coat, kettle, statue, ring, tent"
 )
-NAMES = _split(
+NAMES = listed(
     "Anna, Omar, Maria, David, Chen, Priya, John, Sofia, Peter, Emma, Kenji, Laura, Tom, "
     "Sarah, Mary, James"
 )
-PLACES = _split(
+PLACES = listed(
     "London, Rome, Tokyo, Cairo, Kenya, Brazil, Texas, India, Sweden, Madrid, Chicago, Japan, "
     "Italy, Dublin"
 )
-TIMES = _split(
+TIMES = listed(
     "last week, this morning, on Tuesday, in March, after lunch, today, in the evening, last night"
 )
 # Base, past and participle: first of verbs that take a person, then of those that take a thing.
 PERSON_VERBS = [
     forms.split()
-    for forms in _split(
+    for forms in listed(
         "follow followed followed, help helped helped, see saw seen, thank thanked thanked, push "
         "pushed pushed, beat beat beaten, hire hired hired, call called called, catch caught "
         "caught, attack attacked attacked, teach taught taught, love loved loved"
@@ -58,18 +58,18 @@ PERSON_VERBS = [
 ]
 THING_VERBS = [
     forms.split()
-    for forms in _split(
+    for forms in listed(
         "paint painted painted, steal stole stolen, build built built, clean cleaned cleaned, "
         "break broke broken, sell sold sold, find found found, carry carried carried, make made "
         "made, hide hid hidden, design designed designed, take took taken"
     )
 ]
-NUMBERS = _split("two, four, six, seven, nine, twelve, twenty, 8, 15, 42, 75, 250, 600, 3000")
+NUMBERS = listed("two, four, six, seven, nine, twelve, twenty, 8, 15, 42, 75, 250, 600, 3000")
 QUALITIES = [
-    _split("blue, yellow, purple, brown, pink, grey, orange"),
-    _split("round, square, oval, flat"),
-    _split("French, German, Italian, Chinese, Mexican, Greek"),
-    _split("wooden, plastic, steel, leather"),
+    listed("blue, yellow, purple, brown, pink, grey, orange"),
+    listed("round, square, oval, flat"),
+    listed("French, German, Italian, Chinese, Mexican, Greek"),
+    listed("wooden, plastic, steel, leather"),
 ]
 ASKING = [
     "How do I {}?",
@@ -82,7 +82,7 @@ ASKING = [
 OTHER_ASKING = ["Why should I {}?", "When should I {}?", "Where can I {}?", "Who can {}?"]
 SWAPS = [
     pair.split()
-    for pair in _split(
+    for pair in listed(
         "before after, above below, over under, inside outside, up down, with without, all some, "
         "on off"
     )

@@ -1,21 +1,26 @@
 """The models that ship with the package."""
 
 from textsim._base.artefacts import shipped_path
+from textsim._base.cache import load_once
 from textsim._base.validation import check_choice
 from textsim._classifiers.pair import PairClassifier
 from textsim._saving.models import load
 
-PRETRAINED = {"paraphrase": "paraphrase-1.textsim", "entailment": "entailment-1.textsim"}
+NEWEST = {"paraphrase": "paraphrase-2", "entailment": "entailment-2"}
+# These are for non-commercial use only, so they are in the repository but in no package.
+RETIRED = ("paraphrase-1", "entailment-1")
+PRETRAINED = (*NEWEST, *NEWEST.values(), *RETIRED)
 
 
 def load_pretrained(task: str = "paraphrase") -> PairClassifier:
     """Load a shipped model. It predicts 1 for a paraphrase, or an entailment, and 0 otherwise.
 
-    The shipped models learned from MSRP and SICK, and so are **for non-commercial use only**.
+    The models learned only from data that allows commercial use.
 
     Parameters
     ----------
-    task : {"paraphrase", "entailment"}, default "paraphrase"
+    task : {"paraphrase", "entailment"} or str, default "paraphrase"
+        A task gives its newest model. A name such as "paraphrase-2" gives that one for ever.
 
     Returns
     -------
@@ -28,5 +33,15 @@ def load_pretrained(task: str = "paraphrase") -> PairClassifier:
     [1, 0]
     """
     check_choice("task", task, PRETRAINED, other="textsim.load(path) for a model of your own")
-    model: PairClassifier = load(shipped_path(PRETRAINED[task]))
+    path = shipped_path(f"{NEWEST.get(task, task)}.textsim")
+    if task in RETIRED and not path.exists():
+        raise FileNotFoundError(
+            f"{task} is for non-commercial use only, and so is not installed. Take "
+            f"models/shipped/{path.name} from textsim's repository, and open it with textsim.load."
+        )
+    model: PairClassifier = load(path)
     return model
+
+
+# For callers that only predict, and so can share one copy.
+shared_pretrained = load_once(load_pretrained)

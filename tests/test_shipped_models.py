@@ -1,0 +1,138 @@
+"""The shipped models: their names, their packaging, their behaviour and their learner."""
+
+import csv
+import tomllib
+
+import numpy as np
+import pytest
+from helpers import DATA, ROOT, labelled_pairs, random_pairs
+from sklearn.base import clone
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import textsim
+from textsim._base.artefacts import shipped_path
+from textsim._base.cache import clear_caches
+from textsim._classifiers import network
+from textsim._classifiers.network import MonotonicNetwork
+from textsim._saving import pretrained
+from textsim._text.spelling import letters_only
+
+TASKS = ["paraphrase", "entailment"]
+PAIRS = random_pairs(30)
+with (DATA / "behaviour.tsv").open(encoding="utf-8", newline="") as stream:
+    BEHAVIOUR = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("part", ["development", "held-out"])
+def test_shipped_models_get_plain_cases_right(task, part):
+    cases = [case for case in BEHAVIOUR if case[task] and case["part"] == part]
+    predictions = textsim.load_pretrained(task).predict([(c["first"], c["second"]) for c in cases])
+    wrong = [
+        (c["first"], c["second"])
+        for c, p in zip(cases, predictions, strict=True)
+        if p != int(c[task])
+    ]
+    print(f"{len(cases) - len(wrong)} of {len(cases)} right; wrong: {wrong}")
+    assert len(wrong) <= 0.1 * len(cases)
+
+
+def test_the_held_out_cases_are_apart_from_the_written_pairs():
+    lines = (
+        (ROOT / "models" / "data" / "written-pairs.txt").read_text(encoding="utf-8").splitlines()
+    )
+    written = [text for line in lines for text in line.split(" | ")]
+    written += [text for pair in labelled_pairs()[0] for text in pair]
+    held_out = [
+        c[side] for c in BEHAVIOUR for side in ("first", "second") if c["part"] == "held-out"
+    ]
+    assert not set(map(letters_only, written)) & set(map(letters_only, held_out)) - {""}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_task_gives_its_newest_model_and_a_name_its_own(task):
+    newest, second, first = (textsim.load_pretrained(task + end) for end in ("", "-2", "-1"))
+    released = textsim.load(shipped_path(f"{task}-1.textsim"))
+    assert (newest.task, newest.classes_.tolist()) == (task, [0, 1])
+    scores = [
+        model.decision_function(PAIRS).tolist() for model in (newest, second, first, released)
+    ]
+    assert scores[0] == scores[1] != scores[2] == scores[3]
+
+
+def test_a_retired_model_that_is_not_installed_says_where_it_is(monkeypatch, tmp_path):
+    monkeypatch.setattr(pretrained, "shipped_path", tmp_path.joinpath)
+    with pytest.raises(FileNotFoundError, match=r"non-commercial.*models/shipped/paraphrase-1"):
+        textsim.load_pretrained("paraphrase-1")
+    with pytest.raises(ValueError, match="Did you mean 'entailment'"):
+        textsim.load_pretrained("entailmen")
+
+
+def test_the_wheel_has_every_file_but_the_retired_models():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    packed = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    names = [p.name for p in shipped_path("").iterdir() if p.stem not in pretrained.RETIRED]
+    assert packed == {f"models/shipped/{name}": f"textsim/_shipped/{name}" for name in names}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_scores_are_the_same_alone_and_after_saving(task):
+    model = textsim.load_pretrained(task)
+    together = model.decision_function(PAIRS).tolist()
+    textsim.save(model, "copy.textsim")
+    copy = textsim.load("copy.textsim")
+    clear_caches()
+    assert [copy.decision_function([pair])[0] for pair in PAIRS] == together
+
+
+def test_paraphrase_is_symmetric():
+    model, turned = textsim.load_pretrained(), [pair[::-1] for pair in PAIRS]
+    np.testing.assert_array_equal(model.predict_proba(turned), model.predict_proba(PAIRS))
+
+
+def test_a_shipped_model_can_be_fitted_again(data):
+    assert clone(textsim.load_pretrained()).fit(*data).score(*data) > 0.9
+
+
+@parametrize_with_checks(
+    [MonotonicNetwork(n_units=8, random_state=0)],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "rows are drawn at random, by weight"
+    },
+)
+def test_the_network_is_a_scikit_learn_classifier(estimator, check):
+    check(estimator)
+
+
+def test_the_network_keeps_to_its_directions_against_the_data():
+    random = np.random.RandomState(0)
+    X = random.normal(size=(600, 3))
+    y = X[:, 0] - np.abs(X[:, 1]) + np.abs(X[:, 2]) > 0
+    assert MonotonicNetwork(random_state=0).fit(X, y).score(X, y) > 0.95
+    model = MonotonicNetwork([1, -1, 0], random_state=0).fit(X, y)
+    far = 5 * random.normal(size=(500, 3))
+    changes = [
+        model.decision_function(far + step) - model.decision_function(far) for step in np.eye(3)
+    ]
+    assert changes[0].min() >= 0 >= changes[1].max()
+    assert changes[2].min() < 0 < changes[2].max()
+    with pytest.raises(ValueError, match="one for each of the 3 features"):
+        MonotonicNetwork([1]).fit(X, y)
+
+
+def test_the_gradients_are_those_of_the_loss():
+    random = np.random.RandomState(0)
+    parameters = [random.normal(size=shape) for shape in ((4, 6), 6, 1)]
+    inputs, codes, mask = random.normal(size=(9, 4)), random.randint(2, size=9), random.rand(9, 6)
+
+    def loss():
+        inner, outer, offset = parameters
+        scores = (np.maximum(inputs @ inner, 0) * mask) @ outer + offset
+        return np.mean(np.logaddexp(0, scores) - codes * scores)
+
+    gradients = network._gradients(parameters, inputs, codes, mask)
+    for own, gradient in zip(parameters, gradients, strict=True):
+        for place in np.ndindex(own.shape):
+            before = loss()
+            own[place] += 1e-7
+            assert (loss() - before) / 1e-7 == pytest.approx(gradient[place], abs=1e-4)
