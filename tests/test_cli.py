@@ -12,6 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 from helpers import EXAMPLE, labelled_pairs, python_environment, python_output, run_python
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 import textsim
 from textsim._cli import commands, main
@@ -48,6 +50,39 @@ def test_compare(cli):
     )
     assert (result["verdict"], result["explanation"]["metric"]) == ("not entailment", "wup")
     assert result["probability"] == result["explanation"]["decision"]["probability"] > 0.5
+
+
+def test_compare_gives_reasons_first_and_keeps_its_keys(cli):
+    pair = "The fee is $5", "The fee is €5"
+    lines = cli("compare", *pair).splitlines()
+    assert lines[0].startswith("not paraphrase (probability")
+    assert lines[1:3] == repr(textsim.compare(*pair)).splitlines()[1:]
+    result = json.loads(cli("compare", *pair, "--json"))
+    assert result["reasons"] == result["differences"] == ["amounts differ: $5, €5"]
+    assert result["paraphrase"] == pytest.approx(1 - result["probability"])
+    assert {"task", "verdict", "label", "probability"} < result.keys()
+    released = {"first", "second", "metric", "direction", "score", "rows", "decision"}
+    assert released < result["explanation"].keys()
+
+
+@pytest.mark.parametrize("model", ["paraphrase", "entailment", "meaning", "pipeline"])
+def test_predict_why(cli, model, data):
+    surface = make_pipeline(textsim.SurfaceFeatures(), LinearSVC())
+    textsim.save(surface.fit(*data), "pipeline")
+    table = "a,b,why\nIt is open,It is not open,x\n=1+1 is up,@SUM(2) was down,y\n"
+    Path("why.csv").write_text(table, encoding="utf-8")
+    plain, explained = (
+        list(
+            csv.reader(
+                cli("predict", model, "why.csv", "--text-columns", "a,b", *flag).splitlines()
+            )
+        )
+        for flag in ([], ["--why"])
+    )
+    assert [row[:-1] for row in explained[1:]] == plain[1:]
+    assert explained[0][-1] == "predicted_why"
+    assert "only the second is negated: not" in explained[1][-1]
+    assert explained[2][-1][0].isalpha()
 
 
 def test_train_evaluate_and_compare(cli):

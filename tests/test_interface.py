@@ -32,6 +32,7 @@ LAYERS = [
     "_classifiers",
     "_search",
     "_saving",
+    "_ready",
     "evaluation",
     "_cli",
 ]

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from textsim._lexicon.compiler import compile_lexicon
     from textsim._lexicon.handle import Lexicon
     from textsim._metrics.words import word_similarity
+    from textsim._ready.compare import compare
+    from textsim._ready.support import check_support
     from textsim._saving.models import load, save
     from textsim._saving.pretrained import load_pretrained
     from textsim._scores.explain import explain
@@ -52,6 +54,8 @@ _HOMES = {
     "ThresholdClassifier": "_classifiers.threshold",
     "VotedPerceptron": "_classifiers.perceptron",
     "WordVectors": "_vectors.handle",
+    "check_support": "_ready.support",
+    "compare": "_ready.compare",
     "compile_lexicon": "_lexicon.compiler",
     "explain": "_scores.explain",
     "find_duplicates": "_search.duplicates",
@@ -83,6 +87,8 @@ __all__ = [
     "VotedPerceptron",
     "WordVectors",
     "__version__",
+    "check_support",
+    "compare",
     "compile_lexicon",
     "datasets",
     "evaluation",

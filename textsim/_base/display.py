@@ -6,6 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 
 Rows = Sequence[Sequence[str]]
+# A span of a text, its CSS, and its tooltip.
+Mark = tuple[int, int, str, str]
+
+_SHOWN_WHOLE, _CONTEXT, _MOST_MARKS = 1000, 80, 100
 
 # Control codes could drive a terminal, and direction overrides could disguise a text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -41,6 +45,10 @@ def text_table(header: Sequence[str], rows: Rows) -> str:
     return "\n".join("  ".join(map(pad, line, widths, numeric)).rstrip() for line in lines)
 
 
+def text_list(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {printable(line, _SHOWN_WHOLE)}" for line in lines)
+
+
 def markdown_table(header: Sequence[str], rows: Rows) -> str:
     rule = ["--:" if right else "---" for right in _numeric_columns(header, rows)]
     cells = [
@@ -53,6 +61,31 @@ def markdown_table(header: Sequence[str], rows: Rows) -> str:
 def html_text(text: str, limit: int = 200) -> str:
     # Notebooks typeset whatever stands between two dollar signs, unless an element parts them.
     return html.escape(printable(text, limit)).replace("$", "<span>$</span>")
+
+
+def html_list(lines: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{html_text(line, _SHOWN_WHOLE)}</li>' for line in lines)}</ul>"
+
+
+def html_marked(text: str, marks: Sequence[Mark]) -> str:
+    """Return a text with some spans marked. Of a long one, return only what is near them."""
+    pieces, done = [], 0
+    context = _CONTEXT if len(text) > _SHOWN_WHOLE else len(text)
+    for start, stop, style, title in sorted(marks)[:_MOST_MARKS]:
+        if done <= start < stop:
+            pieces.append(_html_between(text[done:start], context * bool(done), context))
+            # An element cannot part the dollar signs of an attribute, and none is typeset there.
+            attributes = f'style="{style}" title="{html.escape(printable(title))}"'
+            pieces.append(f"<mark {attributes}>{html_text(text[start:stop])}</mark>")
+            done = stop
+    return "".join(pieces) + _html_between(text[done:], context if done else _SHOWN_WHOLE, 0)
+
+
+def _html_between(text: str, head: int, tail: int) -> str:
+    if len(text) > head + tail:
+        text = f"{text[:head]} ... {text[len(text) - tail :]}"
+    before, after = (" " * text[end].isspace() for end in (slice(1), slice(-1, None)))
+    return before + html_text(text, len(text)) + after
 
 
 def html_table(header: Sequence[str], rows: Rows) -> str:

@@ -17,9 +17,11 @@ from textsim._base.folds import Folds
 from textsim._base.targets import check_weights
 from textsim._base.validation import Pair, check_choice, check_pairs, check_text
 from textsim._classifiers.attribution import shapley_values
+from textsim._classifiers.why import verdict_of, why
 from textsim._features.base import TextEstimator, check_fitted, column_names
 from textsim._features.default import DIRECTIONS, PairFeatures, in_task_order
 from textsim._features.neural import CrossEncoderScores, EncoderCosine
+from textsim._features.passages import as_judged
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS
 from textsim._scores.explain import explain_pair
@@ -67,6 +69,11 @@ class PairModel(TextEstimator):
             part.set_params(**{name: params[name] for name in shared})
         return self
 
+    def _artefacts(self) -> set[str]:
+        own = self._definitions
+        reads_passages = self.task == "entailment" and own.reads_passages
+        return {own.lexicon, own.tagger, own.vectors} if reads_passages else set()
+
     def _start(self, X: Any) -> Any:
         """Forget the last fit, and return the training rows as the features will take them."""
         check_choice("task", self.task, DIRECTIONS)
@@ -92,7 +99,7 @@ class PairModel(TextEstimator):
         if not self._takes_pairs:
             self._check_columns(X)
             return list(X) if isinstance(X, Iterator) else X
-        pairs = in_task_order(self._read_pairs(X), self.task)
+        pairs = in_task_order(as_judged(self, self._read_pairs(X)), self.task)
         if not (hasattr(self, "feature_names_in_") and _selects_columns(self.features)):
             return pairs
         frame = type(X) if column_names(X) else importlib.import_module("pandas").DataFrame
@@ -181,13 +188,20 @@ class PairModel(TextEstimator):
         label: Any,
         probability: float | None,
     ) -> Explanation:
-        """Align a pair's words, and share ``outcome`` of its scaled features out among them."""
+        """Give the reasons, align the words, and share ``outcome`` out among the features."""
         baseline, effects = shapley_values(outcome, self._scale(features))
         rows = map(FeatureEffect, self._feature_names(), features.tolist(), effects.tolist())
         ranked = tuple(sorted(rows, key=lambda row: -abs(row.effect)))
         scorer = TextScorer((METRICS["hybrid"],), _ONE_WAY[self.task], "builtin", self._analyser())
-        decision = Decision(label, probability, baseline, ranked)
-        return replace(explain_pair(pair, scorer), decision=decision)
+        verdict = "" if probability is None else verdict_of(self, label, self.task)
+        ((judged, reasons),) = why(self, [pair], [label], self.task)
+        return replace(
+            explain_pair(judged, scorer),
+            first=pair[0],
+            decision=Decision(label, probability, baseline, ranked, verdict),
+            reasons=reasons,
+            evidence=None if judged == pair else judged[0],
+        )
 
 
 def fit_weighted(learner: Any, scaled: Array, y: Array, weights: Array) -> Any:

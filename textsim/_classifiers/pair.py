@@ -36,7 +36,8 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
     Parameters
     ----------
     task : {"paraphrase", "entailment"}, default "paraphrase"
-        Paraphrase scores are exactly symmetric. For entailment, the second text is the hypothesis.
+        Paraphrase scores are exactly symmetric. For entailment, the second text is the hypothesis,
+        and is judged against those sentences of the first that bear on it.
     features : transformer, optional
         From ``X`` to numbers. The default is :class:`PairFeatures`. With your own, ``X`` may be
         anything that it takes, such as a frame for a ``ColumnTransformer``. Only pairs of
@@ -180,7 +181,7 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
         return labels_from(self, self.predict_proba(X))
 
     def explain(self, first: str, second: str) -> Explanation:
-        """Return the word alignment of one pair, and the features that moved the decision.
+        """Return the reasons for one pair's label, its word alignment and the features' effects.
 
         The effects are in log-odds of the predicted label. With ``decision.baseline``, which is
         the log-odds of a pair with average features, they add up to this pair's log-odds.

@@ -104,7 +104,7 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
         return self._ratings(self._scale(self._features(X)))
 
     def explain(self, first: str, second: str) -> Explanation:
-        """Return the word alignment of one pair, and the features that moved its rating.
+        """Return the reasons for one pair's rating, its word alignment and the features' effects.
 
         ``decision.label`` is the rating. The effects add up to it with ``decision.baseline``, the
         rating of a pair with average features.

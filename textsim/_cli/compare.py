@@ -6,9 +6,10 @@ from dataclasses import replace
 import click
 
 import textsim
-from textsim._base.labels import declared_positive, inner_models, label_key
 from textsim._cli import options
 from textsim._cli.inputs import open_model
+
+_COMPARED = ("similarity", "paraphrase", "entailment", "differences")
 
 
 @click.command()
@@ -32,48 +33,53 @@ from textsim._cli.inputs import open_model
 def compare(
     first: str, second: str, task: str | None, model_name: str | None, metric: str, as_json: bool
 ) -> None:
-    """Give a verdict on two texts, its probability, and the word alignment.
-
-    The shipped models are for non-commercial use only.
+    """Give a verdict on two texts, its reasons in words, and the tables behind it.
 
     \b
     Examples:
       textsim compare "The shop is shut" "The store is closed"
       textsim compare --task entailment "I own a poodle" "I have a dog" --json
     """
+    from textsim._base.display import printable, text_list
+    from textsim._classifiers.why import task_of, verdict_of, why
+    from textsim._ready.compare import scores_of
+    from textsim._scores.explanation import in_words, text_tables
+
     model = open_model(model_name) if model_name else textsim.load_pretrained(task or "paraphrase")
     if not hasattr(model, "classes_"):
         raise ValueError(f"{model_name} gives ratings, not verdicts. Use it with textsim predict.")
-    tasks = (inner.task for inner in inner_models(model) if hasattr(inner, "task"))
-    own_task = next(tasks, task or "paraphrase")
+    own_task = task_of(model, task or "paraphrase")
     if task not in (None, own_task):
         raise ValueError(f"{model_name} was trained for {own_task}, not {task}. Leave --task out.")
-    explanation = textsim.explain(
-        first,
-        second,
-        metric=metric,
-        direction="second" if own_task == "entailment" else "mean",
-        lexicon=getattr(model, "lexicon", None),
-    )
-    label = model.predict([(first, second)]).tolist()[0]
+    pair = first, second
+    label = model.predict([pair]).tolist()[0]
     probability = (
-        model.predict_proba([(first, second)])[0, model.classes_.tolist().index(label)]
+        model.predict_proba([pair])[0, model.classes_.tolist().index(label)]
         if hasattr(model, "predict_proba")
         else None
     )
-    if hasattr(model, "explain"):
-        explanation = replace(explanation, decision=model.explain(first, second).decision)
-    is_yes_or_no = {label_key(known) for known in model.classes_} == {"0", "1"}
-    declared = declared_positive(model)
-    is_positive = label_key(label) == label_key(1 if declared is None else declared)
-    verdict = "not " * (not is_positive) + own_task if is_yes_or_no else str(label)
+    ((judged, reasons),) = why(model, [pair], [label], own_task)
+    direction = "second" if own_task == "entailment" else "mean"
+    lexicon = getattr(model, "lexicon", None)
+    explanation = replace(
+        textsim.explain(*judged, metric=metric, direction=direction, lexicon=lexicon),
+        first=first,
+        decision=model.explain(*pair).decision if hasattr(model, "explain") else None,
+        reasons=reasons,
+        evidence=None if judged == pair else judged[0],
+    )
+    verdict = verdict_of(model, label, own_task)
+    comparison = None if model_name else textsim.compare(*pair)
     if as_json:
         facts = {"task": own_task, "verdict": verdict, "label": label, "probability": probability}
+        facts["reasons"] = in_words(reasons)
+        facts |= {name: getattr(comparison, name) for name in _COMPARED if comparison}
         click.echo(json.dumps(facts | {"explanation": explanation.to_dict()}, indent=2))
         return
-    from textsim._base.display import printable
-
-    click.echo(
-        printable(verdict) + ("" if probability is None else f" (probability {probability:.2f})")
-    )
-    click.echo(f"\n{explanation}")
+    chance = "" if probability is None else f" (probability {probability:.2f})"
+    click.echo(f"{printable(verdict)}{chance}\n{text_list(in_words(reasons))}")
+    if explanation.evidence is not None:
+        click.echo(f"Judged against: {printable(explanation.evidence, 1000)}")
+    if comparison:
+        click.echo(scores_of(comparison))
+    click.echo(f"\n{text_tables(explanation)}")

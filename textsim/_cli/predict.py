@@ -18,6 +18,7 @@ _CHARACTERS_A_JOB = 1_000_000
 @click.argument("model_name", metavar="MODEL")
 @click.argument("file")
 @options.table_output
+@click.option("--why", is_flag=True, help="Add the reasons, in words. It takes longer.")
 @options.pos_label
 @options.jobs
 @options.text_columns
@@ -28,6 +29,7 @@ def predict(
     file: str,
     output: str,
     output_format: str | None,
+    why: bool,
     pos_label: str | None,
     jobs: int | None,
     **reading: Any,
@@ -42,6 +44,7 @@ def predict(
     Examples:
       textsim predict my.textsim new.xlsx -o labelled.xlsx
       textsim predict meaning pairs.csv -o scored.csv
+      textsim predict entailment claims.csv --why
       textsim predict paraphrase - < pairs.csv > labelled.csv
     """
     from joblib import effective_n_jobs
@@ -51,6 +54,7 @@ def predict(
     check_output(output, file, model_name)
     model = open_model_or_metric(model_name, jobs=jobs)
     added, decide = _decider(model, pos_label)
+    added += ["why"] * why
     with open_pairs(file, labels="ignored", **reading) as pairs:
         table = pairs.table
         while {name.casefold() for name in table.columns}.intersection(added):
@@ -60,10 +64,23 @@ def predict(
             progress_bar("Predicting", total=None, unit="pair") as bar,
         ):
             for rows in _batches(pairs, _CHARACTERS_A_JOB * effective_n_jobs(jobs)):
-                results = decide([(row.first, row.second) for row in rows])
-                for row, *label, score in zip(rows, *(r.tolist() for r in results), strict=True):
-                    writer.copy(row.line, row.cells, [*label, round(score, 6)])
+                X = [(row.first, row.second) for row in rows]
+                *columns, scores = (result.tolist() for result in decide(X))
+                columns.append([round(score, 6) for score in scores])
+                if why:
+                    columns.append(_reasons(model, X, columns[0]))
+                for row, *cells in zip(rows, *columns, strict=True):
+                    writer.copy(row.line, row.cells, cells)
                 bar.update(len(rows))
+
+
+def _reasons(model: Any, X: list[tuple[str, str]], verdicts: list[Any]) -> list[str]:
+    from textsim._classifiers.why import task_of, why
+    from textsim._scores.explanation import in_words
+
+    is_rating = not hasattr(model, "classes_")
+    found = why(model, X, verdicts, task_of(model))
+    return ["; ".join(in_words(reasons, is_rating=is_rating)) for _, reasons in found]
 
 
 def _batches(pairs: Iterable[Any], budget: int) -> Iterator[list[Any]]:

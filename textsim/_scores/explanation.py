@@ -1,13 +1,26 @@
 """An explanation as data, text, HTML and a heat map."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from textsim._base.arrays import Array
-from textsim._base.display import html_table, html_text, printable, text_table
+from textsim._base.display import (
+    html_list,
+    html_marked,
+    html_table,
+    html_text,
+    printable,
+    text_list,
+    text_table,
+)
 from textsim._base.plotting import axes_or_new
+from textsim._scores.reasons import Reason
 
 _ROWS_SHOWN, _FEATURES_SHOWN = 100, 6
+# Each sets its own colour of text, for dark themes. The line is for those who see no colours.
+_DIFFERS = "background:#ffd9d0;color:#000;border-bottom:2px solid #c0341d;padding:0 2px"
+_AGREES = "background:#d8f0dc;color:#000;padding:0 2px"
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,13 @@ class Decision:
     probability: float | None
     baseline: float
     features: tuple[FeatureEffect, ...]
+    verdict: str = ""
+
+    def __str__(self) -> str:
+        if self.probability is None:
+            return f"Rating {self.label:.3g}"
+        verdict = "" if self.verdict in ("", str(self.label)) else f" ({self.verdict})"
+        return f"Label {self.label}{verdict}, with probability {self.probability:.3f}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,6 +90,13 @@ class Explanation:
     parts : tuple
         For "meaning" and sentence vectors, what made the score: ``name``, ``value``, ``effect``
         and the ``words`` concerned. The effects add up to it, as the rows' contributions do.
+    reasons : tuple
+        From a model's ``explain``, the strongest first: ``text``, such as "opposites: on, off";
+        ``effect``, in the unit of the features' effects; ``is_difference``; and the spans of its
+        words in the ``first`` and ``second`` texts.
+    evidence : str or None
+        The sentences of a long first text that an entailment model judged. The rows and the
+        spans then refer to it.
 
     Examples
     --------
@@ -88,11 +115,15 @@ class Explanation:
     _grid: tuple[list[str], list[str], Array] = field(compare=False)
     decision: Decision | None = None
     parts: tuple[Part, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    evidence: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain data that ``json`` can write. ``["rows"]`` suits a data frame."""
         data = {name: value for name, value in asdict(self).items() if name != "_grid"}
-        data["rows"], data["parts"] = list(data["rows"]), list(data["parts"])
+        data |= {name: list(data[name]) for name in ("rows", "parts", "reasons")}
+        for reason in data["reasons"]:
+            reason |= {side: list(map(list, reason[side])) for side in ("first", "second")}
         if self.decision:
             data["decision"]["features"] = list(data["decision"]["features"])
         return data
@@ -133,6 +164,8 @@ class Explanation:
             for row in self.rows[:_ROWS_SHOWN]
         ]
         heading = f"Similarity {self.score:.3f} ({self.metric}, direction {self.direction})"
+        if self.decision:
+            heading = f"Word matches, which are not the verdict. {heading}"
         if len(self.rows) > _ROWS_SHOWN:
             heading += f"; the first {_ROWS_SHOWN} of {len(self.rows):,} words"
         sections = [
@@ -143,32 +176,69 @@ class Explanation:
             sections.insert(0, (heading, ["part", "value", "effect", "words"], parts))
             sections[1] = ("Word matches", *sections[1][1:])
         if decision := self.decision:
-            strongest = decision.features[:_FEATURES_SHOWN]
-            heading, unit = f"Label {decision.label}", "log-odds"
+            unit, ways = "log-odds", [f"{way} {decision.verdict}" for way in ("against", "for")]
+            if decision.verdict.startswith("not "):
+                ways[0] = f"for {decision.verdict.removeprefix('not ')}"
             if decision.probability is None:
-                heading, unit = f"Rating {decision.label:.3g}", "rating"
-            else:
-                heading += f", with probability {decision.probability:.3f}"
-            effects = [[row.name, f"{row.value:.2f}", f"{row.effect:+.2f}"] for row in strongest]
-            sections.append((heading, ["feature", "value", f"effect on {unit}"], effects))
+                unit, ways = "rating", ["down", "up"]
+            effects = [
+                [row.name, f"{row.value:.2f}", f"{row.effect:+.2f}", ways[row.effect > 0]]
+                for row in decision.features[:_FEATURES_SHOWN]
+            ]
+            header = ["feature", "value", f"effect on {unit}", "points"]
+            sections.append(("The strongest features", header, effects))
         return sections
 
+    def _said(self) -> list[str]:
+        is_rating = bool(self.decision and self.decision.probability is None)
+        return in_words(self.reasons, is_rating=is_rating)
+
     def __repr__(self) -> str:
-        return "\n\n".join(
-            f"{printable(heading)}\n{text_table(header, rows)}"
-            for heading, header, rows in self._sections()
+        opening = (
+            [f"{printable(str(self.decision))}\n{text_list(self._said())}"] if self.decision else []
         )
+        if self.evidence is not None:
+            opening.append(f"Judged against: {printable(self.evidence, 1000)}")
+        return "\n\n".join([*opening, text_tables(self)])
 
     def _repr_html_(self) -> str:
-        texts = "".join(
-            f"<p><i>{name}:</i> {html_text(text, 1000)}</p>"
-            for name, text in (("first", self.first), ("second", self.second))
-        )
+        first = ("first", self.first) if self.evidence is None else ("evidence", self.evidence)
+        texts = html_texts([first, ("second", self.second)], self.reasons)
         tables = "".join(
             f"<p><b>{html_text(heading)}</b></p>{html_table(header, rows)}"
             for heading, header, rows in self._sections()
         )
-        return f"<div>{texts}{tables}</div>"
+        if not self.decision:
+            return f"<div>{texts}{tables}</div>"
+        verdict = f"<p><b>{html_text(str(self.decision))}</b></p>{html_list(self._said())}"
+        return f"<div>{verdict}{texts}<details><summary>Tables</summary>{tables}</details></div>"
+
+
+def text_tables(explanation: Explanation) -> str:
+    return "\n\n".join(
+        f"{printable(heading)}\n{text_table(header, rows)}"
+        for heading, header, rows in explanation._sections()
+    )
+
+
+def in_words(reasons: Sequence[Reason], *, is_rating: bool = False) -> list[str]:
+    """Return a line for each reason, and say so of one that speaks against the verdict."""
+    lines = [f"(outweighed) {r}" if r.effect < 0 and not is_rating else r.text for r in reasons]
+    return lines or ["no word decides by itself"]
+
+
+def html_texts(texts: Sequence[tuple[str, str]], reasons: Sequence[Reason]) -> str:
+    """Return two named texts, with the words of the reasons marked."""
+    paragraphs = []
+    for side, (name, text) in enumerate(texts):
+        marks = {
+            span: (_DIFFERS if reason.is_difference else _AGREES, reason.text)
+            for reason in sorted(reasons, key=lambda r: (r.is_difference, abs(r.effect)))
+            for span in (reason.first, reason.second)[side]
+        }
+        marked = html_marked(text, [(*span, *mark) for span, mark in marks.items()])
+        paragraphs.append(f"<p><i>{name}:</i> {marked}</p>")
+    return "".join(paragraphs)
 
 
 def _reason(row: WordMatch) -> str:

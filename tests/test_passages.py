@@ -1,0 +1,223 @@
+"""Sentences, the search for evidence, and check_support."""
+
+import pickle
+import random
+
+import numpy as np
+import pytest
+from helpers import ODD_TEXTS, labelled_pairs, random_texts
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+import textsim
+from textsim import check_support
+from textsim._base.artefacts import shipped_path
+from textsim._base.cache import clear_caches
+from textsim._scores import evidence
+from textsim._scores.evidence import evidence_for, joined, narrowed
+from textsim._text.analysis import Analyser
+from textsim._text.corpus import Corpus
+from textsim._text.sentences import sentence_spans, sentences_of
+
+STORY = [
+    "Greta was saving for a telescope.",
+    "Her uncle did not think that it was a good idea.",
+    "The shop in Bergen had lowered its price to $180.",
+    "She was delighted, because she had never seen Saturn.",
+    "The first night was cloudy.",
+    "On the second night the rings were clearly visible.",
+    "Her uncle will borrow it in May.",
+]
+SOURCE = " ".join(STORY)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It shipped. |It has not arrived.",
+        "Dr. Ng met Mr. J. R. Ortiz at 3 p.m. on Friday. |They talked.",
+        "It costs $4.50, e.g. in St. Louis. |See fig. 3 and notes.md.",
+        "She works in the U.S. |He works for Acme Inc. in Rome.",
+        "The U.S. Navy said no. |Take vitamin D. |It helps.",
+        '"Stop!" he said. |"Why?" |Nobody knew... |The end.',
+        "it broke. |i want a refund! |can you help? |thanks",
+        "the firm said so . |it was late .",
+        "It was built in 1990.[3] |It fell in 2001.",
+        "It arrived.|Please call me.",
+        "Opening hours\n\n|We open at nine\n|Closed on Sundays",
+        "This line is long enough to have been wrapped by a mail program in\nLondon, and goes on.",
+        'In\nRome, "x < 1"\nis false.',
+        "it broke\n|i want a refund",
+        "Ann: is it done\r\n|Bob: not yet",
+        "下雨了。|我们在家。",
+    ],
+)
+def test_sentences(marked):
+    assert sentences_of(marked.replace("|", "")) == [part.strip() for part in marked.split("|")]
+
+
+def test_bullets_are_no_part_of_a_sentence():
+    text = "## Steps\n1. Open the lid.\n2) Add 3. Then stir\n- It is -5 outside\n\n---\n"
+    assert sentences_of(text) == [
+        "Steps",
+        "Open the lid.",
+        "Add 3.",
+        "Then stir",
+        "It is -5 outside",
+    ]
+
+
+def test_splitting_loses_no_word_and_cuts_an_endless_sentence():
+    texts = [*ODD_TEXTS, *random_texts(200, longest=40), "word " * 5000]
+    for text in texts:
+        spans = sentence_spans(text)
+        assert [place for span in spans for place in span] == sorted(sum(spans, ()))
+        kept = "".join(text[start:stop] for start, stop in spans)
+        assert list(filter(str.isalpha, kept)) == list(filter(str.isalpha, text))
+    assert max(map(len, sentences_of(texts[-1]))) < 1000
+
+
+def test_matches_equal_those_of_each_sentence_alone(monkeypatch):
+    monkeypatch.setattr(evidence, "_CELLS_AT_ONCE", 300)
+    sentences, claims = random_texts(12, seed=1), [t.lower() for t in random_texts(8, seed=2)]
+    corpus = Corpus(sentences + claims, Analyser.of())
+    tasks = [(np.arange(12), 12 + n) for n in range(8)]
+    for claim, bearing in zip(claims, evidence._Reader(corpus).bearings(tasks), strict=True):
+        for sentence, matches in zip(sentences, bearing.matches, strict=True):
+            rows = textsim.explain(sentence, claim, direction="second").rows
+            np.testing.assert_allclose(matches, [row.score**2 for row in rows], atol=1e-12)
+
+
+def test_evidence_is_its_own_evidence_and_does_not_depend_on_the_batch():
+    rng, analyser = random.Random(0), Analyser.of()
+    texts = [text.rstrip(".?") + "." for pair in labelled_pairs()[0] for text in pair]
+    pairs = [(" ".join(rng.sample(texts, 30)), " ".join(rng.sample(texts, 2))) for _ in range(40)]
+    once = narrowed(pairs, analyser)
+    assert narrowed(once, analyser) == once != pairs
+    clear_caches()
+    assert [narrowed([pair], analyser)[0] for pair in pairs] == once
+
+
+@pytest.mark.parametrize(
+    ("claim", "wanted"),
+    [
+        ("The first night was not cloudy.", [4]),
+        ("The store in Bergen reduced its price.", [2]),
+        ("Greta saved for a telescope, and saw the rings on the second night.", [0, 5]),
+        ("The first night was cloudy. Her uncle will borrow it.", [4, 6]),
+    ],
+)
+def test_evidence(claim, wanted):
+    assert evidence_for([(SOURCE, claim)], Analyser.of()) == [[STORY[n] for n in wanted]]
+
+
+def test_a_like_name_does_not_stand_in_for_the_right_one():
+    source = ["The firm opened an office in Porto.", "Rents are low.", "Lisbon has one too."]
+    claim = "The firm opened an office in Lisbon."
+    assert evidence_for([(" ".join(source), claim)], Analyser.of()) == [source[::2]]
+
+
+def test_joined_sentences_still_end_where_they_did():
+    assert sentences_of(joined(["a heading", "and more", "Is it?"])) == [
+        "a heading.",
+        "and more.",
+        "Is it?",
+    ]
+
+
+@pytest.fixture(scope="module")
+def models(data):
+    features = textsim.PairFeatures("entailment")
+    return [
+        textsim.load_pretrained("entailment"),
+        textsim.PairClassifier("entailment", random_state=0).fit(*data),
+        textsim.PairClassifier("entailment", features=textsim.SurfaceFeatures()).fit(*data),
+        make_pipeline(features, LogisticRegression(max_iter=1000)).fit(*data),
+    ]
+
+
+def test_the_rest_of_a_source_does_not_count(models):
+    claim = "The first night was cloudy."
+    for model in models:
+        for copy in (model, pickle.loads(pickle.dumps(model))):
+            alone, among = copy.predict_proba([(STORY[4], claim), (SOURCE, claim)])
+            assert alone.tolist() == among.tolist()
+
+
+def test_other_models_read_the_whole_text(model):
+    released = textsim.load(shipped_path("entailment-1.textsim"))
+    for whole in (released, model):
+        alone, among = whole.predict_proba([(STORY[4], STORY[4]), (SOURCE, STORY[4])])
+        assert alone.tolist() != among.tolist()
+
+
+def test_an_explanation_shows_the_evidence(models):
+    explanation = models[0].explain(SOURCE, "The first night was not cloudy.")
+    assert (explanation.first, explanation.evidence) == (SOURCE, STORY[4])
+    assert explanation.reasons[0].text == "only the second is negated: not"
+    assert "Greta" not in repr(explanation) + explanation._repr_html_()
+
+
+def test_copies_are_accepted_and_their_negations_rejected():
+    claims = check_support(SOURCE, SOURCE)
+    assert [(c.text, c.evidence) for c in claims] == [(text, (text,)) for text in STORY]
+    assert min(claim.probability for claim in claims) > 0.9
+    denials = SOURCE
+    for verb in ("was", "were", "will", "had lowered"):
+        denials = denials.replace(
+            f" {verb} ", f" {verb} not ".replace("lowered not", "not lowered")
+        )
+    assert max(claim.probability for claim in check_support(SOURCE, denials)) < 0.2
+
+
+def test_a_source_at_the_limit():
+    filler = " ".join(f"Crate {n} was not opened on day {n % 31}." for n in range(5400))
+    source = f"{filler[:100_000]}. The vault is empty. {filler[:99_000]}"
+    (claim,) = check_support(source, "The vault is empty.")
+    assert (claim.evidence, claim.probability > 0.9) == (("The vault is empty.",), True)
+    with pytest.raises(ValueError, match=r"The source has 39.* limit is 200,000"):
+        check_support([source, source], "It is.")
+
+
+def test_reasons_for_claims():
+    (claim,) = check_support(STORY, "The shop in Lisbon had lowered its price.", why=True)
+    assert claim.reasons[0] == "not in the source: Lisbon (it has Bergen)"
+    assert check_support(STORY, claim.text)[0].reasons == ()
+
+
+def test_any_entailment_model_will_do():
+    class ThreeWay:
+        classes_ = np.array(["contradiction", "entailment", "neutral"])
+
+        def predict_proba(self, X):
+            self.seen = X
+            return np.tile([0.1, 0.7, 0.2], (len(X), 1))
+
+    model = ThreeWay()
+    assert check_support(SOURCE, "It was cloudy.", model=model)[0].probability == 0.7
+    assert model.seen == [(STORY[4], "It was cloudy.")]
+
+
+def test_empty_and_odd_texts():
+    assert check_support(SOURCE, " ") == []
+    assert [(c.probability, c.evidence) for c in check_support("", "It rains.")] == [(0, ())]
+    for text in ODD_TEXTS:
+        claims = check_support(f"{text}. {SOURCE} {text}", f"{text}\n\nIt {text}", why=True)
+        assert claims
+        assert all(0 <= claim.probability <= 1 for claim in claims)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "model", "message"),
+    [
+        (None, "a", None, "The source is missing"),
+        (["a", 3], "a", None, r"source\[1\] is int"),
+        ("a", ["a"], None, "The answer is list"),
+        ("a", "a", "entailment", "must have predict_proba"),
+        ("a", "a", textsim.PairClassifier(), "for paraphrase, not entailment"),
+        ("a", "a", textsim.PairClassifier("entailment"), "not fitted"),
+    ],
+)
+def test_bad_input(source, answer, model, message):
+    with pytest.raises(ValueError, match=message):
+        check_support(source, answer, model=model)

@@ -1,0 +1,1 @@
+"""Ready-made functions over the shipped models."""
