@@ -143,6 +143,12 @@ def test_a_difference_that_a_model_cannot_see_is_not_its_reason():
     assert not any(reason.is_difference for reason in explanation.reasons)
 
 
+def test_a_negation_that_misled_a_model_is_its_reason():
+    released = textsim.load(shipped_path("paraphrase-1.textsim"))
+    reason = released.explain("The upload failed", "The upload did not succeed").reasons[0]
+    assert reason.text == "said with a negation in one only: failed, not succeed"
+
+
 def test_one_difference_does_not_hide_another():
     class AnyDifference:
         classes_ = np.array([0, 1])

@@ -29,6 +29,7 @@ _DIFFERENCES = {
     "hedged": "only the {side} is hedged",
     "negated nearby": "only the {side} is negated",
     "aside": "only the {side} is negated",
+    **dict.fromkeys(("negated opposite", "implied negation"), "said with a negation in one only"),
     "misplaced name": "said of something else",
     "misplaced": "said of something else",
     "open question": "questions differ",
