@@ -98,6 +98,10 @@ def test_refusals(cli, arguments, status, message):
     assert message in cli(*arguments, status=status)[1]
 
 
+def test_a_shipped_model_by_its_own_name(cli):
+    assert cli(*JOIN, "--model", "paraphrase-2")[0] == cli(*JOIN, "--model", "paraphrase")[0]
+
+
 def test_dedupe(cli):
     table = "group,text\na,Light on\nb,\nc,Light off\nd,light on!\ne,\n"
     Path("t.csv").write_text(table)

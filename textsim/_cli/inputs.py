@@ -19,8 +19,10 @@ CORPORA = ("msrp", "example", "rte1", "rte2", "rte3", "stsb")
 
 
 def open_model(name: str, *, jobs: int | None = None) -> Any:
-    """Load a saved model or, by its task's name, a shipped one."""
-    is_shipped = name in TASKS and not Path(name).is_file()
+    """Load a saved model or, by its own or its task's name, a shipped one."""
+    from textsim._saving.pretrained import PRETRAINED
+
+    is_shipped = name in PRETRAINED and not Path(name).is_file()
     model = textsim.load_pretrained(name) if is_shipped else textsim.load(name)
     if not hasattr(model, "predict"):
         raise ValueError(f"{name} holds no classifier or regressor. Make one with textsim train.")
@@ -32,8 +34,9 @@ def open_model(name: str, *, jobs: int | None = None) -> Any:
 def open_model_or_metric(name: str, *, jobs: int | None = None) -> Any:
     """Also take a metric's name or a folder of sentence vectors, as a transformer."""
     from textsim._metrics.registry import NAMED_METRICS
+    from textsim._saving.pretrained import PRETRAINED
 
-    if name in TASKS or Path(name).is_file():
+    if name in PRETRAINED or Path(name).is_file():
         return open_model(name, jobs=jobs)
     if name not in NAMED_METRICS and not Path(name).is_dir():
         raise FileNotFoundError(

@@ -11,6 +11,7 @@ import numpy as np
 
 from textsim._base.arrays import Array, row_cosines
 from textsim._base.cache import Cache, text_bytes
+from textsim._base.extras import import_extra
 from textsim._base.files import StrPath
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair, check_choice, check_count
@@ -202,11 +203,13 @@ class CrossEncoderScores(_Pretrained):
         if not pairs:
             return np.empty((0, width))
 
+        torch = import_extra("torch", extra="neural", purpose=f"The model {self.model}")
+
         def logits(network: Any, inputs: list[Pair]) -> Array:
             scores: Array = network.predict(
                 inputs,
                 batch_size=self.batch_size,
-                activation_fn=lambda x: x,
+                activation_fn=torch.nn.Identity(),
                 show_progress_bar=False,
             )
             return scores.reshape(len(inputs), -1)

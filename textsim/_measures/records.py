@@ -28,7 +28,7 @@ _USUAL_GAP, _USUAL_PRICE_GAP = 0.5, 0.6
 _DECAY = 0.8
 
 
-def _code_in(word: Word) -> str:
+def code_in(word: Word) -> str:
     if word.phrase and word.phrase.kind == "code":
         return word.phrase.key
     if word.text.isalpha():
@@ -68,7 +68,7 @@ class CodeMatches(NamedTuple):
 
 def _codes_in(table: WordTable) -> tuple[Array, Array]:
     """Return the letters of each word's code, and whether it has one."""
-    spellings = np.array([*map(_code_in, table.words)], dtype=object)
+    spellings = np.array([*map(code_in, table.words)], dtype=object)
     is_listed = spellings.astype(bool)
     spellings[is_listed] = table.analyser.letters(spellings[is_listed].tolist())
     return spellings, is_listed
@@ -146,7 +146,7 @@ def _numbers(table: WordTable) -> tuple[Array, Array]:
     values, is_price = np.full(len(table), math.nan), np.zeros(len(table), dtype=bool)
     for row in np.flatnonzero(table.classes == CARDINAL).tolist():
         word = table.words[row]
-        if _NUMBER.fullmatch(word.lemma) and not _code_in(word):
+        if _NUMBER.fullmatch(word.lemma) and not code_in(word):
             values[row] = float(word.lemma)
             is_price[row] = "." in word.text or _measure_of(word.phrase) in _MONEY
     return values, is_price & (values > 0)

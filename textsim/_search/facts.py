@@ -15,7 +15,7 @@ from textsim._base.validation import Pair
 from textsim._lexicon.morphology import ADJECTIVE, CARDINAL, NOUN, SYMBOL
 from textsim._lexicon.wordnet import WordNet
 from textsim._measures.alignment import Matches, PairBatch
-from textsim._measures.records import _code_in as code_in
+from textsim._measures.records import code_in
 from textsim._measures.reversals import Swaps
 from textsim._measures.tokens import Tokens
 from textsim._metrics.pairs import WordPairs

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, issparse
 
 from textsim._base.arrays import Array, Packing, Ragged, ratio, spans
 from textsim._lexicon.morphology import CARDINAL
-from textsim._measures.records import _code_in as code_in
+from textsim._measures.records import code_in
 from textsim._measures.surface import character_rows
 from textsim._measures.tokens import ngram_hashes
 from textsim._metrics.cosine import Embedded, VectorSource

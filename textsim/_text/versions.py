@@ -92,7 +92,7 @@ VERSION_1 = Definitions(
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="e9ad78603d8223bd3d224de4ab53aa4cf90fbc07fff43eeeef5d987471d43e9e",
+    checksum="744fb87496d588465e3babc6731452ce0974dd7fb3bf857fc8559c2278d61292",
     sentence_vectors=SENTENCE_VECTORS,
     chunks=spelling.chunks_as_written,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
