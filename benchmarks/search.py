@@ -1,4 +1,4 @@
-"""How fast and how complete the search is: ``python benchmarks/search.py [PART]``.
+"""How fast and how complete the search is: ``python benchmarks/search.py [PART]...``.
 
 Each system runs in a fresh process, on WordNet's glosses. Needs the corpora, NLTK's wordnet data
 and the semhash package.
@@ -141,7 +141,7 @@ def shares_found(pool, size, metric):
 PARTS = {part.__name__: part for part in (speed, queries, recall, million)}
 
 if __name__ == "__main__":
-    if len(sys.argv) == 3:
+    if sys.argv[1:] and sys.argv[1] in SYSTEMS:
         measure(*sys.argv[1:])
     else:
         for part in sys.argv[1:] or PARTS:

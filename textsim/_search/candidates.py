@@ -31,7 +31,7 @@ class _Margins(NamedTuple):
     gain: float
 
 
-_MEANING_MARGINS, _WORD_MARGINS = _Margins(32, 32, 0.4, 0.2), _Margins(192, 64, 0.7, 0.6)
+_MEANING_MARGINS, _WORD_MARGINS = _Margins(32, 32, 0.4, 0.2), _Margins(192, 48, 0.6, 0.57)
 
 
 class Candidates:
