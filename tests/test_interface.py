@@ -102,7 +102,7 @@ def test_no_module_reads_the_private_members_of_another():
         read |= {a.name for node in nodes if isinstance(node, ast.ImportFrom) for a in node.names}
         private = {name for name in read - own if re.match("_[^_]", name)}
         # These are public, in spite of their names.
-        assert not private - {"_replace", "_asdict", "_safe_indexing"}, path
+        assert not private - {"_replace", "_asdict", "_fields", "_make", "_safe_indexing"}, path
 
 
 def test_importing_is_light_and_predicting_is_offline():
