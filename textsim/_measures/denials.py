@@ -3,13 +3,18 @@
 from collections import defaultdict
 from itertools import islice
 
-from textsim._measures.pairing import AGREEING, EQUAL, Finding, Statements, shared_neighbours
+from textsim._measures.pairing import (
+    AGREEING,
+    EQUAL,
+    MOST_COMPARED,
+    Finding,
+    Statements,
+    shared_neighbours,
+)
 from textsim._measures.statements import CONTENT, Term
 from textsim._text import usage
 
 Scopes = dict[Term, list[Term]]
-
-_MOST_COMPARED = 40
 
 
 def with_negations(found: list[Finding], texts: Statements) -> list[Finding]:
@@ -23,8 +28,8 @@ def with_negations(found: list[Finding], texts: Statements) -> list[Finding]:
         lone = [negation for negation in text.negations if negation not in answered]
         others = texts[1 - side].terms if lone else []
         spare = [t for t in others if t.key in usage.NEGATIVE_WORDS and t.relation not in EQUAL]
-        for negation in lone[:_MOST_COMPARED]:
-            finding = _account_for(negation, side, scopes[negation], found, spare[:_MOST_COMPARED])
+        for negation in lone[:MOST_COMPARED]:
+            finding = _account_for(negation, side, scopes[negation], found, spare[:MOST_COMPARED])
             spare = [term for term in spare if term not in finding.other]
             found = [f for f in found if {*f.own, *f.other}.isdisjoint(finding.other)] + [finding]
     return found
@@ -79,8 +84,8 @@ def _paired_off(texts: Statements, scopes: Scopes) -> set[Term]:
     for second in seconds:
         denied, clauses = {term.partner for term in scopes[second]}, links[second.clause]
         if not clauses and second.before and (anchor := second.before.partner):
-            clauses = {first.clause for first in firsts[:_MOST_COMPARED] if first.before is anchor}
-        for first in islice((n for c in sorted(clauses) for n in by_clause[c]), _MOST_COMPARED):
+            clauses = {first.clause for first in firsts[:MOST_COMPARED] if first.before is anchor}
+        for first in islice((n for c in sorted(clauses) for n in by_clause[c]), MOST_COMPARED):
             has_one_head = bool(second.after and second.after.partner is first.after)
             fits.append((has_one_head + (not denied.isdisjoint(scopes[first])), first, second))
     if len(scopes) == 2 and not fits and not any(_is_inserted(*item) for item in scopes.items()):

@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from itertools import product
 
 from textsim._measures.denials import with_negations
-from textsim._measures.pairing import AGREEING, Finding, Statements, shared_neighbours
+from textsim._measures.pairing import (
+    AGREEING,
+    MOST_COMPARED,
+    Finding,
+    Statements,
+    shared_neighbours,
+)
 from textsim._measures.parties import misplaced, with_swaps
 from textsim._measures.relations import REVERSED, bound_of
 from textsim._measures.statements import QUANTITIES, THINGS, Statement, Term
 from textsim._text import usage
 from textsim._text.definitions import Definitions
 
-_MOST_COMPARED, _QUESTION_REACH = 40, 6
+_QUESTION_REACH = 6
 
 
 def findings(texts: Statements, definitions: Definitions) -> list[Finding]:
@@ -89,7 +95,7 @@ def _are_opposed_degrees(first: Term, second: Term) -> bool:
 def _spare_small_words(texts: Statements) -> list[list[Term]]:
     """Return each text's function words that the other lacks, or has in another place."""
     spare = [[t for t in text.terms if not t.partner] for text in texts]
-    return [[t for t in own if t.kind not in THINGS][:_MOST_COMPARED] for own in spare]
+    return [[t for t in own if t.kind not in THINGS][:MOST_COMPARED] for own in spare]
 
 
 def _have_a_neighbour_in_common(first: Term, second: Term) -> bool:
@@ -134,7 +140,7 @@ def _opens_infinitive(term: Term, text: Statement) -> bool:
 def _asked(text: Statement) -> dict[str, tuple[Term, ...]]:
     """Return each question that a text asks, with the words that ask it."""
     asked: dict[str, tuple[Term, ...]] = {}
-    for term in text.terms[:_MOST_COMPARED]:
+    for term in text.terms[:MOST_COMPARED]:
         if question := usage.QUESTIONS.get(term.key):
             reach = _QUESTION_REACH if question == "what" else 1
             following = text.terms[term.place + 1 : term.place + 1 + reach]

@@ -23,7 +23,7 @@ AGREEING = EQUAL | {"wider", "narrower", "similar"}
 
 _RUNS = (6, 3, 2)
 # These bound the work on long texts, which would otherwise grow with the square of their length.
-_MOST_TRIED, _MOST_COMPARED = 8, 40
+_MOST_TRIED, MOST_COMPARED = 8, 40
 _PAIRS_AT_ONCE = 500
 _FAINT, _SIMILAR, _CLOSE = 0.15, 0.4, 0.65
 _SLOT_MERIT, _RELATION_MERIT = 0.15, 0.25
@@ -102,7 +102,7 @@ def shared_neighbours(first: Term, second: Term) -> int:
 
 
 def _open(statement: Statement, kinds: frozenset[str]) -> list[Term]:
-    return [t for t in statement.content if not t.partner and t.kind in kinds][:_MOST_COMPARED]
+    return [t for t in statement.content if not t.partner and t.kind in kinds][:MOST_COMPARED]
 
 
 def _link_equals(first: Statement, second: Statement) -> None:

@@ -319,10 +319,10 @@ def _is_main_verb(terms: list[Term], at: int) -> bool:
 
 def _is_passive(terms: list[Term], at: int) -> bool:
     word = terms[at].word
-    if word.form.endswith("ing") or (word.form == word.lemma and word.tag != "VBN"):
-        return any(term.key == "by" for term in terms[at + 1 : at + 2])
-    earlier = [t.key for t in terms[max(at - 4, 0) : at] if t.clause == terms[at].clause]
     is_followed = any(term.key == "by" for term in terms[at + 1 : at + 2])
+    if word.form.endswith("ing") or (word.form == word.lemma and word.tag != "VBN"):
+        return is_followed
+    earlier = [t.key for t in terms[max(at - 4, 0) : at] if t.clause == terms[at].clause]
     return "be" in earlier or "get" in earlier[-1:] or is_followed
 
 

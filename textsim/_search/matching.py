@@ -93,7 +93,8 @@ class _RightSide:
         self._texts, self._progress = texts, progress
         self._options = model, pos_label, n_jobs
         self._search: Search | None = None
-        Judge.of(scorer_for([]), *self._options)
+        # Refuse a bad model now, not later on a worker.
+        Judge.of(scorer_for([], idf=None), *self._options)
 
     def search(self) -> Search:
         if self._search is None:
