@@ -28,6 +28,7 @@ LAYERS = [
     "_metrics",
     "_measures",
     "_scores",
+    "_networks",
     "_features",
     "_classifiers",
     "_search",

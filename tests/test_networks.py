@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from textsim import CrossEncoderScores, EncoderCosine
-from textsim._features import networks
+from textsim._networks import sources
 
 PAIRS = [("A man is playing an oboe.", "A man makes music.")]
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
@@ -25,7 +25,7 @@ def loads(neural, monkeypatch):
     names = []
     monkeypatch.setattr(
         "textsim._features.neural.open_network",
-        networks.load_once(networks.open_network.__wrapped__),
+        sources.load_once(sources.open_network.__wrapped__),
     )
     for kind in (neural.SentenceTransformer, neural.CrossEncoder):
 

@@ -215,7 +215,7 @@ def pickled_array(_):
     [
         (edit(b'"voted"', b'"averaged"'), False, "altered"),
         (lambda _: {"extra.npy": b""}, False, "added or removed"),
-        (edit(b'"format": 1', b'"format": 2'), False, "upgrade textsim"),
+        (edit(b'"format": 1', b'"format": 3'), False, "upgrade textsim"),
         (lambda _: {"arrays/0.npy": bytes(140 * 2**20)}, False, "oversized"),
         (edit(b'"StandardScaler"', b'"os.system"'), True, "unknown type"),
         (edit(b'"gamma_"', b'"predict"'), True, "unknown settings"),

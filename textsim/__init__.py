@@ -11,6 +11,8 @@ from textsim._base.version import __version__
 if TYPE_CHECKING:
     from textsim import datasets, evaluation
     from textsim._base.cache import set_cache_limit
+    from textsim._classifiers.cascade import CascadeClassifier
+    from textsim._classifiers.cross_encoder import CrossEncoderClassifier
     from textsim._classifiers.pair import PairClassifier
     from textsim._classifiers.perceptron import VotedPerceptron
     from textsim._classifiers.regressor import PairRegressor
@@ -40,6 +42,8 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that `textsim --help` does not wait for scikit-learn.
 _HOMES = {
     "AlignmentFeatures": "_features.engineered",
+    "CascadeClassifier": "_classifiers.cascade",
+    "CrossEncoderClassifier": "_classifiers.cross_encoder",
     "CrossEncoderScores": "_features.neural",
     "DuplicateIndex": "_search.duplicates",
     "EncoderCosine": "_features.neural",
@@ -74,6 +78,8 @@ _HOMES = {
 }
 __all__ = [
     "AlignmentFeatures",
+    "CascadeClassifier",
+    "CrossEncoderClassifier",
     "CrossEncoderScores",
     "DuplicateIndex",
     "EncoderCosine",

@@ -195,6 +195,8 @@ def inner_models(model: Any) -> Iterable[Any]:
     """Yield a model, then what decides within it: a search's best, a Pipeline's last step."""
     while model is not None:
         yield model
+        for part in ("fast", "slow"):
+            yield from inner_models(getattr(model, f"{part}_", getattr(model, part, None)))
         wrapped = (getattr(model, n, None) for n in ("best_estimator_", "estimator_", "estimator"))
         last = getattr(model, "steps", [(None, None)])[-1][1]
         model = next((inner for inner in (*wrapped, last) if inner is not None), None)

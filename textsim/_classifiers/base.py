@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn import get_config
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing, check_random_state
+from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from textsim._base.arrays import Array, ratio
@@ -21,7 +21,7 @@ from textsim._classifiers.why import verdict_of, why
 from textsim._features.base import TextEstimator, check_fitted, column_names
 from textsim._features.default import DIRECTIONS, PairFeatures, in_task_order
 from textsim._features.neural import CrossEncoderScores, EncoderCosine
-from textsim._features.passages import as_judged
+from textsim._features.passages import as_judged, passage_artefacts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS
 from textsim._scores.explain import explain_pair
@@ -70,9 +70,7 @@ class PairModel(TextEstimator):
         return self
 
     def _artefacts(self) -> set[str]:
-        own = self._definitions
-        reads_passages = self.task == "entailment" and own.reads_passages
-        return {own.lexicon, own.tagger, own.vectors} if reads_passages else set()
+        return passage_artefacts(self.task, self._definitions)
 
     def _start(self, X: Any) -> Any:
         """Forget the last fit, and return the training rows as the features will take them."""
@@ -112,7 +110,7 @@ class PairModel(TextEstimator):
         """
         self.features_ = self._new_features()
         features = _side_by_side(
-            [part.fit_transform(rows, y, **_weighted(part, weights)) for part in self.features_]
+            [part.fit_transform(rows, y, **weighted(part, weights)) for part in self.features_]
         )
         self.mean_ = features.mean(axis=0)
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
@@ -138,22 +136,16 @@ class PairModel(TextEstimator):
             ]
         return parts
 
-    def _seed(self) -> int:
-        return int(check_random_state(self.random_state).randint(2**31 - 1))
-
     def _new_learner(self, seed: int, weights: Array) -> Any:
         given = getattr(self, self._learner)
-        learner = self._default_learner() if given is None else clone(given)
+        learner = self._default_learner() if given is None else given
         if (weights != 1).any() and not _weight_parameter(learner):
             raise ValueError(
                 f"{type(learner).__name__} takes no sample weights. Choose another "
                 f"{self._learner}, request them if metadata is routed, or leave "
                 "class_weight and sample_weight out."
             )
-        unseeded = [
-            n for n, v in learner.get_params().items() if n.endswith("random_state") and v is None
-        ]
-        return learner.set_params(**dict.fromkeys(unseeded, seed))
+        return seeded_clone(learner, seed)
 
     def _features(self, X: Any) -> Array:
         check_fitted(self, f"{self._learner}_", ", or use textsim.load_pretrained")
@@ -204,8 +196,15 @@ class PairModel(TextEstimator):
         )
 
 
-def fit_weighted(learner: Any, scaled: Array, y: Array, weights: Array) -> Any:
-    return clone(learner).fit(scaled, y, **_weighted(learner, weights))
+def seeded_clone(estimator: Any, seed: int) -> Any:
+    """Clone an estimator, and give the seed to each part that has none."""
+    copy = clone(estimator)
+    unseeded = [n for n, v in copy.get_params().items() if n.endswith("random_state") and v is None]
+    return copy.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else copy
+
+
+def fit_weighted(learner: Any, X: Any, y: Array, weights: Array) -> Any:
+    return clone(learner).fit(X, y, **weighted(learner, weights))
 
 
 def fit_with_held_out(
@@ -255,7 +254,7 @@ def _weight_parameter(estimator: Any) -> str | None:
     return None
 
 
-def _weighted(estimator: Any, weights: Array) -> dict[str, Array]:
+def weighted(estimator: Any, weights: Array) -> dict[str, Array]:
     name = (weights != 1).any() and _weight_parameter(estimator)
     return {name: weights} if isinstance(name, str) else {}
 

@@ -5,10 +5,21 @@ from scipy.special import log_softmax, softmax
 
 from textsim._base.arrays import Array
 
+# With this many held-out rows, a network's own logits and their calibration count equally.
+_ROWS_TRUSTED = 20
+# Until rows say otherwise, the weaker of two models adds this little to the stronger.
+_USUAL_MIXTURE, _MIXTURE_FIRMNESS = (0.4, 0.8), 8
+
 
 def class_scores(scores: Array) -> Array:
     """Give two classes a column each, as more classes have."""
     return np.column_stack([-scores / 2, scores / 2]) if scores.ndim == 1 else scores
+
+
+def centred_logs(chances: Array, least: float = 1e-15) -> Array:
+    logs = np.log(np.clip(chances, least, None, dtype=np.float64))
+    centred: Array = logs - logs.mean(axis=1, keepdims=True)
+    return centred
 
 
 def fit_calibration(scores: Array, codes: Array, weights: Array) -> tuple[Array, Array]:
@@ -32,3 +43,31 @@ def fit_calibration(scores: Array, codes: Array, weights: Array) -> tuple[Array,
     bounds = [(0.01, None)] * n_classes + [(None, None)] * n_classes
     fitted = minimize(loss, np.repeat([1.0, 0.0], n_classes), jac=True, bounds=bounds).x
     return fitted[:n_classes] / spread, fitted[n_classes:]
+
+
+def fit_cautious_calibration(logits: Array, codes: Array, weights: Array) -> tuple[Array, Array]:
+    """Calibrate scores that are logits already, and move them little on the word of a few rows."""
+    slopes, offsets = fit_calibration(logits, codes, weights)
+    trust = len(codes) / (len(codes) + _ROWS_TRUSTED)
+    return trust * slopes + 1 - trust, trust * offsets
+
+
+def fit_mixture(logits: Array, codes: Array, weights: Array) -> tuple[Array, Array]:
+    """Return a weight for each of two models' logits, and an offset for each class."""
+    from scipy.optimize import minimize
+
+    n_classes = logits.shape[2]
+    targets, weights = np.eye(n_classes)[codes], weights / weights.mean()
+    usual = np.append(_USUAL_MIXTURE, np.zeros(n_classes))
+
+    def loss(parameters: Array) -> tuple[float, Array]:
+        mixed = np.tensordot(parameters[:2], logits, 1) + parameters[2:]
+        errors = (softmax(mixed, axis=1) - targets) * weights[:, None]
+        slopes = np.append((errors * logits).sum(axis=(1, 2)), errors.sum(axis=0))
+        pull = _MIXTURE_FIRMNESS * (parameters - usual)
+        value = -weights @ (targets * log_softmax(mixed, axis=1)).sum(axis=1)
+        return value + pull @ (parameters - usual) / 2, slopes + pull
+
+    bounds = [(0, None)] * 2 + [(None, None)] * n_classes
+    fitted = minimize(loss, usual, jac=True, bounds=bounds).x
+    return fitted[:2], fitted[2:]

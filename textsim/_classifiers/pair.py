@@ -1,28 +1,20 @@
 """Strings in, calibrated decisions out."""
 
-from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax, softmax
-from sklearn.base import ClassifierMixin
+from scipy.special import softmax
 
 from textsim._base.arrays import Array
-from textsim._base.folds import stratified_folds
+from textsim._base.folds import seed_from, stratified_folds
 from textsim._base.targets import (
-    check_classes,
-    check_pair_labels,
     class_weighted,
-    is_reversed,
     may_be_recoded,
-    reversed_error,
 )
-from textsim._base.validation import check_choice
-from textsim._classifiers.base import PairModel, count_rows, fit_with_held_out, without_weightless
-from textsim._classifiers.calibration import class_scores, fit_calibration
+from textsim._classifiers.base import PairModel, fit_with_held_out
+from textsim._classifiers.calibration import centred_logs, class_scores, fit_calibration
+from textsim._classifiers.deciding import Decider, HeldOut, looks_reversed
 from textsim._classifiers.perceptron import VotedPerceptron, settled_for, unchecked_scores
-from textsim._classifiers.threshold import best_threshold, positive_index
-from textsim._features.semantic import LexicalMatch
 from textsim._lexicon.handle import Lexicon
 from textsim._scores.explanation import Explanation
 from textsim._text.analysis import Tagger
@@ -30,7 +22,7 @@ from textsim._text.analysis import Tagger
 _FOLDS = 5
 
 
-class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
+class PairClassifier(Decider, PairModel):
     """Features, scaling, learner, calibration and threshold in one estimator.
 
     Parameters
@@ -79,8 +71,6 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
     """
 
     _learner = "classifier"
-    # Probabilities are right whichever label is positive, so only deciding is refused.
-    _positive_is_doubtful = False
 
     def __init__(
         self,
@@ -114,71 +104,32 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
     def _default_learner(self) -> VotedPerceptron:
         return VotedPerceptron(n_epochs=8, voting="averaged", kernel="auto", gamma="wide")
 
-    def set_params(self, **params: Any) -> Self:
-        """Set parameters. ``classifier__*`` reaches the default learner too.
-
-        ``n_jobs``, ``progress`` and a numeric ``threshold`` take effect without a new fit.
-        """
-        super().set_params(**params)
-        if hasattr(self, "classifier_") and isinstance(params.get("threshold"), Real):
-            self._check_threshold(self.classes_)
-            self.threshold_ = float(self.threshold)
-        return self
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from labelled pairs. Each class needs at least two."""
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
         rows = self._start(X)
         is_doubtful = self.threshold != 0.5 and may_be_recoded(y, self.pos_label)
-        y = check_pair_labels(y, count_rows(rows))
-        rows, y, given_weights = without_weightless(rows, y, sample_weight)
-        classes = check_classes(y)
-        codes = np.searchsorted(classes, y)
-        if (counts := np.bincount(codes)).min() < 2:
-            raise ValueError(
-                f"The label {classes.tolist()[counts.argmin()]!r} has only one pair; calibration "
-                "needs two of each. Add pairs, or merge that label with another."
-            )
-        self._check_threshold(classes)
+        rows, y, given_weights, classes, codes = self._labelled(rows, y, sample_weight)
         weights = class_weighted(given_weights, self.class_weight, classes, codes)
-        seed = self._seed()
+        seed = seed_from(self.random_state)
         learner = self._new_classifier(seed, weights)
 
         self.classes_ = classes
         # Features would take floats for ratings.
         labels = y.astype(np.int64) if y.dtype.kind == "f" else y
         scaled = self._fit_features(rows, labels, np.eye(len(classes))[codes], given_weights)
-        self._positive_is_doubtful = is_doubtful and self._looks_reversed(rows, y)
+        self._positive_is_doubtful = (
+            is_doubtful
+            and self._takes_pairs
+            and looks_reversed(rows, y, lexicon=self.lexicon, tagger=self.tagger)
+        )
         if type(learner) is VotedPerceptron:
             # The folds are smaller, but must calibrate the same kind of learner.
             learner.set_params(**settled_for(learner, scaled.shape))
         folds = stratified_folds(codes, _FOLDS, seed)
         fitted, held_out = fit_with_held_out(learner, scaled, y, weights, folds, _scores)
         self.slopes_, self.offsets_ = fit_calibration(held_out, codes, weights)
-        if isinstance(self.threshold, str):
-            positive = positive_index(classes, self.pos_label)
-            chances = softmax(held_out * self.slopes_ + self.offsets_, axis=1)[:, positive]
-            self.threshold_ = best_threshold(chances, codes == positive, self.threshold, weights)
-        else:
-            self.threshold_ = float(self.threshold)
+        self._fit_threshold(logits := held_out * self.slopes_ + self.offsets_, codes, weights)
         self.classifier_ = fitted
-        return self
-
-    def decision_function(self, X: Any) -> Array:
-        """Return the calibrated log-odds of ``classes_[1]``, or each class's log-probability."""
-        logits = self._logits(X)
-        scores: Array = (
-            logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else log_softmax(logits, axis=1)
-        )
-        return scores
-
-    def predict_proba(self, X: Any) -> Array:
-        """Return calibrated probabilities, one column for each of ``classes_``."""
-        chances: Array = softmax(self._logits(X), axis=1)
-        return chances
-
-    def predict(self, X: Any) -> Array:
-        """Return the positive label where its probability is above ``threshold_``."""
-        return labels_from(self, self.predict_proba(X))
+        return HeldOut(np.arange(len(y)), logits)
 
     def explain(self, first: str, second: str) -> Explanation:
         """Return the reasons for one pair's label, its word alignment and the features' effects.
@@ -189,7 +140,7 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
         pair = self._one_pair(first, second)
         features = self._features([pair])
         chances = softmax(self._calibrated(self._scale(features)), axis=1)
-        label = labels_from(self, chances).tolist()[0]
+        label = self._labels(chances).tolist()[0]
         winner = self.classes_.tolist().index(label)
 
         def log_odds(rows: Array) -> Array:
@@ -200,25 +151,6 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
             return odds
 
         return self._explained(pair, features[0], log_odds, label, float(chances[0, winner]))
-
-    def _looks_reversed(self, rows: Any, y: Array) -> bool:
-        if not self._takes_pairs:
-            return False
-        overlaps = LexicalMatch(idf="builtin", lexicon=self.lexicon, tagger=self.tagger)
-        return is_reversed(np.asarray(overlaps.transform(rows))[:, 0], y)
-
-    def _check_threshold(self, classes: Array) -> None:
-        if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
-            check_choice(
-                "threshold", self.threshold, ("accuracy", "f1"), other="a number from 0 to 1"
-            )
-        if self.threshold != 0.5:
-            if len(classes) > 2:
-                raise ValueError(
-                    f"threshold={self.threshold!r} needs two classes, but y has {len(classes)}. "
-                    "Leave it at 0.5, and the likeliest class wins."
-                )
-            positive_index(classes, self.pos_label)
 
     def _new_classifier(self, seed: int, weights: Array) -> Any:
         methods = ("decision_function", "predict_proba")
@@ -239,24 +171,10 @@ class PairClassifier(ClassifierMixin, PairModel):  # type: ignore[misc]
         return self._calibrated(self._scale(self._features(X)))
 
 
-def labels_from(model: PairClassifier, chances: Array) -> Array:
-    """Return what ``predict`` gives for pairs whose ``predict_proba`` is already known."""
-    winners = chances.argmax(axis=1)
-    if model.threshold_ != 0.5:
-        if model._positive_is_doubtful and model.pos_label is None:
-            raise reversed_error()
-        positive = positive_index(model.classes_, model.pos_label)
-        winners = np.where(chances[:, positive] > model.threshold_, positive, 1 - positive)
-    labels: Array = model.classes_[winners]
-    return labels
-
-
 def _scores(learner: Any, scaled: Array) -> Array:
     if type(learner) is VotedPerceptron:
         # Validating our own features again would be a tenth of a single pair's time.
         return class_scores(unchecked_scores(learner, scaled))
     if hasattr(learner, "decision_function"):
         return class_scores(learner.decision_function(scaled))
-    logs = np.log(np.clip(learner.predict_proba(scaled), 1e-3, None))
-    centred: Array = logs - logs.mean(axis=1, keepdims=True)
-    return centred
+    return centred_logs(learner.predict_proba(scaled), 1e-3)

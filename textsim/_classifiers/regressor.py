@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import RegressorMixin, is_classifier
 
 from textsim._base.arrays import Array
+from textsim._base.folds import seed_from
 from textsim._base.targets import check_ratings
 from textsim._classifiers.base import PairModel, count_rows, fit_weighted, without_weightless
 from textsim._classifiers.ridge import LandmarkRidge
@@ -93,7 +94,7 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
                 f"regressor must be a scikit-learn regressor, such as Ridge(); "
                 f"got {self.regressor!r:.80}."
             )
-        learner = self._new_learner(self._seed(), weights)
+        learner = self._new_learner(seed_from(self.random_state), weights)
         scaled = self._fit_features(rows, y, y[:, None], weights)
         self.range_ = float(y.min()), float(y.max())
         self.regressor_ = fit_weighted(learner, scaled, y, weights)

@@ -54,7 +54,7 @@ def why(model: Any, pairs: Sequence[Pair], verdicts: Any, task: str) -> list[Why
         columns = np.array([classes.index(label) for label in verdicts], dtype=np.intp)
 
         def support(variants: list[Pair], rows: Array) -> Array:
-            return _class_scores(model, variants)[np.arange(len(rows)), columns[rows]]
+            return log_odds(model, variants)[np.arange(len(rows)), columns[rows]]
 
         reasons = reasons_for(pairs, task, support, _LEAST_LOG_ODDS)
     else:
@@ -68,7 +68,7 @@ def why(model: Any, pairs: Sequence[Pair], verdicts: Any, task: str) -> list[Why
     return list(map(Why, pairs, reasons))
 
 
-def _class_scores(model: Any, pairs: list[Pair]) -> Array:
+def log_odds(model: Any, pairs: list[Pair]) -> Array:
     if hasattr(model, "predict_proba"):
         odds: Array = logit(np.clip(model.predict_proba(pairs), _CERTAINTY, 1 - _CERTAINTY))
         return odds

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-import textsim
 from textsim._base.labels import declared_positive
 from textsim._base.progress import progress_bar
 from textsim._cli import options
@@ -100,7 +99,7 @@ def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[An
     from sklearn.base import is_classifier
 
     from textsim._classifiers.calibration import class_scores
-    from textsim._classifiers.pair import labels_from
+    from textsim._classifiers.deciding import Decider, labels_from
     from textsim._classifiers.threshold import positive_index
     from textsim._features.base import check_fitted
     from textsim.evaluation._ratings import graded_scores
@@ -118,11 +117,7 @@ def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[An
         else:
             scores = model.decision_function(X)
             scores = 2 * class_scores(scores) if scores.ndim == 1 else scores
-        labels = (
-            labels_from(model, scores)
-            if isinstance(model, textsim.PairClassifier)
-            else model.predict(X)
-        )
+        labels = labels_from(model, scores) if isinstance(model, Decider) else model.predict(X)
         return labels, scores.max(axis=1) if column is None else scores[:, column]
 
     return ["label", "probability" if hasattr(model, "predict_proba") else "score"], decide

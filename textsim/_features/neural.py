@@ -1,6 +1,5 @@
 """Pretrained transformer models as features. They need the ``neural`` extra."""
 
-import os
 import threading
 import warnings
 from collections.abc import Callable, Sequence
@@ -16,7 +15,7 @@ from textsim._base.files import StrPath
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair, check_choice, check_count
 from textsim._features.base import PairTransformer
-from textsim._features.networks import Source, lengths_and_cuts, locate, open_network
+from textsim._networks.sources import Source, lengths_and_cuts, locate, open_network
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -42,13 +41,10 @@ class _Pretrained(PairTransformer):
     batch_size: int
 
     def _source(self) -> Source:
-        if not isinstance(self.model, str | os.PathLike):
-            raise ValueError(
-                f"model must be a Hugging Face name or a folder, got {self.model!r:.80}."
-            )
+        import_extra("sentence_transformers", extra="neural", purpose=f"The model {self.model}")
         check_count("batch_size", self.batch_size)
         revision = getattr(self, "revision_", self.revision)
-        return locate(self._kind, os.fspath(self.model), revision)
+        return locate(self._kind, self.model, revision)
 
     def _network(self) -> Any:
         return open_network(self._source(), self.device)

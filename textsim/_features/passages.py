@@ -6,6 +6,13 @@ from textsim._base.validation import Pair
 from textsim._features.base import TextEstimator, needs_of
 from textsim._scores.evidence import narrowed
 from textsim._text.analysis import Analyser
+from textsim._text.definitions import Definitions
+
+
+def passage_artefacts(task: str, own: Definitions) -> set[str]:
+    """Name the shipped files that the search for evidence depends on."""
+    reads_passages = task == "entailment" and own.reads_passages
+    return {own.lexicon, own.tagger, own.vectors} if reads_passages else set()
 
 
 def as_judged(estimator: TextEstimator, pairs: Sequence[Pair]) -> list[Pair]:

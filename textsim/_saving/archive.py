@@ -14,7 +14,9 @@ from textsim._base.arrays import Array
 from textsim._base.artefacts import zip_member
 from textsim._base.limits import MAX_UNPACKED_BYTES
 
-FORMAT_VERSION = 1
+# Format 2 adds members that are whole files. A model that has none is still written as format 1.
+FORMAT_VERSION = 2
+FILES = "networks/"
 _MANIFEST, _CHECKSUMS = "manifest.json", "checksums.json"
 # Members are compressed up to this total, and stored beyond it. A small file can therefore never
 # claim much memory.
@@ -30,10 +32,10 @@ class Unreadable(Exception):
 def write_archive(
     stream: BinaryIO, manifest: Mapping[str, Any], arrays: Mapping[str, Array]
 ) -> None:
+    """An array whose name starts with ``FILES`` is the bytes of a file, and is stored bare."""
+    version = FORMAT_VERSION if any(name.startswith(FILES) for name in arrays) else 1
     members = {
-        _MANIFEST: json.dumps(
-            {"format": FORMAT_VERSION, **manifest}, indent=1, allow_nan=False
-        ).encode()
+        _MANIFEST: json.dumps({"format": version, **manifest}, indent=1, allow_nan=False).encode()
     }
     size = len(members[_MANIFEST]) + sum(array.nbytes + 1024 for array in arrays.values())
     if (
@@ -46,17 +48,14 @@ def write_archive(
             f"(at most {MAX_UNPACKED_BYTES:,}). Load fewer vectors with limit=, or use joblib.dump."
         )
     for name, array in arrays.items():
-        buffer = io.BytesIO()
-        np.lib.format.write_array(
-            buffer, np.ascontiguousarray(array), version=(1, 0), allow_pickle=False
-        )
-        members[name] = buffer.getvalue()
+        members[name] = array.tobytes() if name.startswith(FILES) else _packed_array(array)
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
     members[_CHECKSUMS] = json.dumps(checksums, indent=1).encode()
     allowance = _MAX_INFLATED_BYTES
     with zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
-            compress = len(data) <= allowance
+            # A graph's weights hardly shrink.
+            compress = len(data) <= allowance and not name.endswith(".onnx")
             allowance -= len(data) * compress
             archive.writestr(zip_member(name, compress=compress), data)
 
@@ -100,7 +99,9 @@ def read_archive(stream: BinaryIO) -> tuple[dict[str, Any], dict[str, Array]]:
         for name, checksum in checksums.items():
             if hashlib.sha256(data := read(name)).hexdigest() != checksum:
                 raise Unreadable(f"it has been altered: {name} does not match its checksum")
-            if name != _MANIFEST:
+            if name.startswith(FILES) and manifest["format"] > 1:
+                arrays[name] = np.frombuffer(data, np.uint8)
+            elif name != _MANIFEST:
                 arrays[name] = _parse_array(data)
     return manifest, arrays
 
@@ -112,6 +113,14 @@ def _check_format(version: object) -> None:
         raise Unreadable(
             f"its format {version} is newer than this textsim's {FORMAT_VERSION}; upgrade textsim"
         )
+
+
+def _packed_array(array: Array) -> bytes:
+    buffer = io.BytesIO()
+    np.lib.format.write_array(
+        buffer, np.ascontiguousarray(array), version=(1, 0), allow_pickle=False
+    )
+    return buffer.getvalue()
 
 
 def _parse_array(data: bytes) -> Array:

@@ -14,7 +14,8 @@ from textsim._base.artefacts import pack_words, unpack_words
 from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._features.base import TextEstimator, needs_of
 from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
-from textsim._saving.archive import Unreadable
+from textsim._networks.served import ServedNetwork
+from textsim._saving.archive import FILES, Unreadable
 from textsim._saving.foreign import check_logistic, requests_of, restore_requests
 from textsim._saving.types import RENAMED, TYPES, class_of
 from textsim._search.duplicates import DuplicateIndex, needs_of_index
@@ -24,7 +25,7 @@ from textsim._vectors.folders import fault_in
 from textsim._vectors.handle import WordVectors, table_of
 from textsim._vectors.subwords import SubwordTable
 
-Resource = Lexicon | WordVectors | SubwordTable
+Resource = Lexicon | WordVectors | SubwordTable | ServedNetwork
 
 
 class Encoder:
@@ -90,6 +91,11 @@ class Encoder:
         )
 
     def _resource(self, value: Resource) -> Any:
+        if isinstance(value, ServedNetwork):
+            stem = f"{FILES}{len(self.arrays)}"
+            files = {f"{stem}.onnx": value.graph, f"{stem}.tokenizer.json": value.tokeniser}
+            self.arrays |= {name: np.frombuffer(data, np.uint8) for name, data in files.items()}
+            return {"network": [{"array": name} for name in files]}
         if isinstance(value, SubwordTable):
             return {"subwords": self(list(value.arrays.values()))}
         if isinstance(value, WordVectors):
@@ -171,7 +177,7 @@ class Decoder:
                 )
             case "random_state":
                 return _random_state(*self(content))
-            case "vectors" | "lexicon" | "subwords":
+            case "vectors" | "lexicon" | "subwords" | "network":
                 if (key := repr(data)) not in self._resources:
                     self._resources[key] = _resource(kind, self(content))
                 return self._resources[key]
@@ -206,6 +212,13 @@ class Decoder:
 
 
 def _resource(kind: str, parts: list[Any]) -> Resource:
+    if kind == "network":
+        network = ServedNetwork(*(part.tobytes() for part in parts))
+        try:
+            network.check()
+        except ValueError as error:
+            raise Unreadable(str(error).replace("The", "its", 1)) from error
+        return network
     if kind == "lexicon":
         return lexicon_from_parts(*parts)
     if kind == "subwords":

@@ -41,6 +41,10 @@ def class_of(name: str) -> Any:
 
 TYPES = {
     "AlignmentFeatures": _saved(),
+    "CascadeClassifier": _saved("classes_ fast_ slow_ weights_ offsets_ threshold_ _kept"),
+    "CrossEncoderClassifier": _saved(
+        "classes_ network_ revision_ slopes_ offsets_ threshold_ _alike _positive_is_doubtful"
+    ),
     "ContrastFeatures": _saved(module="textsim._features.contrast"),
     "CrossEncoderScores": _saved("revision_"),
     "EncoderCosine": _saved("revision_"),
@@ -80,6 +84,7 @@ TYPES = {
         module="sklearn.compose",
         restore=restore_columns,
     ),
+    "FrozenEstimator": SavedType("sklearn.frozen", (), None, _restore_plainly),
     # It stands for "passthrough" once fitted. One that holds a function is refused.
     "FunctionTransformer": _saved(
         "",

@@ -61,6 +61,7 @@ class Decision:
     baseline: float
     features: tuple[FeatureEffect, ...]
     verdict: str = ""
+    features_are_words: bool = False
 
     def __str__(self) -> str:
         if self.probability is None:
@@ -86,6 +87,8 @@ class Explanation:
     decision : object or None
         From ``PairClassifier.explain``: ``label``, ``probability``, ``baseline`` and
         ``features``, each with ``name``, ``value`` and ``effect``, the strongest first.
+        From a network or a cascade, ``features_are_words``: each ``name`` is a word, and its
+        ``value`` is 1 in the first text and 2 in the second.
         From ``PairRegressor.explain``, ``label`` is the rating and ``probability`` is None.
     parts : tuple
         For "meaning" and sentence vectors, what made the score: ``name``, ``value``, ``effect``
@@ -181,12 +184,17 @@ class Explanation:
                 ways[0] = f"for {decision.verdict.removeprefix('not ')}"
             if decision.probability is None:
                 unit, ways = "rating", ["down", "up"]
+            heading, header = "The strongest features", ["feature", "value"]
+            shown = decision.features[:_FEATURES_SHOWN]
+            values = [f"{row.value:.2f}" for row in shown]
+            if decision.features_are_words:
+                heading, header = "The words that move it most", ["word", "text"]
+                values = ["first" if row.value == 1 else "second" for row in shown]
             effects = [
-                [row.name, f"{row.value:.2f}", f"{row.effect:+.2f}", ways[row.effect > 0]]
-                for row in decision.features[:_FEATURES_SHOWN]
+                [row.name, value, f"{row.effect:+.2f}", ways[row.effect > 0]]
+                for row, value in zip(shown, values, strict=True)
             ]
-            header = ["feature", "value", f"effect on {unit}", "points"]
-            sections.append(("The strongest features", header, effects))
+            sections.append((heading, [*header, f"effect on {unit}", "points"], effects))
         return sections
 
     def _said(self) -> list[str]:

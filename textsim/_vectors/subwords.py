@@ -45,7 +45,7 @@ class SubwordTable:
         return tokeniser
 
     def pieces(self, texts: Sequence[str]) -> Ragged:
-        encoded = self.tokeniser.encode_batch_fast(_encodable(texts), add_special_tokens=False)
+        encoded = self.tokeniser.encode_batch_fast(encodable(texts), add_special_tokens=False)
         return Ragged.from_rows(encoding.ids for encoding in encoded)
 
     def sums(self, pieces: Ragged) -> Array:
@@ -135,7 +135,7 @@ def _bert_steps() -> tuple[Any, Any]:
 
 def _bert_words(chunk: str) -> list[str]:
     normalise, split = _bert_steps()
-    return [word for word, _ in split(normalise(*_encodable([chunk])))]
+    return [word for word, _ in split(normalise(*encodable([chunk])))]
 
 
 _open = load_once(_ShippedTable)
@@ -147,7 +147,7 @@ def shipped_subwords(name: str | None) -> SubwordTable:
     return _open(name)
 
 
-def _encodable(texts: Sequence[str]) -> list[str]:
+def encodable(texts: Sequence[str]) -> list[str]:
     return [text if text.isascii() else text.encode(errors="ignore").decode() for text in texts]
 
 

@@ -1,4 +1,4 @@
-"""Finding and opening the networks of sentence-transformers, without running their code."""
+"""Finding and opening pretrained networks, without running their code."""
 
 import json
 import os
@@ -27,8 +27,10 @@ class Source(NamedTuple):
     files: tuple[tuple[str, int, int], ...] = ()
 
 
-def locate(kind: str, name: str, revision: str | None) -> Source:
-    if not Path(name).is_dir():
+def locate(kind: str, model: object, revision: str | None) -> Source:
+    if not isinstance(model, str | os.PathLike):
+        raise ValueError(f"model must be a Hugging Face name or a folder, got {model!r:.80}.")
+    if not Path(name := os.fspath(model)).is_dir():
         return _on_the_hub(kind, name, revision, os.environ.get("SENTENCE_TRANSFORMERS_HOME"))
     folder = Path(name).resolve()
     # A model's files lie at most two deep, and a trainer's checkpoints should not be walked.
@@ -37,13 +39,19 @@ def locate(kind: str, name: str, revision: str | None) -> Source:
     return Source(kind, str(folder), revision, files)
 
 
+def trainable_source(model: object, revision: str | None) -> Source:
+    """Locate a network to fine-tune or export, after checking that the means are installed."""
+    for module in ("torch", "transformers", "onnx", "onnxruntime"):
+        import_extra(module, extra="neural", purpose=f"The model {model}")
+    return locate("CrossEncoder", model, revision)
+
+
 def _library(name: str) -> Any:
     return import_extra("sentence_transformers", extra="neural", purpose=f"The model {name}")
 
 
 @load_once
 def _on_the_hub(kind: str, name: str, revision: str | None, cache: str | None) -> Source:
-    _library(name)
     hub = import_extra("huggingface_hub", extra="neural", purpose=f"The model {name}")
     errors: list[Exception] = []
     for repository in [name] if "/" in name else [f"{_OWNERS[kind]}/{name}", name]:
@@ -54,10 +62,10 @@ def _on_the_hub(kind: str, name: str, revision: str | None, cache: str | None) -
                 errors.append(error)
             else:
                 return Source(kind, repository, Path(path).parent.name)
-    raise _cannot_load(name, errors[0]) from errors[0]
+    raise cannot_load(name, errors[0]) from errors[0]
 
 
-def _cannot_load(name: str, error: Exception) -> OSError:
+def cannot_load(name: str, error: Exception) -> OSError:
     cause = str(error).strip().partition("\n")[0]
     return OSError(
         f"Cannot load the model {name!r} ({cause}). Check its name and the network. To work "
@@ -76,7 +84,7 @@ def open_network(source: Source, device: str | None) -> Any:
             source.name, revision=source.revision, device=device, trust_remote_code=False
         )
     except (OSError, ValueError) as error:
-        raise _cannot_load(source.name, error) from error
+        raise cannot_load(source.name, error) from error
     if source.kind == "CrossEncoder":
         _check_head(source.name, network)
     return network
@@ -98,11 +106,15 @@ def _refuse_code(folder: Path) -> None:
             )
 
 
+def has_scoring_head(config: Any) -> bool:
+    return any(name.endswith(_SCORING_HEADS) for name in config.architectures or ())
+
+
 def _check_head(name: str, network: Any) -> None:
     architectures = network.config.architectures
     # A list of modules may bring a head of its own.
     has_more = isinstance(network, Sized) and len(network) > 1
-    if architectures and not has_more and not architectures[0].endswith(_SCORING_HEADS):
+    if architectures and not has_more and not has_scoring_head(network.config):
         raise ValueError(
             f"{name} is a {architectures[0]}, which has not learned to score a pair; expected a "
             "cross-encoder. Give a model that encodes single texts to EncoderCosine."

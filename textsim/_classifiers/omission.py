@@ -1,0 +1,70 @@
+"""Explaining any classifier of pairs by leaving out each word in turn."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+from textsim._base.validation import Pair, check_text
+from textsim._classifiers.why import log_odds, task_of, verdict_of, why
+from textsim._scores.explain import explain
+from textsim._scores.explanation import Decision, Explanation, FeatureEffect
+from textsim._scores.reasons import Reason
+from textsim._text.places import Span
+
+# Beyond this many in a text, neighbouring words are left out together.
+_MOST_PIECES = 60
+_REASONS, _LEAST_LOG_ODDS = 3, 0.5
+_WORD = re.compile(r"[^\s.,;:!?]+(?:[.,;:][^\s.,;:!?]+)*")
+
+
+def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
+    pair = check_text(first, "The first text"), check_text(second, "The second text")
+    label, task = model.predict([pair]).tolist()[0], task_of(model)
+    column = model.classes_.tolist().index(label)
+    ((judged, reasons),) = why(model, [pair], [label], task)
+    pieces = [(side, span) for side, text in enumerate(judged) for span in _pieces(text)]
+    variants = [_without(judged, *piece) for piece in pieces]
+    whole, *parts = log_odds(model, [pair, *variants])[:, column].tolist()
+    ranked = sorted(zip(pieces, (whole - part for part in parts), strict=True), key=_by_size)
+    effects = [
+        FeatureEffect(judged[side][slice(*span)], side + 1.0, effect)
+        for (side, span), effect in ranked
+    ]
+    by_words = tuple(
+        Reason(f"rests on: {own.name}", own.effect, False, (span,) * (1 - side), (span,) * side)
+        for ((side, span), _), own in zip(ranked, effects, strict=True)
+        if own.effect >= _LEAST_LOG_ODDS
+    )
+    decision = Decision(
+        label,
+        float(model.predict_proba([pair])[0, column]),
+        whole - sum(own.effect for own in effects),
+        tuple(effects),
+        verdict_of(model, label, task),
+        features_are_words=True,
+    )
+    return replace(
+        explain(*judged, direction="second" if task == "entailment" else "mean"),
+        first=pair[0],
+        decision=decision,
+        reasons=reasons or by_words[:_REASONS],
+        evidence=None if judged == pair else judged[0],
+    )
+
+
+def _by_size(row: tuple[Any, float]) -> float:
+    return -abs(row[1])
+
+
+def _pieces(text: str) -> list[Span]:
+    words = [word.span() for word in _WORD.finditer(text)]
+    step = math.ceil(len(words) / _MOST_PIECES) or 1
+    return [(words[n][0], words[n : n + step][-1][1]) for n in range(0, len(words), step)]
+
+
+def _without(pair: Pair, side: int, span: Span) -> Pair:
+    text = pair[side]
+    before, after = text[: span[0]].rstrip(" "), text[span[1] :]
+    shorter = before + after if before else after.lstrip(" ")
+    return (pair[0], shorter) if side else (shorter, pair[1])

@@ -1,0 +1,1 @@
+"""Transformer networks: finding, fine-tuning, exporting and serving them."""

@@ -1,0 +1,135 @@
+"""A network as it is saved and served: an int8 ONNX graph and its tokeniser. It needs no torch."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self
+
+import numpy as np
+from joblib import cpu_count, effective_n_jobs
+
+from textsim._base.arrays import Array
+from textsim._base.cache import Cache, lazy
+from textsim._base.extras import import_extra
+from textsim._base.progress import progress_bar
+from textsim._base.validation import Pair
+from textsim._networks.inspection import fault_in_graph
+from textsim._scores.rows import weigh_rows
+from textsim._vectors.subwords import encodable
+
+INPUTS = ("ids", "type_ids")
+ALIKE = ("The shop is shut.", "The shop is shut.")
+_PAIRS_AT_ONCE = 64
+# A pair's scores, and then whether it was cut.
+_scores: Cache[Pair, bytes] = Cache(weigh_rows)
+
+
+def open_tokeniser(description: bytes) -> Any:
+    from tokenizers import Tokenizer
+
+    tokeniser = Tokenizer.from_str(description.decode())
+    # A "[SEP]" in a user's text is text.
+    tokeniser.encode_special_tokens = True
+    return tokeniser
+
+
+def encode(tokeniser: Any, pair: Pair) -> Any:
+    return tokeniser.encode(*encodable(pair))
+
+
+def warn_of_cuts(pairs: Sequence[Pair], is_cut: Sequence[bool]) -> None:
+    if rows := np.flatnonzero(is_cut).tolist():
+        warnings.warn(
+            f"{len(rows):,} of {len(pairs):,} pairs are longer than the network can read and were "
+            f"cut, first {pairs[rows[0]]!r:.60}. Split them into passages.",
+            stacklevel=2,
+        )
+
+
+class ServedNetwork:
+    """From a pair of texts to one score for each class. ``tokeniser`` is JSON.
+
+    Each pair runs alone and on one thread, so that nothing else can touch its scores.
+    """
+
+    def __init__(self, graph: bytes, tokeniser: bytes) -> None:
+        self.graph, self.tokeniser = graph, tokeniser
+
+    @lazy
+    def checksum(self) -> str:
+        digest = hashlib.sha256(self.graph)
+        digest.update(self.tokeniser)
+        return digest.hexdigest()
+
+    @lazy
+    def _opened(self) -> tuple[Any, Any]:
+        runtime = import_extra("onnxruntime", extra="onnx", purpose="A network")
+        if fault := fault_in_graph(self.graph):
+            raise ValueError(f"The network's graph {fault}, so it is refused")
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        # Its own format would pass round the inspection.
+        options.add_session_config_entry("session.load_model_format", "ONNX")
+        try:
+            session = runtime.InferenceSession(
+                self.graph, options, ["CPUExecutionProvider"], enable_fallback=False
+            )
+            opened = session, open_tokeniser(self.tokeniser)
+            _run(*opened, ALIKE)
+        # Neither library has a base class for its errors.
+        except Exception as error:
+            raise ValueError(f"The network is damaged ({error!s:.200})") from error
+        return opened
+
+    def check(self) -> int:
+        """Raise a ValueError unless the network runs. Return its number of classes."""
+        return len(_run(*self._opened, ALIKE)) - 1
+
+    def scores(
+        self, pairs: Sequence[Pair], n_jobs: int | None = None, progress: bool = False
+    ) -> Array:
+        def compute(missing: list[Pair]) -> list[bytes]:
+            opened, rows = self._opened, list[bytes]()
+            show = progress and len(missing) > _PAIRS_AT_ONCE
+            with (
+                ThreadPoolExecutor(_threads(n_jobs)) as pool,
+                progress_bar("Scoring", total=len(missing), unit="pair", show=show) as bar,
+            ):
+                for row in pool.map(lambda pair: _run(*opened, pair), missing):
+                    rows.append(row.tobytes())
+                    bar.update()
+            return rows
+
+        found = _scores.get_many(self.checksum, pairs, compute)
+        rows = np.frombuffer(bytearray().join(found)).reshape(len(pairs), -1)
+        warn_of_cuts(pairs, rows[:, -1].tolist())
+        return rows[:, :-1]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ServedNetwork, (self.graph, self.tokeniser)
+
+    def __repr__(self) -> str:
+        return f"<network of {len(self.graph) / 1e6:,.0f} MB>"
+
+
+def _run(session: Any, tokeniser: Any, pair: Pair) -> Array:
+    tokens = encode(tokeniser, pair)
+    inputs = {
+        own.name: np.array([getattr(tokens, own.name)], dtype=np.int64)
+        for own in session.get_inputs()
+    }
+    (scores,) = session.run(None, inputs)
+    return np.append(scores[0], bool(tokens.overflowing)).astype(np.float64)
+
+
+def _threads(n_jobs: int | None) -> int:
+    if n_jobs is not None:
+        return int(effective_n_jobs(n_jobs))
+    # joblib sets this in its workers, so that they share the cores out.
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return int(limit) if limit.isdecimal() and int(limit) else int(cpu_count())

@@ -1,0 +1,154 @@
+"""A pretrained network in torch, whose outputs are shared out among the classes."""
+
+import io
+import json
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from scipy.optimize import linear_sum_assignment
+from scipy.special import softmax
+
+from textsim._base.arrays import Array
+from textsim._base.validation import Pair
+from textsim._networks.deberta import shorten_attention
+from textsim._networks.quantising import quantised
+from textsim._networks.served import ALIKE, INPUTS, ServedNetwork, encode, open_tokeniser
+from textsim._networks.sources import Source, cannot_load, has_scoring_head
+
+_MOST_TOKENS = 512
+_PAIRS_AT_ONCE, _SAMPLE_OF_A_CLASS = 8, 48
+# An output joins the one for alike texts only if its mean probability is this much higher there.
+_CLEAR_LEAD = 0.2
+
+
+class Trainable(torch.nn.Module):  # type: ignore[misc]
+    """A class's score is the log-sum-exp of the network's outputs that it owns.
+
+    So "paraphrase" can start as "entailment" against the rest, where a new head knows nothing.
+    """
+
+    def __init__(self, source: Source, n_classes: int) -> None:
+        super().__init__()
+        options = {"revision": source.revision, "trust_remote_code": False}
+        try:
+            with _quietly():
+                config = transformers.AutoConfig.from_pretrained(source.name, **options)
+                self.is_new = not has_scoring_head(config) or n_classes > max(config.num_labels, 2)
+                if self.is_new:
+                    config.num_labels = n_classes
+                self.network = transformers.AutoModelForSequenceClassification.from_pretrained(
+                    source.name,
+                    config=config,
+                    ignore_mismatched_sizes=self.is_new,
+                    attn_implementation="eager",
+                    **options,
+                ).float()
+                tokeniser = transformers.AutoTokenizer.from_pretrained(source.name, **options)
+        except (OSError, ValueError) as error:
+            raise cannot_load(source.name, error) from error
+        shorten_attention(self.network)
+        self.network.get_input_embeddings().requires_grad_(False)
+        self.owners = np.arange(max(config.num_labels, 2)) % n_classes
+        self._takes_types = "token_type_ids" in tokeniser.model_input_names
+        self._padding = tokeniser.pad_token_id or 0
+        longest = min(tokeniser.model_max_length, _MOST_TOKENS)
+        tokeniser = tokeniser.backend_tokenizer
+        tokeniser.no_padding()
+        tokeniser.enable_truncation(
+            min(longest, getattr(config, "max_position_embeddings", longest))
+        )
+        self._description = json.dumps(json.loads(tokeniser.to_str())).encode()
+        self.tokeniser = open_tokeniser(self._description)
+        self.eval()
+
+    def _outputs(self, ids: Any, type_ids: Any, mask: Any = None) -> Any:
+        types = {"token_type_ids": type_ids} if self._takes_types else {}
+        logits = self.network(input_ids=ids, attention_mask=mask, **types).logits.float()
+        # A ranker has one output, which stands against 0.
+        is_ranker = self.network.config.num_labels == 1
+        return torch.cat([torch.zeros_like(logits), logits], dim=1) if is_ranker else logits
+
+    def forward(self, ids: Any, type_ids: Any, mask: Any = None) -> Any:
+        outputs = self._outputs(ids, type_ids, mask)
+        owned = (np.flatnonzero(self.owners == own).tolist() for own in np.unique(self.owners))
+        return torch.stack([outputs[:, columns].logsumexp(dim=1) for columns in owned], dim=1)
+
+    def padded(self, encodings: Sequence[Any]) -> list[Any]:
+        """Return the arguments of ``forward``."""
+        return [
+            torch.nn.utils.rnn.pad_sequence(
+                [torch.tensor(getattr(own, name)) for own in encodings], True, filler
+            ).to(self.device)
+            for name, filler in (("ids", self._padding), ("type_ids", 0), ("attention_mask", 0))
+        ]
+
+    @property
+    def device(self) -> Any:
+        return self.network.device
+
+    def _run(self, function: Any, encodings: Sequence[Any]) -> Array:
+        starts = range(0, len(encodings), _PAIRS_AT_ONCE)
+        with torch.no_grad():
+            parts = [function(*self.padded(encodings[n : n + _PAIRS_AT_ONCE])) for n in starts]
+        return np.array(torch.cat(parts).tolist())
+
+    def scores(self, pairs: Sequence[Pair]) -> Array:
+        """Return what the served network would, but for its rounding."""
+        return self._run(self, [encode(self.tokeniser, pair) for pair in pairs])
+
+    def share_outputs(self, encodings: Sequence[Any], codes: Array) -> None:
+        """Give each output to the class on which it is strongest, and each class at least one.
+
+        The labels' names play no part, so that they may be anything, and may have been recoded.
+        """
+        if self.is_new:
+            return
+        samples = (np.flatnonzero(codes == own)[:_SAMPLE_OF_A_CLASS] for own in np.unique(codes))
+        logits = (self._run(self._outputs, [encodings[n] for n in rows]) for rows in samples)
+        strengths = np.array([softmax(own, axis=1).mean(axis=0) for own in logits])
+        alike = self._run(self._outputs, [encode(self.tokeniser, ALIKE)]).argmax()
+        others = np.arange(len(self.owners)) != alike
+        strengths[strengths[:, alike].argmax(), others] -= _CLEAR_LEAD
+        self.owners = strengths.argmax(axis=0)
+        classes, columns = linear_sum_assignment(strengths - strengths.max(axis=0), maximize=True)
+        self.owners[columns] = classes
+
+    def traced(self) -> bytes:
+        """Return the ONNX graph for one pair of any length."""
+        example = self.cpu().eval().padded([encode(self.tokeniser, ("a b", "c"))])
+        with io.BytesIO() as stream, _quietly(), warnings.catch_warnings():
+            # The tracer warns of each test of a shape. The newer exporter takes minutes.
+            warnings.simplefilter("ignore")
+            torch.onnx.export(
+                self,
+                tuple(example[:2]),
+                stream,
+                input_names=list(INPUTS),
+                dynamic_axes={name: {1: "tokens"} for name in INPUTS},
+                opset_version=17,
+                dynamo=False,
+            )
+            return stream.getvalue()
+
+    def served(self) -> ServedNetwork:
+        return ServedNetwork(quantised(self.traced()), self._description)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Keep back the library's bars, and its report that a new head is new."""
+    logging = transformers.utils.logging
+    level, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if had_bars:
+            logging.enable_progress_bar()
