@@ -1,8 +1,10 @@
 """Install the wheel, the sdist and a git URL away from the checkout, and use each in isolation.
 
-Usage: ``python .ci/check_packages.py UV FOLDER``
+Usage: ``python .ci/check_packages.py UV FOLDER``. Then, with the ``neural`` extra,
+``python .ci/check_packages.py UV FOLDER --serve`` trains a network and serves it from that wheel.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -42,9 +44,16 @@ except FileNotFoundError as error:
 else:
     raise AssertionError("A non-commercial model is installed")
 """
+SERVING = """
+import importlib.util, json, pathlib, textsim
+assert not any(map(importlib.util.find_spec, ("torch", "transformers", "onnx")))
+pairs, chances = json.loads(pathlib.Path("expected.json").read_text())
+assert abs(textsim.load("network.textsim").predict_proba(pairs) - chances).max() < 0.05
+"""
 
 
-def check(uv, name, requirement, folder):
+def install(uv, name, requirement, folder):
+    """Return a new environment's working folder, and a function that runs its programs offline."""
     work, home, environment = (folder / name / part for part in ("work", "home", "environment"))
     work.mkdir(parents=True)
     home.mkdir(mode=0o555)
@@ -64,6 +73,11 @@ def check(uv, name, requirement, folder):
             command, check=True, cwd=work, env=bare, stdout=subprocess.PIPE
         ).stdout
 
+    return work, run
+
+
+def check(uv, name, requirement, folder):
+    _, run = install(uv, name, requirement, folder)
     assert run("textsim", "compare", "The shop is shut", "The store is closed").startswith(b"para")
     run("textsim", "train", "example", "-o", "mine.textsim")
     assert "A café,duplicate".encode() in run("textsim", "predict", "mine.textsim", "new.csv")
@@ -71,8 +85,22 @@ def check(uv, name, requirement, folder):
     print(f"The {name} installs and works offline")
 
 
+def serve(uv, folder):
+    import textsim
+    from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
+
+    (wheel,) = folder.glob("dist/*.whl")
+    work, run = install(uv, "onnx extra", f"{wheel}[onnx]", folder)
+    X, y = textsim.datasets.read_pairs(shipped_path(EXAMPLE_PAIRS))
+    model = textsim.CrossEncoderClassifier(n_epochs=1, random_state=0).fit(X[:40], y[:40])
+    textsim.save(model, work / "network.textsim")
+    (work / "expected.json").write_text(json.dumps([X[40:], model.predict_proba(X[40:]).tolist()]))
+    run("python", "-c", SERVING)
+    assert "A café,duplicate".encode() in run("textsim", "predict", "network.textsim", "new.csv")
+    print("A fine-tuned network is served offline, without torch")
+
+
 def main(uv, folder):
-    folder = Path(folder)
     subprocess.run([uv, "build", "-q", "--out-dir", folder / "dist", ROOT], check=True)
     (wheel,), (sdist,) = (list(folder.glob(f"dist/*.{end}")) for end in ("whl", "tar.gz"))
     size = wheel.stat().st_size
@@ -92,4 +120,4 @@ def main(uv, folder):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    (serve if "--serve" in sys.argv else main)(sys.argv[1], Path(sys.argv[2]))

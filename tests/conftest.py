@@ -2,6 +2,7 @@ import importlib.util
 
 import pytest
 from helpers import DATA_HOME, labelled_pairs, require
+from tiny_networks import save_tiny_network
 
 import textsim
 
@@ -60,3 +61,15 @@ def model2vec():
     installed = importlib.util.find_spec("model2vec")
     require(installed, "model2vec is not installed (extra dev)", switch="TEXTSIM_REQUIRE_NEURAL")
     return importlib.import_module("model2vec")
+
+
+@pytest.fixture(scope="session")
+def runtime():
+    installed = importlib.util.find_spec("onnxruntime")
+    require(installed, "the onnx extra is not installed", switch="TEXTSIM_REQUIRE_NEURAL")
+
+
+@pytest.fixture(scope="session")
+def tiny(neural, tmp_path_factory):
+    """The folder of an untrained encoder that fine-tunes in a second."""
+    return save_tiny_network(tmp_path_factory.mktemp("tiny"))

@@ -1,7 +1,10 @@
+import hashlib
+import json
 import os
 import random
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -68,3 +71,18 @@ def python_output(code, *arguments):
     result = run_python("-c", code, *arguments, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()
+
+
+def rewrite(name, change, *, seal):
+    """Change the members of a good model. Sealing mends the checksums, as a forger would."""
+    with zipfile.ZipFile(DATA / name) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members |= change(members)
+    if seal:
+        del members["checksums.json"]
+        members["checksums.json"] = json.dumps(
+            {n: hashlib.sha256(d).hexdigest() for n, d in members.items()}
+        )
+    with zipfile.ZipFile("bad.textsim", "w", zipfile.ZIP_DEFLATED) as archive:
+        for member, content in members.items():
+            archive.writestr(member, content)

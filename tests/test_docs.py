@@ -61,6 +61,7 @@ def test_links_lead_somewhere(page):
     ("owner", "needs"),
     [
         (textsim.compile_lexicon, ["wordnet", "wordnet_ic"]),
+        (textsim.CrossEncoderClassifier, ["neural"]),
         (textsim.EncoderCosine, ["neural"]),
         (textsim.CrossEncoderScores, ["neural"]),
         (textsim.datasets.load_banking77, ["data_home"]),

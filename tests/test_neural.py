@@ -82,11 +82,3 @@ def test_saved_models_hold_names_not_weights(neural, data):
     loaded = textsim.load("model")
     assert [len(part.revision_) for part in loaded.features_[1:]] == [40, 40]
     np.testing.assert_array_equal(loaded.predict_proba(PAIRS), model.predict_proba(PAIRS))
-
-
-def test_train_command(neural, capsys):
-    from textsim._cli import main
-
-    with pytest.raises(SystemExit, match="0"):
-        main(["train", "example", "--neural", "--folds", "0", "-o", "model"])
-    assert textsim.load("model").neural

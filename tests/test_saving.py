@@ -1,4 +1,3 @@
-import hashlib
 import io
 import json
 import random
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from helpers import DATA, python_output, random_pairs
+from helpers import DATA, python_output, random_pairs, rewrite
 from scipy.sparse import csr_array
 from sklearn import config_context
 from sklearn.compose import ColumnTransformer
@@ -186,21 +185,6 @@ def test_code_is_refused_and_the_old_file_kept(model, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def rewrite(change, *, seal):
-    """Change the members of a good file. Sealing mends the checksums, as a forger would."""
-    with zipfile.ZipFile(DATA / "format-1-pipeline.textsim") as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    members |= change(members)
-    if seal:
-        del members["checksums.json"]
-        members["checksums.json"] = json.dumps(
-            {n: hashlib.sha256(d).hexdigest() for n, d in members.items()}
-        )
-    with zipfile.ZipFile("bad.textsim", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-
-
 def edit(old, new):
     return lambda members: {"manifest.json": members["manifest.json"].replace(old, new)}
 
@@ -226,7 +210,7 @@ def pickled_array(_):
     ],
 )
 def test_bad_files(change, seal, message):
-    rewrite(change, seal=seal)
+    rewrite("format-1-pipeline.textsim", change, seal=seal)
     with pytest.raises(ValueError, match=f"bad.textsim.*{message}"):
         textsim.load("bad.textsim")
 
@@ -270,6 +254,7 @@ def test_a_model_names_only_the_artefacts_that_it_uses(model, artefacts):
         manifest = json.loads(archive.read("manifest.json"))
     assert list(manifest["artefacts"]) == artefacts
     assert manifest["definitions"]["version"] == 2
+    assert manifest["format"] == 1
 
 
 def test_shipped_files_match_their_cards():

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
-from sklearn.utils import _safe_indexing, get_tags
+from sklearn.utils import _safe_indexing, get_tags, indexable
 
 from textsim._base.arrays import Array
 from textsim._base.folds import held_out_rows, seed_from, stratified_folds
@@ -176,7 +176,7 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
 
 
 def _indexable(X: Any) -> Any:
-    return list(X) if isinstance(X, Iterator) else X
+    return list(X) if isinstance(X, Iterator) else indexable(X)[0]
 
 
 def _fitted(model: Any, data: Labelled, seed: int, *, is_slow: bool) -> tuple[Any, HeldOut]:

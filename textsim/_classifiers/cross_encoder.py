@@ -100,9 +100,11 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     """
 
     network_: ServedNetwork
-    # An untuned network knows only entailment, so it reads a paraphrase both ways, and the way
-    # that gives this class less decides.
-    _alike: int | None = None
+    # The class of each of the network's outputs.
+    _owners: Array
+    # An untuned network knows only entailment, so it reads a paraphrase both ways. This is the
+    # class of equal texts, and the way that gives it less decides.
+    _alike: int | None
 
     def __init__(
         self,
@@ -152,17 +154,15 @@ class CrossEncoderClassifier(Decider, TextEstimator):
             from textsim._networks.tuning import fine_tune
 
             network, rows = plan.network, plan.held_out
-            encodings = [encode(network.tokeniser, pair) for pair in plan.examples.pairs]
+            encodings = (encode(network.tokeniser, pair) for pair in plan.examples.pairs)
             warn_of_cuts(plan.examples.pairs, [bool(own.overflowing) for own in encodings])
-            network.share_outputs(encodings, plan.examples.codes)
+            network.share_outputs(plan.examples.pairs, plan.examples.codes)
             if plan.recipe.n_epochs:
                 fine_tune(network, plan.examples, plan.recipe, seed, self.progress)
             pairs = [data.rows[row] for row in rows]
             served = network.served()
             _warn_of_drift(network, served, in_task_order(pairs[:_PAIRS_COMPARED], self.task))
-        self._alike = (
-            _alike_class(served) if self.task == "paraphrase" and self.n_epochs == 0 else None
-        )
+        self._adopt(served, network.owners)
         scores, codes, weights = self._scores(served, pairs), data.codes[rows], plan.weights[rows]
         self.classes_, self.revision_ = data.classes, plan.revision
         self.slopes_, self.offsets_ = fit_cautious_calibration(scores, codes, weights)
@@ -171,7 +171,13 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         self.network_ = served
         return HeldOut(rows, logits)
 
+    def _adopt(self, network: ServedNetwork, owners: Array) -> None:
+        self._owners, self._alike = owners, None
+        if self.task == "paraphrase" and self.n_epochs == 0:
+            self._alike = int(owners[network.scores([ALIKE]).argmax()])
+
     def _start(self, X: Any, y: Any, sample_weight: Any) -> Labelled:
+        self.__dict__.pop("network_", None)
         check_choice("task", self.task, DIRECTIONS)
         check_count("batch_size", self.batch_size)
         if self.n_epochs is not None:
@@ -180,7 +186,6 @@ class CrossEncoderClassifier(Decider, TextEstimator):
             raise ValueError(
                 f"learning_rate must be between 0 and 1, such as 5e-5; got {self.learning_rate!r}."
             )
-        self.__dict__.pop("network_", None)
         pairs = as_judged(self, self._read_pairs(X, fitting=True))
         return self._labelled(pairs, y, sample_weight)
 
@@ -211,7 +216,9 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         pairs = list(in_task_order(pairs, self.task))
         if self._alike is not None:
             pairs += [(second, first) for first, second in pairs]
-        scores = log_softmax(network.scores(pairs, self.n_jobs, self.progress), axis=1)
+        outputs = log_softmax(network.scores(pairs, self.n_jobs, self.progress), axis=1)
+        owned = (outputs[:, self._owners == own] for own in np.unique(self._owners))
+        scores = np.column_stack([np.logaddexp.reduce(own, axis=1) for own in owned])
         if self._alike is not None:
             one, other = np.split(scores, 2)
             scores = np.where((one <= other)[:, [self._alike]], one, other)
@@ -226,8 +233,20 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         return logits
 
 
-def _alike_class(network: ServedNetwork) -> int:
-    return int(network.scores([ALIKE]).argmax())
+def ready_made(
+    model: CrossEncoderClassifier,
+    network: ServedNetwork,
+    labels: Sequence[Any],
+    slope: float,
+    offsets: Sequence[float],
+) -> CrossEncoderClassifier:
+    """Make a model fitted, from the label of each of a network's outputs and a calibration."""
+    model.classes_, owners = np.unique(labels, return_inverse=True)
+    model.slopes_, model.offsets_ = np.full(len(offsets), slope), np.array(offsets)
+    model.network_, model.revision_, model.threshold_ = network, model.revision, 0.5
+    model.n_features_in_ = 2
+    model._adopt(network, owners)
+    return model
 
 
 def _warn_of_drift(network: "Trainable", served: ServedNetwork, pairs: Sequence[Pair]) -> None:

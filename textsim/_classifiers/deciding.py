@@ -93,6 +93,8 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
         return labels
 
     def _labelled(self, rows: Any, y: Any, sample_weight: Any) -> Labelled:
+        if not count_rows(rows):
+            raise ValueError("X is empty; fitting needs labelled pairs.")
         y = check_pair_labels(y, count_rows(rows))
         rows, y, weights = without_weightless(rows, y, sample_weight)
         classes = check_classes(y)

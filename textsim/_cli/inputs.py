@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import textsim
 from textsim._base.files import check_writable
+from textsim._base.labels import inner_models
 from textsim._cli.options import TASKS
 
 if TYPE_CHECKING:
@@ -20,14 +21,17 @@ CORPORA = ("msrp", "example", "rte1", "rte2", "rte3", "stsb")
 
 def open_model(name: str, *, jobs: int | None = None) -> Any:
     """Load a saved model or, by its own or its task's name, a shipped one."""
+    from textsim._features.base import TextEstimator
     from textsim._saving.pretrained import PRETRAINED
 
     is_shipped = name in PRETRAINED and not Path(name).is_file()
     model = textsim.load_pretrained(name) if is_shipped else textsim.load(name)
     if not hasattr(model, "predict"):
         raise ValueError(f"{name} holds no classifier or regressor. Make one with textsim train.")
-    if isinstance(model, textsim.PairClassifier | textsim.PairRegressor):
-        model.set_params(n_jobs=jobs)
+    for part in inner_models(model):
+        if isinstance(part, TextEstimator):
+            # The command has a bar of its own.
+            part.set_params(n_jobs=jobs, progress=False)
     return model
 
 

@@ -85,7 +85,6 @@ pos_label = click.option(
 )
 jobs = click.option("--jobs", type=int, metavar="N", help="Worker processes; -1 uses every core.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-neural = click.option("--neural", is_flag=True, help="Add pretrained encoders (extra 'neural').")
 table_output = _together(
     click.option("-o", "--output", default="-", metavar="FILE", help="Default: standard output."),
     click.option(

@@ -11,7 +11,6 @@ import textsim
 from textsim._base.display import markdown_table, text_table
 from textsim._base.files import atomic_write
 from textsim._base.progress import progress_bar
-from textsim._cli import options
 from textsim._cli.inputs import check_output
 
 _FORMATS = {".txt": "text", ".md": "markdown", ".csv": "csv", ".json": "json"}
@@ -46,7 +45,7 @@ _MEASURES = ("accuracy", "precision", "recall", "f1")
     metavar="FOLDER",
     help="Where the corpora are. Default: TEXTSIM_DATA, or a download.",
 )
-@options.neural
+@click.option("--neural", is_flag=True, help="Add pretrained encoders (extra 'neural').")
 def reproduce(
     corpus: str | None,
     output: str | None,

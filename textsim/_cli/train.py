@@ -12,7 +12,7 @@ from textsim._base.labels import Labels, as_rating, listed_labels
 from textsim._cli import options
 from textsim._cli.inputs import check_output, labelled_pairs
 
-_LABELS_SHOWN = 12
+_LABELS_SHOWN, _FOLDS = 12, 5
 
 
 @click.command()
@@ -33,14 +33,17 @@ _LABELS_SHOWN = 12
 @click.option(
     "--folds",
     type=click.IntRange(min=0),
-    default=5,
     metavar="N",
-    help="Of the cross-validation; 0 skips it. Default: 5.",
+    help="Of the cross-validation; 0 skips it. Default: 5, or for a network some held-out pairs.",
 )
 @click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Default: 0."
 )
-@options.neural
+@click.option(
+    "--neural",
+    is_flag=True,
+    help="Fine-tune a network; for ratings, add pretrained encoders (extra 'neural').",
+)
 @options.pos_label
 @options.jobs
 @options.text_columns
@@ -54,7 +57,7 @@ def train(
     task: str | None,
     threshold: str,
     balanced: bool,
-    folds: int,
+    folds: int | None,
     seed: int,
     neural: bool,
     pos_label: str | None,
@@ -70,21 +73,22 @@ def train(
     Examples:
       textsim train example -o first.textsim
       textsim train tickets.xlsx --label-column same --threshold f1 -o tickets.textsim
+      textsim train tickets.xlsx --neural -o network.textsim
       textsim train graded.csv --ratings -o grader.textsim
     """
-    from textsim.evaluation._validating import cross_validate_labels, cross_validate_ratings
+    from textsim._classifiers.deciding import fit_and_hold_out
+    from textsim.evaluation._validating import (
+        cross_validate_labels,
+        cross_validate_ratings,
+        validate_network,
+    )
 
     if output == "-":
         raise ValueError("A model cannot go to standard output; give -o the name of a file.")
     check_output(output, file)
     X, y, columns, is_entailment = labelled_pairs(file, for_training=True, **reading)
     task = task or options.TASKS[is_entailment]
-    shared: dict[str, Any] = {
-        "neural": neural,
-        "n_jobs": jobs,
-        "progress": True,
-        "random_state": seed,
-    }
+    shared: dict[str, Any] = {"n_jobs": jobs, "progress": True, "random_state": seed}
     click.echo(f"{len(X):,} pairs, task {task}")
     if columns:
         _say("Texts from {!r} and {!r}, labels from {!r}".format(*columns))
@@ -96,21 +100,33 @@ def train(
                 "classes. Leave them out, or name a column of classes with --label-column."
             )
         _say(f"Ratings from {y.min():g} to {y.max():g}, mean {y.mean():.3g}")
-        model, validate = textsim.PairRegressor(task, **shared), cross_validate_ratings
+        model = textsim.PairRegressor(task, neural=neural, **shared)
+        validate = cross_validate_ratings
     else:
         labels = Labels(y.tolist())
         _describe(labels)
-        model = textsim.PairClassifier(
-            task,
-            threshold=_number_or_name(threshold),
-            pos_label=labels.positive(pos_label),
-            class_weight="balanced" if balanced else None,
-            **shared,
+        shared |= {
+            "threshold": _number_or_name(threshold),
+            "pos_label": labels.positive(pos_label),
+            "class_weight": "balanced" if balanced else None,
+        }
+        model = (textsim.CrossEncoderClassifier if neural else textsim.PairClassifier)(
+            task, **shared
         )
         validate = cross_validate_labels
-    model.fit(X, y)
-    if folds:
-        click.echo(validate(model, X, y, max(folds, 2), seed))
+    n_folds = _FOLDS if folds is None else folds and max(folds, 2)
+    is_network = isinstance(model, textsim.CrossEncoderClassifier)
+    if is_network:
+        # Each fold trains on all but one fold's pairs.
+        _announce(model, X, y, n_fits=n_folds if folds else 1)
+    if is_network and folds is None:
+        rows = fit_and_hold_out(model, X, y).rows
+        rival = textsim.PairClassifier(task, **shared)
+        click.echo(validate_network(model, rival, X, y, rows))
+    else:
+        model.fit(X, y)
+        if n_folds:
+            click.echo(validate(model, X, y, n_folds, seed))
     textsim.save(model.set_params(n_jobs=None, progress=False), Path(output).expanduser())
     click.echo(f"Saved {output}")
 
@@ -118,6 +134,17 @@ def train(
 def _say(note: str) -> None:
     # Standard output keeps to the figures, which scripts may read by line.
     click.echo(printable(note, 1000), err=True)
+
+
+def _announce(network: Any, X: Any, y: Any, n_fits: int) -> None:
+    from textsim._classifiers.cross_encoder import expected_seconds
+
+    seconds, device = expected_seconds(network, X, y)
+    seconds *= n_fits
+    unit, size = (
+        ("hours", 3600) if seconds > 7200 else ("minutes", 60) if seconds > 100 else ("seconds", 1)
+    )
+    click.echo(f"Fine-tuning {network.model} on {device}: expect about {seconds / size:.0f} {unit}")
 
 
 def _describe(labels: Labels) -> None:

@@ -27,7 +27,7 @@ _CLEAR_LEAD = 0.2
 
 
 class Trainable(torch.nn.Module):  # type: ignore[misc]
-    """A class's score is the log-sum-exp of the network's outputs that it owns.
+    """``owners`` gives each output's class, whose probability is the sum of its outputs'.
 
     So "paraphrase" can start as "entailment" against the rest, where a new head knows nothing.
     """
@@ -66,19 +66,19 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
         self.tokeniser = open_tokeniser(self._description)
         self.eval()
 
-    def _outputs(self, ids: Any, type_ids: Any, mask: Any = None) -> Any:
+    def forward(self, ids: Any, type_ids: Any, mask: Any = None) -> Any:
         types = {"token_type_ids": type_ids} if self._takes_types else {}
         logits = self.network(input_ids=ids, attention_mask=mask, **types).logits.float()
         # A ranker has one output, which stands against 0.
         is_ranker = self.network.config.num_labels == 1
         return torch.cat([torch.zeros_like(logits), logits], dim=1) if is_ranker else logits
 
-    def forward(self, ids: Any, type_ids: Any, mask: Any = None) -> Any:
-        outputs = self._outputs(ids, type_ids, mask)
+    def class_scores(self, encodings: Sequence[Any]) -> Any:
+        outputs = self(*self._padded(encodings))
         owned = (np.flatnonzero(self.owners == own).tolist() for own in np.unique(self.owners))
         return torch.stack([outputs[:, columns].logsumexp(dim=1) for columns in owned], dim=1)
 
-    def padded(self, encodings: Sequence[Any]) -> list[Any]:
+    def _padded(self, encodings: Sequence[Any]) -> list[Any]:
         """Return the arguments of ``forward``."""
         return [
             torch.nn.utils.rnn.pad_sequence(
@@ -91,17 +91,15 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
     def device(self) -> Any:
         return self.network.device
 
-    def _run(self, function: Any, encodings: Sequence[Any]) -> Array:
-        starts = range(0, len(encodings), _PAIRS_AT_ONCE)
-        with torch.no_grad():
-            parts = [function(*self.padded(encodings[n : n + _PAIRS_AT_ONCE])) for n in starts]
-        return np.array(torch.cat(parts).tolist())
-
     def scores(self, pairs: Sequence[Pair]) -> Array:
         """Return what the served network would, but for its rounding."""
-        return self._run(self, [encode(self.tokeniser, pair) for pair in pairs])
+        encodings = [encode(self.tokeniser, pair) for pair in pairs]
+        starts = range(0, len(encodings), _PAIRS_AT_ONCE)
+        with torch.no_grad():
+            parts = [self(*self._padded(encodings[n : n + _PAIRS_AT_ONCE])) for n in starts]
+        return np.array(torch.cat(parts).tolist())
 
-    def share_outputs(self, encodings: Sequence[Any], codes: Array) -> None:
+    def share_outputs(self, pairs: Sequence[Pair], codes: Array) -> None:
         """Give each output to the class on which it is strongest, and each class at least one.
 
         The labels' names play no part, so that they may be anything, and may have been recoded.
@@ -109,9 +107,9 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
         if self.is_new:
             return
         samples = (np.flatnonzero(codes == own)[:_SAMPLE_OF_A_CLASS] for own in np.unique(codes))
-        logits = (self._run(self._outputs, [encodings[n] for n in rows]) for rows in samples)
+        logits = (self.scores([pairs[n] for n in rows]) for rows in samples)
         strengths = np.array([softmax(own, axis=1).mean(axis=0) for own in logits])
-        alike = self._run(self._outputs, [encode(self.tokeniser, ALIKE)]).argmax()
+        alike = self.scores([ALIKE]).argmax()
         others = np.arange(len(self.owners)) != alike
         strengths[strengths[:, alike].argmax(), others] -= _CLEAR_LEAD
         self.owners = strengths.argmax(axis=0)
@@ -120,7 +118,7 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
 
     def traced(self) -> bytes:
         """Return the ONNX graph for one pair of any length."""
-        example = self.cpu().eval().padded([encode(self.tokeniser, ("a b", "c"))])
+        example = self.cpu().eval()._padded([encode(self.tokeniser, ("a b", "c"))])
         with io.BytesIO() as stream, _quietly(), warnings.catch_warnings():
             # The tracer warns of each test of a shape. The newer exporter takes minutes.
             warnings.simplefilter("ignore")

@@ -136,7 +136,7 @@ class _Trainer:
         if self._recipe.is_symmetric:
             pairs = [(b, a) if self._random.random() < 0.5 else (a, b) for a, b in pairs]
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-            scores = network(*network.padded([encode(network.tokeniser, pair) for pair in pairs]))
+            scores = network.class_scores([encode(network.tokeniser, pair) for pair in pairs])
         codes = torch.tensor(self._examples.codes[rows], device=device)
         weights = torch.tensor(self._weights[rows], dtype=torch.float32, device=device)
         return torch.nn.functional.cross_entropy(scores, codes, reduction="none") @ weights

@@ -38,7 +38,8 @@ def check_support(
     answer : str
         An answer or a summary.
     model : classifier, optional
-        An entailment model over pairs, with ``predict_proba``. The default is the shipped one.
+        An entailment model over pairs, with ``predict_proba``. The default is the shipped one;
+        ``load_pretrained("entailment", neural=True)`` is slower and follows rewording better.
     why : bool, default False
         Also give the reasons, which takes about ten more predictions for each sentence.
 

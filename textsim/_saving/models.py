@@ -34,14 +34,15 @@ _DAMAGE = (
 def save(model: Any, path: StrPath) -> None:
     """Write a model, or a DuplicateIndex, to one file of data, which every later textsim will open.
 
-    The file appears whole or not at all. Your own vectors and lexicon go into it.
+    The file appears whole or not at all. Your own vectors and lexicon go into it, and so does a
+    :class:`CrossEncoderClassifier`'s network.
 
     Parameters
     ----------
     model : estimator or DuplicateIndex
         Any textsim estimator, and scikit-learn's Pipeline, FeatureUnion, ColumnTransformer,
-        StandardScaler, LogisticRegression, Ridge and LinearSVC. A fitted search is saved as its
-        best estimator.
+        FrozenEstimator, StandardScaler, LogisticRegression, Ridge and LinearSVC. A fitted search is
+        saved as its best estimator.
     path : str or path
         The file, by custom ``*.textsim``.
 

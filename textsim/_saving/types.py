@@ -43,7 +43,8 @@ TYPES = {
     "AlignmentFeatures": _saved(),
     "CascadeClassifier": _saved("classes_ fast_ slow_ weights_ offsets_ threshold_ _kept"),
     "CrossEncoderClassifier": _saved(
-        "classes_ network_ revision_ slopes_ offsets_ threshold_ _alike _positive_is_doubtful"
+        "classes_ network_ revision_ slopes_ offsets_ threshold_ _owners _alike "
+        "_positive_is_doubtful"
     ),
     "ContrastFeatures": _saved(module="textsim._features.contrast"),
     "CrossEncoderScores": _saved("revision_"),

@@ -23,6 +23,8 @@ from textsim.evaluation._ratings import report_scores
 def _held_out(
     systems: dict[str, Any], X: list[Pair], y: Array, folds: Folds
 ) -> Iterator[tuple[str, Array]]:
+    """Yield each system's predictions for the rows of all folds, in the order of the rows."""
+    tested = np.sort(np.concatenate([unseen for _, unseen in folds]))
     with progress_bar("Cross-validating", total=len(systems) * len(folds), unit="fit") as bar:
         for name, system in systems.items():
             predictions = np.empty_like(y)
@@ -30,7 +32,7 @@ def _held_out(
                 fitted = clone(system).fit([X[row] for row in seen], y[seen])
                 predictions[unseen] = fitted.predict([X[row] for row in unseen])
                 bar.update()
-            yield name, predictions
+            yield name, predictions[tested]
 
 
 def _row(name: str, report: Any, measures: tuple[str, ...]) -> list[str]:
@@ -39,25 +41,48 @@ def _row(name: str, report: Any, measures: tuple[str, ...]) -> list[str]:
 
 
 def _table(rows: list[list[str]], measures: tuple[str, ...], folds: Folds) -> str:
-    header = [f"{len(folds)}-fold cross-validation", *measures, f"95% interval of {measures[0]}"]
-    return text_table(header, rows)
+    how = (
+        f"{len(folds)}-fold cross-validation"
+        if folds[1:]
+        else f"{len(folds[0][1]):,} held-out pairs"
+    )
+    return text_table([how, *measures, f"95% interval of {measures[0]}"], rows)
+
+
+def _baselines() -> dict[str, Any]:
+    return {
+        "most frequent label": DummyClassifier(strategy="most_frequent"),
+        "tf.idf cosine": make_pipeline(TfidfCosine(), LogisticRegression(C=100)),
+    }
+
+
+def _label_table(model: Any, found: dict[str, Array], y: Array, folds: Folds) -> str:
+    labels = model.classes_.tolist()
+    rows = [
+        _row(name, report_predictions(y, predictions, labels, pos_label=model.pos_label), MEASURES)
+        for name, predictions in found.items()
+    ]
+    return _table(rows, MEASURES, folds)
 
 
 def cross_validate_labels(model: Any, X: list[Pair], y: Array, n_folds: int, seed: int) -> str:
-    codes, labels = np.searchsorted(model.classes_, y), model.classes_.tolist()
+    codes = np.searchsorted(model.classes_, y)
     if np.bincount(codes).min() < 4:
         return "Not cross-validated: that takes at least four pairs of each label."
-    systems = {
-        "most frequent label": DummyClassifier(strategy="most_frequent"),
-        "tf.idf cosine": make_pipeline(TfidfCosine(), LogisticRegression(C=100)),
-        "textsim": model,
-    }
     folds = stratified_folds(codes, n_folds, seed)
-    rows = [
-        _row(name, report_predictions(y, predictions, labels, pos_label=model.pos_label), MEASURES)
-        for name, predictions in _held_out(systems, X, y, folds)
-    ]
-    return _table(rows, MEASURES, folds)
+    found = dict(_held_out(_baselines() | {"textsim": model}, X, y, folds))
+    return _label_table(model, found, y, folds)
+
+
+def validate_network(network: Any, rival: Any, X: list[Pair], y: Array, rows: Array) -> str:
+    """Compare a fitted network, on the rows that only calibrated it, with systems fitted anew."""
+    if np.unique(y, return_counts=True)[1].min() < 4:
+        return "Not validated: that takes at least four pairs of each label."
+    rows = np.sort(rows)
+    folds = [(np.setdiff1d(np.arange(len(y)), rows), rows)]
+    found = dict(_held_out(_baselines() | {"textsim without --neural": rival}, X, y, folds))
+    found["textsim"] = network.predict([X[row] for row in rows])
+    return _label_table(network, found, y[rows], folds)
 
 
 def cross_validate_ratings(model: Any, X: list[Pair], y: Array, n_folds: int, seed: int) -> str:

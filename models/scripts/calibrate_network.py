@@ -1,0 +1,51 @@
+"""Print the slopes and offsets of the ready network, for ``_saving/ready_networks.py``.
+
+``python models/scripts/calibrate_network.py`` needs the corpora and the ``neural`` extra. It uses
+only pairs that allow commercial use, and weighs the labels equally.
+"""
+
+import random
+
+import numpy as np
+from corpus_pairs import nli, paws
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+from sklearn.utils.class_weight import compute_sample_weight
+from written_pairs import example_pairs, written_groups
+
+import textsim
+from textsim._classifiers.calibration import centred_logs
+from textsim._saving.ready_networks import READINGS
+
+
+def labelled():
+    sample = random.Random(0).sample
+    inference = sample(nli("wiki-nli/*/train.tsv"), 500)
+    written = sample([pair for group in written_groups() for pair in group], 400)
+    yield "inference", inference
+    rows = [(first, second, label == "entailment") for first, second, label in inference]
+    yield "entailment", rows + [(*p[:2], p.entailment) for p in written if p.entailment in (0, 1)]
+    pairs = [*written, *example_pairs(), *sample(list(paws()), 100)]
+    yield "paraphrase", [(*p[:2], p.paraphrase) for p in pairs if p.paraphrase in (0, 1)]
+
+
+def main():
+    for name, rows in labelled():
+        model, labels = textsim.load_pretrained(name, neural=True), [row[2] for row in rows]
+        now = centred_logs(model.predict_proba([row[:2] for row in rows]))
+        scores = (now - READINGS[name].offsets) / READINGS[name].slope
+        codes, weights = (
+            model.classes_.searchsorted(labels),
+            compute_sample_weight("balanced", labels),
+        )
+
+        def loss(own, scores=scores, codes=codes, weights=weights):
+            logs = log_softmax(own[0] * scores + own[1:], axis=1)
+            return -np.average(logs[np.arange(len(codes)), codes], weights=weights)
+
+        slope, *offsets = minimize(loss, np.append(1, np.zeros(scores.shape[1]))).x
+        print(name, f"{slope:.2f}", (offsets - np.mean(offsets)).round(2), f"{len(rows)} pairs")
+
+
+if __name__ == "__main__":
+    main()
