@@ -15,7 +15,6 @@ from written_pairs import example_pairs, written_groups
 
 import textsim
 from textsim._classifiers.calibration import centred_logs
-from textsim._saving.ready_networks import READINGS
 
 
 def labelled():
@@ -32,15 +31,19 @@ def labelled():
 def main():
     for name, rows in labelled():
         model, labels = textsim.load_pretrained(name, neural=True), [row[2] for row in rows]
-        now = centred_logs(model.predict_proba([row[:2] for row in rows]))
-        scores = (now - READINGS[name].offsets) / READINGS[name].slope
+        pairs, logs = [row[:2] for row in rows], []
+        # With the slopes at 0 and at 1, the logits show what is fixed and what the network adds.
+        for slope in (0, 1):
+            model.slopes_[:], model.offsets_[:] = slope, 0
+            logs.append(centred_logs(model.predict_proba(pairs)))
+        fixed, scores = logs[0], logs[1] - logs[0]
         codes, weights = (
             model.classes_.searchsorted(labels),
             compute_sample_weight("balanced", labels),
         )
 
-        def loss(own, scores=scores, codes=codes, weights=weights):
-            logs = log_softmax(own[0] * scores + own[1:], axis=1)
+        def loss(own, fixed=fixed, scores=scores, codes=codes, weights=weights):
+            logs = log_softmax(fixed + own[0] * scores + own[1:], axis=1)
             return -np.average(logs[np.arange(len(codes)), codes], weights=weights)
 
         slope, *offsets = minimize(loss, np.append(1, np.zeros(scores.shape[1]))).x

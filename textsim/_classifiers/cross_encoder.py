@@ -24,9 +24,12 @@ from textsim._features.base import TextEstimator, check_fitted
 from textsim._features.default import DIRECTIONS, in_task_order
 from textsim._features.neural import CROSS_ENCODER
 from textsim._features.passages import as_judged, passage_artefacts
+from textsim._metrics.registry import METRICS
 from textsim._networks.served import ALIKE, ServedNetwork, encode, warn_of_cuts
 from textsim._networks.sources import trainable_source
 from textsim._scores.explanation import Explanation
+from textsim._scores.rows import compute_rows
+from textsim._scores.scorer import TextScorer
 
 if TYPE_CHECKING:
     from textsim._networks.trainable import Trainable
@@ -105,6 +108,8 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     # An untuned network knows only entailment, so it reads a paraphrase both ways. This is the
     # class of equal texts, and the way that gives it less decides.
     _alike: int | None
+    # Each class's log-odds for a claim whose words are all found, over one that has none found.
+    _coverage: Array | None
 
     def __init__(
         self,
@@ -172,7 +177,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         return HeldOut(rows, logits)
 
     def _adopt(self, network: ServedNetwork, owners: Array) -> None:
-        self._owners, self._alike = owners, None
+        self._owners, self._alike, self._coverage = owners, None, None
         if self.task == "paraphrase" and self.n_epochs == 0:
             self._alike = int(owners[network.scores([ALIKE]).argmax()])
 
@@ -230,6 +235,9 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         if not (pairs := as_judged(self, self._read_pairs(X))):
             return np.empty((0, len(self.classes_)))
         logits: Array = self._scores(self.network_, pairs) * self.slopes_ + self.offsets_
+        if self._coverage is not None:
+            scorer = TextScorer((METRICS["hybrid"],), "second", "builtin", self._analyser())
+            logits += compute_rows(scorer, pairs, key=scorer.key).values[:, None] * self._coverage
         return logits
 
 
@@ -239,6 +247,7 @@ def ready_made(
     labels: Sequence[Any],
     slope: float,
     offsets: Sequence[float],
+    coverage: Sequence[float] | None,
 ) -> CrossEncoderClassifier:
     """Make a model fitted, from the label of each of a network's outputs and a calibration."""
     model.classes_, owners = np.unique(labels, return_inverse=True)
@@ -246,6 +255,7 @@ def ready_made(
     model.network_, model.revision_, model.threshold_ = network, model.revision, 0.5
     model.n_features_in_ = 2
     model._adopt(network, owners)
+    model._coverage = None if coverage is None else np.array(coverage)
     return model
 
 

@@ -23,13 +23,15 @@ class _Reading(NamedTuple):
     # From models/scripts/calibrate_network.py. The offsets are in the order of the sorted labels.
     slope: float
     offsets: tuple[float, ...]
+    # The network gives much the same "no" to a long claim that lacks one fact or all of them.
+    coverage: tuple[float, ...] | None = None
 
 
 READINGS = {
-    "paraphrase": _Reading("paraphrase", (0, 1, 0), 1.0, (0.0, 0.0)),
-    "entailment": _Reading("entailment", (0, 1, 0), 1.0, (0.0, 0.0)),
+    "paraphrase": _Reading("paraphrase", (0, 1, 0), 0.4, (-0.31, 0.31)),
+    "entailment": _Reading("entailment", (0, 1, 0), 0.44, (0.99, -0.99), (-1.5, 1.5)),
     "inference": _Reading(
-        "entailment", ("contradiction", "entailment", "neutral"), 1.0, (0.0, 0.0, 0.0)
+        "entailment", ("contradiction", "entailment", "neutral"), 0.4, (0.41, -0.19, -0.22)
     ),
 }
 
@@ -39,9 +41,9 @@ def ready_network(name: str) -> CrossEncoderClassifier:
 
 
 def _read_as(name: str, network: ServedNetwork) -> CrossEncoderClassifier:
-    task, labels, slope, offsets = READINGS[name]
+    task, labels, slope, offsets, coverage = READINGS[name]
     model = CrossEncoderClassifier(task, model=NETWORK, revision=COMMIT, n_epochs=0)
-    return ready_made(model, network, labels, slope, offsets)
+    return ready_made(model, network, labels, slope, offsets, coverage)
 
 
 @load_once

@@ -44,7 +44,7 @@ TYPES = {
     "CascadeClassifier": _saved("classes_ fast_ slow_ weights_ offsets_ threshold_ _kept"),
     "CrossEncoderClassifier": _saved(
         "classes_ network_ revision_ slopes_ offsets_ threshold_ _owners _alike "
-        "_positive_is_doubtful"
+        "_coverage _positive_is_doubtful"
     ),
     "ContrastFeatures": _saved(module="textsim._features.contrast"),
     "CrossEncoderScores": _saved("revision_"),
