@@ -1,4 +1,4 @@
-"""Fine-tuned and ready-made networks: ``python benchmarks/networks.py msrp|rte|ready|speed``.
+"""Fine-tuned and ready-made networks: ``python benchmarks/networks.py msrp|rte|ready``.
 
 Needs the ``neural`` extra and the corpora. Each fit is at the defaults, with one seed.
 """
@@ -8,11 +8,15 @@ from unittest import mock
 
 import numpy as np
 from measuring import timed
+from shipped import behaviour, wice
+from sklearn.metrics import roc_auc_score
 
 import textsim
+from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
 from textsim._networks.trainable import Trainable
-from textsim.datasets import load_msrp
+from textsim._saving.ready_networks import READINGS
+from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
 from textsim.evaluation import evaluate_pairs
 
 HEADER = ["Test set", "System", "Accuracy", "95% interval", "F1", "Calibration error"]
@@ -50,10 +54,64 @@ def tuned_rows(corpus, cascade, exact, test):
         yield row(corpus, f"Cascade, share={share}", cascade.set_params(share=share), test)
 
 
+def speeds(cascade, pairs):
+    """Time the network, and the same design through sentence-transformers, in turn."""
+    from sentence_transformers import CrossEncoder
+
+    library, network = CrossEncoder(cascade.slow_.model, device="cpu"), cascade.slow_
+    systems = {
+        "The same network through sentence-transformers": library.predict,
+        "CrossEncoderClassifier.predict": network.predict,
+        "Cascade, share=0.3": cascade.set_params(share=0.3).predict,
+        "The ready entailment network": textsim.load_pretrained("entailment", neural=True).predict,
+    }
+    rates, singles = ({name: [] for name in systems} for _ in range(2))
+    for start in range(3):
+        for name, predict in systems.items():
+            clear_caches()
+            own = pairs[start::3] if "ready" not in name else pairs[start::15]
+            singles[name] += [timed(predict, [pair])[1] for pair in own[:10]]
+            rates[name].append(len(own[10:]) / timed(predict, own[10:])[1])
+    rates = {name: np.median(own) for name, own in rates.items()}
+    base = next(iter(rates.values()))
+    rows = [
+        [name, f"{rate:,.0f}", f"{rate / base:.1f}", f"{1000 * np.median(singles[name]):.0f}"]
+        for name, rate in rates.items()
+    ]
+    print(markdown_table(["System", "Pairs a second", "x the library", "One pair, ms"], rows))
+
+
 def msrp():
     cascade, exact = fitted_cascade("paraphrase", *load_msrp("train"))
     print(markdown_table(HEADER, list(tuned_rows("MSRP", cascade, exact, load_msrp("test")))))
+    speeds(cascade, load_msrp("test")[0])
+
+
+def rte():
+    rows = []
+    for n in (1, 3):
+        model = textsim.CrossEncoderClassifier("entailment", random_state=0)
+        model.fit(*load_rte(n, "dev"))
+        rows.append(row(f"RTE-{n}", "CrossEncoderClassifier", model, load_rte(n, "test")))
+    print(markdown_table(HEADER, rows))
+
+
+def ready():
+    paraphrase, entailment, inference = (
+        textsim.load_pretrained(task, neural=True) for task in READINGS
+    )
+    paws = tuple(part[:500] for part in load_paws("test"))
+    sets = [(f"RTE-{n}", entailment, load_rte(n, "test")) for n in (1, 3)]
+    sets += [("MSRP", paraphrase, load_msrp("test")), ("PAWS, first 500", paraphrase, paws)]
+    sets += [(f"Behaviour, {m.task}", m, behaviour(m.task)) for m in (paraphrase, entailment)]
+    print(markdown_table(HEADER, [row(name, "The ready network", *own) for name, *own in sets]))
+    print(f"SICK trial, three-way: {100 * inference.score(*load_sick('trial')):.1f}", flush=True)
+    X, y = wice()
+    for name, model in (("entailment", entailment), ("inference", inference)):
+        found = (textsim.check_support(*pair, model=model) for pair in X)
+        chances = [min(claim.probability for claim in claims) for claims in found]
+        print(f"check_support with {name} on WiCE dev: AUC {roc_auc_score(y, chances):.3f}")
 
 
 if __name__ == "__main__":
-    {"msrp": msrp}[sys.argv[1]]()
+    {"msrp": msrp, "rte": rte, "ready": ready}[sys.argv[1]]()
