@@ -2,6 +2,7 @@
 
 from textsim.datasets._corpora import (
     load_banking77,
+    load_example,
     load_msrp,
     load_paws,
     load_rte,
@@ -14,6 +15,7 @@ from textsim.datasets._words import WordBenchmark, load_word_benchmark
 __all__ = [
     "WordBenchmark",
     "load_banking77",
+    "load_example",
     "load_msrp",
     "load_paws",
     "load_rte",

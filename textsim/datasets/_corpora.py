@@ -6,6 +6,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim._base.files import StrPath
 from textsim._tables import collect_pairs, open_pairs, open_table
 from textsim.datasets._locate import open_corpus_file
@@ -43,6 +44,33 @@ def load_banking77(
     ):
         rows = [row.cells for row in table]
     return [text.strip() for text, _ in rows], np.array([intent for _, intent in rows])
+
+
+def load_example() -> LabelledPairs:
+    """Load the package's own 160 pairs of support messages, which are for trying things out.
+
+    A language model wrote and labelled them. The shipped paraphrase model learned from them, so
+    they cannot measure it.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of str
+        ``"duplicate"`` or ``"different"``.
+
+    See Also
+    --------
+    read_pairs : For a file of your own.
+
+    Examples
+    --------
+    >>> X, y = load_example()
+    >>> len(X), X[0], str(y[0])
+    (160, ('The meeting starts at 9.', 'The meeting ends at 9.'), 'different')
+    """
+    with shipped_path(EXAMPLE_PAIRS).open("rb") as stream:
+        return _read(stream, quoting=True)
 
 
 def load_msrp(
