@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 
@@ -14,8 +15,10 @@ from textsim._cli import main
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?s)(?:<!-- needs (\w+) -->\n)?```(\w+)\n(.*?)```")
 BLOCKS = {page: BLOCK.findall(page.read_text(encoding="utf-8")) for page in PAGES}
+# These read pairs.csv without saying what it is.
+UNEXPLAINED = {"ready-made.md", "saved-models.md"}
 CASES = [
-    pytest.param([b[1:] for b in blocks if b[0] == need], need, id=f"{page.name} {need}".strip())
+    pytest.param(page, need, id=f"{page.name} {need}".strip())
     for page, blocks in BLOCKS.items()
     for need in sorted(
         {need for need, language, _ in blocks if language in ("pycon", "python", "console")}
@@ -23,15 +26,18 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("blocks", "need"), CASES)
+@pytest.mark.parametrize(("page", "need"), CASES)
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
-def test_examples(blocks, need, request, capsys):
+def test_examples(page, need, request, capsys):
+    """The folder is empty, unless the page gives the reader a link to the example file."""
     if need:
         request.getfixturevalue(need)
-    shutil.copy(EXAMPLE, "pairs.csv")
+    link = f"](../models/shipped/{EXAMPLE.name})"
+    if link in page.read_text(encoding="utf-8") or page.name in UNEXPLAINED:
+        shutil.copy(EXAMPLE, "pairs.csv")
     names = {"__name__": "__main__"}
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    for language, code in blocks:
+    for language, code in (block[1:] for block in BLOCKS[page] if block[0] == need):
         if language == "python":
             exec(code, names)
         elif language == "pycon":
@@ -55,6 +61,31 @@ def test_examples(blocks, need, request, capsys):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_plot_shows_the_current_results():
+    plot = runpy.run_path(str(ROOT / "benchmarks" / "plot.py"))
+    results = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    is_current = plot["draw"](results) == plot["PICTURE"].read_text(encoding="utf-8")
+    assert is_current, "Run python benchmarks/plot.py"
+    with pytest.raises(LookupError, match="no row 'WordLlama cosine'"):
+        plot["draw"](results.replace("| WordLlama cosine |", "| Another |"))
+
+
+def test_the_readme_repeats_only_current_percentages():
+    readme, results = (ROOT / name for name in ("README.md", "docs/results.md"))
+    for figure in re.findall(r"\d+\.\d(?=%)", readme.read_text(encoding="utf-8")):
+        assert f"| {figure} |" in results.read_text(encoding="utf-8")
+
+
+def test_notebooks_store_no_question_of_banking77(data_home):
+    """Running route-questions.ipynb shows some. Clear those outputs before committing it."""
+    stored = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("notebooks/*.ipynb"))
+    words = " ".join(re.findall(r"\w+", stored))
+    for split in ("train", "test"):
+        for question in textsim.datasets.load_banking77(split)[0]:
+            start = re.findall(r"\w+", question)[:6]
+            assert len(start) < 4 or " ".join(start) not in words
 
 
 @pytest.mark.parametrize(
