@@ -4,11 +4,10 @@ import datetime
 import json
 import math
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from textsim._base.labels import is_usual_label
+from textsim._base.labels import as_rating, is_usual_label
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _FORMULA_START = re.compile(r"'*\s*[-=+@]")
@@ -70,18 +69,9 @@ def used_width(cells: list[Any]) -> int:
     return next((width for width in range(len(cells), 0, -1) if stripped(cells[width - 1])), 0)
 
 
-def as_number(text: str) -> float | None:
-    """Return the finite number that ``text`` spells with a decimal point or comma, or None."""
-    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
-    if not _NUMBER.fullmatch(text):
-        return None
-    number = float(text.replace(",", "."))
-    return number if math.isfinite(number) else None
-
-
 def is_value(text: str) -> bool:
     """Tell whether ``text`` is a number or a label, and so neither a text nor a column's name."""
-    return as_number(text) is not None or is_usual_label(text)
+    return as_rating(text) is not None or is_usual_label(text)
 
 
 def is_sentence(text: str) -> bool:

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, permutations
 
-from textsim._base.labels import is_usual_label, says_yes
-from textsim._tables.cells import as_number, is_no_label, is_value, stripped
+from textsim._base.labels import as_rating, is_usual_label, says_yes
+from textsim._tables.cells import is_no_label, is_value, stripped
 from textsim._tables.names import (
     ID_NAMES,
     LABEL_NAMES,
@@ -135,7 +135,7 @@ def _is_label(text: str) -> bool:
 
 
 def _is_number(text: str) -> bool:
-    return as_number(text) is not None
+    return as_rating(text) is not None
 
 
 def _is_complete(table: Table, index: int) -> bool:

@@ -231,7 +231,7 @@ def _quoted_record(
 
 def _may_be_merged(cells: list[str], physical: list[str], separator: str) -> bool:
     """Tell whether a record of several lines may be whole rows that two stray quotes joined."""
-    if len(physical) == 1 or len(cells) == 1:
+    if len(cells) == 1:
         return False
     if sum(line.count('"') for line in physical) >= 2 * len(cells) and (
         physical[0].startswith('"') and physical[-1].rstrip().endswith('"')

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
-from textsim._tables.cells import as_number, is_no_label, stripped
+from textsim._base.labels import as_rating
+from textsim._tables.cells import is_no_label, stripped
 from textsim._tables.columns import column_index, find_pair, find_rating, two_columns
 from textsim._tables.names import WORD_CLASS_NAMES, name_key
 from textsim._tables.pairs import Gaps, Missing, cell_in, text_in
@@ -79,7 +80,7 @@ def _ratings(
             continue
         if is_no_label(spelling) and gaps.skips(row, rating_index, "rating"):
             continue
-        value = as_number(spelling)
+        value = as_rating(spelling)
         if value is None:
             raise table.origin.error(
                 f"the rating {listed([spelling])} is not a finite number. Correct it, or check "

@@ -31,7 +31,7 @@ class TableWriter:
         self._width = width
         self._origin = origin
         self._copies_by_number = copies_by_number
-        self.row_count = 0
+        self._row_count = 0
 
     def copy(self, line: int, cells: Sequence[Any], added: Sequence[Any]) -> None:
         """Add a row of the table that is being copied, followed by the new columns' cells."""
@@ -39,15 +39,15 @@ class TableWriter:
 
     def write(self, cells: Sequence[Any]) -> None:
         """Add one row."""
-        self.row_count += 1
+        self._row_count += 1
         if len(cells) != self._width:
             message = f"expected {self._width} cells; got {len(cells)}."
-            raise self._origin.error(message, self.row_count)
+            raise self._origin.error(message, self._row_count)
         try:
             self._write([cell.item() if isinstance(cell, np.generic) else cell for cell in cells])
         except UnicodeEncodeError:
             message = "a cell holds half of a Unicode surrogate pair, which cannot be written."
-            raise self._origin.error(message, self.row_count) from None
+            raise self._origin.error(message, self._row_count) from None
 
     def write_all(self, rows: Iterable[Sequence[Any]]) -> None:
         """Add several rows."""
@@ -164,7 +164,7 @@ class _Utf8:
 
 def _delimited_writer(stream: IO[bytes], separator: str) -> _Write:
     sink = _Utf8(stream)
-    plain = csv.writer(sink, delimiter=separator, lineterminator="\n")
+    bare = csv.writer(sink, delimiter=separator, lineterminator="\n")
     quoted = csv.writer(sink, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
 
     def write(cells: Sequence[Any]) -> None:
@@ -174,7 +174,7 @@ def _delimited_writer(stream: IO[bytes], separator: str) -> _Write:
         # and that the commas in a lone column separate nothing.
         is_doubtful = "\n" in joined or "\r" in joined
         is_doubtful |= len(texts) == 1 and any(mark in joined for mark in ",;|\t")
-        (quoted if is_doubtful else plain).writerow(texts)
+        (quoted if is_doubtful else bare).writerow(texts)
 
     return write
 
