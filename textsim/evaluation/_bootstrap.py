@@ -1,10 +1,11 @@
 """95% percentile bootstrap intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from textsim._base.arrays import Array, row_cosines
+from textsim._base.display import text_table
 
 Interval = tuple[float, float]
 
@@ -14,6 +15,15 @@ RESAMPLES = 2000
 def interval(estimates: Array) -> Interval:
     low, high = np.percentile(estimates, [2.5, 97.5]).tolist()
     return low, high
+
+
+def measure_table(measures: Iterable[tuple[str, float, Interval | None]]) -> str:
+    """Lay out each measure's name, its value and, if it has one, its interval."""
+    rows = [
+        [name, f"{value:.3f}", "{:.3f} to {:.3f}".format(*bounds) if bounds else ""]
+        for name, value, bounds in measures
+    ]
+    return text_table(["measure", "value", "95% interval"], rows)
 
 
 def resample_counts(counts: Array, seed: int | None) -> Array:

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array
-from textsim._base.display import text_table
-from textsim.evaluation._bootstrap import Interval, interval, resample_rows
+from textsim.evaluation._bootstrap import Interval, interval, measure_table, resample_rows
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,12 +49,8 @@ class MatchReport:
         return dict(vars(self))
 
     def __repr__(self) -> str:
-        ranges = {name: "{:.3f} to {:.3f}".format(*ends) for name, ends in self.intervals.items()}
-        rows = [
-            [name, f"{getattr(self, name):.3f}", ranges.get(name, "")]
-            for name in (*ranges, "precision")
-        ]
-        table = text_table(["measure", "value", "95% interval"], rows)
+        names = (*self.intervals, "precision")
+        table = measure_table((n, getattr(self, n), self.intervals.get(n)) for n in names)
         return f"{self.n_queries:,} queries\n{table}"
 
 

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array, ratio
-from textsim._base.display import text_table
 from textsim._base.labels import Labels, declared_positive, label_key, positive_label, says_yes
 from textsim._base.plotting import axes_or_new
 from textsim._base.targets import check_pair_labels
-from textsim.evaluation._bootstrap import Interval, interval, resample_counts
+from textsim.evaluation._bootstrap import Interval, interval, measure_table, resample_counts
 
 MEASURES = ("accuracy", "precision", "recall", "f1")
 _BINS = 10
@@ -111,20 +110,17 @@ class PairReport:
         return self.probabilities
 
     def __repr__(self) -> str:
-        rows = [
-            [name, f"{getattr(self, name):.3f}", "{:.3f} to {:.3f}".format(*self.intervals[name])]
-            for name in MEASURES
-        ]
-        if self.calibration_error is not None:
-            rows.append(["calibration error", f"{self.calibration_error:.3f}", ""])
+        names = ["calibration_error"] * (self.calibration_error is not None)
+        table = measure_table(
+            (name.replace("_", " "), getattr(self, name), self.intervals.get(name))
+            for name in (*MEASURES, *names)
+        )
         scope = (
             "means over the labels"
             if self.pos_label is None
             else f"positive label {self.pos_label!r}"
         )
-        return f"{self.n_pairs:,} pairs, {scope}\n" + text_table(
-            ["measure", "value", "95% interval"], rows
-        )
+        return f"{self.n_pairs:,} pairs, {scope}\n{table}"
 
 
 def evaluate_pairs(

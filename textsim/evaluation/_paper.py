@@ -36,7 +36,7 @@ class System:
 
 
 def systems(
-    corpus: str, setting: str, *, max_senses: int | None, neural: bool = False, seed: int = 0
+    corpus: str, setting: str, *, max_senses: int | None, neural: bool = False
 ) -> Iterator[System]:
     """Yield the rows of one of the paper's tables."""
     is_supervised = setting == "supervised"
@@ -47,11 +47,11 @@ def systems(
 
     def decided(features: Any) -> Any:
         if is_supervised:
-            learner = VotedPerceptron(kernel="poly", gamma=1.0, n_epochs=30, random_state=seed)
+            learner = VotedPerceptron(kernel="poly", gamma=1.0, n_epochs=30, random_state=0)
             return make_pipeline(features, learner)
         return make_pipeline(features, ThresholdClassifier(threshold=0.5))
 
-    yield System("Random", DummyClassifier(strategy="uniform", random_state=seed))
+    yield System("Random", DummyClassifier(strategy="uniform", random_state=0))
     if is_supervised:
         yield System("Most frequent label", DummyClassifier(strategy="most_frequent"))
     yield System("Lexical match", decided(LexicalMatch(**options)))
@@ -68,7 +68,7 @@ def systems(
         yield System(metric, decided(scores), in_paper=False)
     if is_supervised:
         task = "paraphrase" if corpus == "msrp" else "entailment"
-        yield System("PairClassifier", PairClassifier(task, random_state=seed), in_paper=False)
+        yield System("PairClassifier", PairClassifier(task, random_state=0), in_paper=False)
         if neural:
-            model = PairClassifier(task, neural=True, progress=True, random_state=seed)
+            model = PairClassifier(task, neural=True, progress=True, random_state=0)
             yield System("PairClassifier, neural", model, in_paper=False)

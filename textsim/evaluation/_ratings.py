@@ -10,7 +10,6 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from textsim._base.arrays import Array
-from textsim._base.display import text_table
 from textsim._base.labels import declared_positive
 from textsim._base.plotting import scatter
 from textsim._base.targets import check_ratings
@@ -21,6 +20,7 @@ from textsim.evaluation._bootstrap import (
     Interval,
     correlations,
     interval,
+    measure_table,
     rank_correlations,
     resample_rows,
 )
@@ -67,11 +67,8 @@ class RatingReport:
         return ax
 
     def __repr__(self) -> str:
-        rows = [
-            [name.title(), f"{getattr(self, name):.3f}", "{:.3f} to {:.3f}".format(*bounds)]
-            for name, bounds in self.intervals.items()
-        ]
-        return f"{self.n_pairs:,} pairs\n" + text_table(["measure", "value", "95% interval"], rows)
+        rows = ((n.title(), getattr(self, n), bounds) for n, bounds in self.intervals.items())
+        return f"{self.n_pairs:,} pairs\n{measure_table(rows)}"
 
 
 def evaluate_ratings(
