@@ -157,11 +157,8 @@ def load_rte(
         Which challenge.
     split : {"dev", "test"}
         The development sets have 567, 400 and 800 pairs; each test set has 800.
-    data_home : str or path, optional
-        A folder that holds the published file. It is searched before the folder in the environment
-        variable ``TEXTSIM_DATA``, and the cache.
-    download : bool
-        Whether to download the file into the cache if it is not found.
+    data_home, download
+        As in :func:`load_msrp`.
 
     Returns
     -------
@@ -203,11 +200,8 @@ def load_sick(
     ----------
     split : {"train", "trial"}
         They have 4,500 and 500 pairs.
-    data_home : str or path, optional
-        A folder that holds the published file. It is searched before the folder in the environment
-        variable ``TEXTSIM_DATA``, and the cache.
-    download : bool
-        Whether to download the file into the cache if it is not found.
+    data_home, download
+        As in :func:`load_msrp`.
     ratings : bool, default False
         Give each pair's relatedness, from 1 to 5, in place of its label.
 

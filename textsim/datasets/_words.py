@@ -89,11 +89,8 @@ def load_word_benchmark(
         ``"mturk287"``, ``"men-dev"``, ``"men-test"``, ``"simverb-dev"`` or ``"simverb-test"``,
         with any case and hyphens. Anything else is a file, in a format that `read_pairs` reads or
         separated by spaces.
-    data_home : str or path, optional
-        A folder that holds the published file. It is searched before the folder in the environment
-        variable ``TEXTSIM_DATA``, and the cache.
-    download : bool
-        Whether to download the file into the cache if it is not found.
+    data_home, download
+        As in :func:`load_msrp`.
     text_columns : pair of str or int, optional
         The columns of the two words, by name or by number counted from 1.
     rating_column : str or int, optional
@@ -101,17 +98,8 @@ def load_word_benchmark(
     missing : {"error", "skip"}
         What to do with a row that lacks a word or its rating. ``"skip"`` leaves it out, with a
         warning.
-    separator : str, optional
-        The character between cells, or ``"tab"``, ``"comma"``, ``"semicolon"``, ``"pipe"`` or
-        ``"space"``.
-    encoding : str, optional
-        Needed only for encodings other than UTF-8, UTF-16 and Windows-1252.
-    header : bool, optional
-        Whether the table starts with column names.
-    quoting : bool, optional
-        Whether quotation marks enclose cells, as in CSV, or are ordinary text, as in MSRP.
-    sheet : str or int, optional
-        The sheet of a workbook, by name or by number counted from 1.
+    separator, encoding, header, quoting, sheet
+        As in :func:`read_pairs`.
 
     Returns
     -------
