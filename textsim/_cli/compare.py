@@ -43,9 +43,10 @@ def compare(
     from textsim._base.display import printable, text_list
     from textsim._classifiers.why import task_of, verdict_of, why
     from textsim._ready.compare import scores_of
+    from textsim._saving.pretrained import shared_pretrained
     from textsim._scores.explanation import in_words, text_tables
 
-    model = open_model(model_name) if model_name else textsim.load_pretrained(task or "paraphrase")
+    model = open_model(model_name) if model_name else shared_pretrained(task or "paraphrase")
     if not hasattr(model, "classes_"):
         raise ValueError(f"{model_name} gives ratings, not verdicts. Use it with textsim predict.")
     own_task = task_of(model, task or "paraphrase")
