@@ -6,6 +6,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim._base.files import StrPath
 from textsim._tables import collect_pairs, open_pairs, open_table
 from textsim.datasets._locate import open_corpus_file
@@ -43,6 +44,33 @@ def load_banking77(
     ):
         rows = [row.cells for row in table]
     return [text.strip() for text, _ in rows], np.array([intent for _, intent in rows])
+
+
+def load_example() -> LabelledPairs:
+    """Load the package's own 160 pairs of support messages, which are for trying things out.
+
+    A language model wrote and labelled them. The shipped paraphrase model learned from them, so
+    they cannot measure it.
+
+    Returns
+    -------
+    X : list of (str, str)
+        The pairs.
+    y : ndarray of str
+        ``"duplicate"`` or ``"different"``.
+
+    See Also
+    --------
+    read_pairs : For a file of your own.
+
+    Examples
+    --------
+    >>> X, y = load_example()
+    >>> len(X), X[0], str(y[0])
+    (160, ('The meeting starts at 9.', 'The meeting ends at 9.'), 'different')
+    """
+    with shipped_path(EXAMPLE_PAIRS).open("rb") as stream:
+        return _read(stream, quoting=True)
 
 
 def load_msrp(
@@ -129,11 +157,8 @@ def load_rte(
         Which challenge.
     split : {"dev", "test"}
         The development sets have 567, 400 and 800 pairs; each test set has 800.
-    data_home : str or path, optional
-        A folder that holds the published file. It is searched before the folder in the environment
-        variable ``TEXTSIM_DATA``, and the cache.
-    download : bool
-        Whether to download the file into the cache if it is not found.
+    data_home, download
+        As in :func:`load_msrp`.
 
     Returns
     -------
@@ -175,11 +200,8 @@ def load_sick(
     ----------
     split : {"train", "trial"}
         They have 4,500 and 500 pairs.
-    data_home : str or path, optional
-        A folder that holds the published file. It is searched before the folder in the environment
-        variable ``TEXTSIM_DATA``, and the cache.
-    download : bool
-        Whether to download the file into the cache if it is not found.
+    data_home, download
+        As in :func:`load_msrp`.
     ratings : bool, default False
         Give each pair's relatedness, from 1 to 5, in place of its label.
 
