@@ -14,8 +14,6 @@ class System(NamedTuple):
     quality_row: str
     speed_row: str
     is_peer: bool = False
-    # It is left out if neither table has its row.
-    is_optional: bool = False
 
 
 MSRP = [
@@ -32,9 +30,8 @@ MSRP = [
         "CrossEncoderClassifier",
         "CrossEncoderClassifier",
         "CrossEncoderClassifier.predict",
-        is_optional=True,
     ),
-    System("CascadeClassifier", "Cascade, share=0.3", "Cascade, share=0.3", is_optional=True),
+    System("CascadeClassifier", "Cascade, share=0.3", "Cascade, share=0.3"),
 ]
 STSB = [
     System("MiniLM cosine", "all-MiniLM-L6-v2", "MiniLM cosine", is_peer=True),
@@ -67,7 +64,7 @@ def points(systems, qualities, speeds):
         missing = [name for name, figures in rows if name not in figures]
         if not missing:
             yield system, speeds[system.speed_row], qualities[system.quality_row]
-        elif len(missing) == 1 or not system.is_optional:
+        else:
             raise LookupError(
                 f"docs/results.md has no row {missing[0]!r}, which the plot needs for "
                 f"{system.label}. Restore it, or change its name in benchmarks/plot.py."

@@ -96,7 +96,7 @@ def test_pairs_in_a_frame_through_a_search_a_file_and_an_explanation(data):
     model = CascadeClassifier(PairClassifier(), slow, random_state=0)
     search = GridSearchCV(model, {"share": [0, 1]}, cv=2, scoring="neg_log_loss")
     best = search.fit(frame, y.astype(int)).best_estimator_
-    assert best.share == 1
+    assert (best.share, best.task) == (1, "paraphrase")
     textsim.save(best, "model")
     for loaded in (textsim.load("model"), pickle.loads(pickle.dumps(best))):
         assert loaded.predict_proba(frame).tolist() == best.predict_proba(frame).tolist()
@@ -106,6 +106,15 @@ def test_pairs_in_a_frame_through_a_search_a_file_and_an_explanation(data):
         textsim.check_support("It rains.", "It rains.", model=best)
     with pytest.raises(ValueError, match="Recode y"):
         model.fit(*data)
+
+
+def test_a_threshold_on_recoded_labels_is_refused(data):
+    part = make_pipeline(textsim.LexicalMatch(), LogisticRegression())
+    pairs = [(first, first if n % 2 else "green tea") for n, (first, _) in enumerate(data[0])]
+    model = CascadeClassifier(part, part, threshold=0.8).fit(pairs, 1 - np.arange(len(pairs)) % 2)
+    assert not hasattr(model, "task")
+    with pytest.raises(ValueError, match="pos_label"):
+        model.predict(pairs)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")

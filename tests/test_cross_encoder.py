@@ -184,7 +184,7 @@ def test_a_long_source_is_searched_and_any_other_cut_is_reported(tiny, fitted):
     claim = "The box is red."
     assert model.decision_function([(source, claim)]) == model.decision_function([(claim, claim)])
     assert model.explain(source, claim).evidence == claim
-    with pytest.warns(UserWarning, match="1 of 1 pairs .* were cut"):
+    with pytest.warns(UserWarning, match="1 of 1 inputs .* were cut"):
         fitted.predict([(source, claim)])
 
 

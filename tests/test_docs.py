@@ -15,8 +15,6 @@ from textsim._cli import main
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?s)(?:<!-- needs (\w+) -->\n)?```(\w+)\n(.*?)```")
 BLOCKS = {page: BLOCK.findall(page.read_text(encoding="utf-8")) for page in PAGES}
-# These read pairs.csv without saying what it is.
-UNEXPLAINED = {"ready-made.md", "saved-models.md"}
 CASES = [
     pytest.param(page, need, id=f"{page.name} {need}".strip())
     for page, blocks in BLOCKS.items()
@@ -33,7 +31,7 @@ def test_examples(page, need, request, capsys):
     if need:
         request.getfixturevalue(need)
     link = f"](../models/shipped/{EXAMPLE.name})"
-    if link in page.read_text(encoding="utf-8") or page.name in UNEXPLAINED:
+    if link in page.read_text(encoding="utf-8"):
         shutil.copy(EXAMPLE, "pairs.csv")
     names = {"__name__": "__main__"}
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

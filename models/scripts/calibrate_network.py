@@ -20,7 +20,8 @@ from textsim._classifiers.calibration import centred_logs
 def labelled():
     sample = random.Random(0).sample
     inference = sample(nli("wiki-nli/*/train.tsv"), 500)
-    written = sample([pair for group in written_groups() for pair in group], 400)
+    written = [pair for group in written_groups() for pair in group]
+    written = sample([pair for pair in written if pair.kind.startswith("written pairs")], 400)
     yield "inference", inference
     rows = [(first, second, label == "entailment") for first, second, label in inference]
     yield "entailment", rows + [(*p[:2], p.entailment) for p in written if p.entailment in (0, 1)]

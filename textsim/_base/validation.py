@@ -1,7 +1,7 @@
 """Checks of users' texts and options, with errors that say what to do."""
 
 import difflib
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from numbers import Integral
 from typing import Any
 
@@ -41,6 +41,11 @@ def check_texts(texts: Any, name: str) -> list[str]:
     if len(getattr(texts, "shape", ())) > 1:
         raise ValueError(f"{name} has shape {texts.shape}; expected texts. Select one column.")
     return [check_text(text, f"{name}[{row}]") for row, text in enumerate(texts)]
+
+
+def rereadable(X: Any) -> Any:
+    """Return rows that can be read more than once, and otherwise as they came."""
+    return list(X) if isinstance(X, Iterator) else X
 
 
 def check_pairs(X: Any) -> list[Pair]:

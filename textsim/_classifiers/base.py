@@ -1,7 +1,7 @@
 """What the estimators over pairs share: features, scaling, and scores from held-out folds."""
 
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -15,7 +15,7 @@ from sklearn.utils.validation import has_fit_parameter
 from textsim._base.arrays import Array, ratio
 from textsim._base.folds import Folds
 from textsim._base.targets import check_weights
-from textsim._base.validation import Pair, check_choice, check_pairs, check_text
+from textsim._base.validation import Pair, check_choice, check_pairs, check_text, rereadable
 from textsim._classifiers.attribution import shapley_values
 from textsim._classifiers.why import verdict_of, why
 from textsim._features.base import TextEstimator, check_fitted, column_names
@@ -24,13 +24,11 @@ from textsim._features.neural import CrossEncoderScores, EncoderCosine
 from textsim._features.passages import as_judged, passage_artefacts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS
-from textsim._scores.explain import explain_pair
+from textsim._scores.explain import ONE_WAY, explain_pair
 from textsim._scores.explanation import Decision, Explanation, FeatureEffect
 from textsim._scores.scorer import TextScorer
 from textsim._text.analysis import Tagger
 
-# For each task, the direction of a single score.
-_ONE_WAY = {"paraphrase": "mean", "entailment": "second"}
 # Scaled features are clipped, against outliers, and rounded, which makes dot products exact.
 _LIMIT, _STEPS = 6, 64
 _RELEVANCE_FLOOR = 0.15
@@ -75,7 +73,7 @@ class PairModel(TextEstimator):
     def _start(self, X: Any) -> Any:
         """Forget the last fit, and return the training rows as the features will take them."""
         check_choice("task", self.task, DIRECTIONS)
-        X = list(X) if isinstance(X, Iterator) else X
+        X = rereadable(X)
         for name in (f"{self._learner}_", "_takes_pairs"):
             self.__dict__.pop(name, None)
         try:
@@ -96,7 +94,7 @@ class PairModel(TextEstimator):
     def _rows(self, X: Any) -> Any:
         if not self._takes_pairs:
             self._check_columns(X)
-            return list(X) if isinstance(X, Iterator) else X
+            return rereadable(X)
         pairs = in_task_order(as_judged(self, self._read_pairs(X)), self.task)
         if not (hasattr(self, "feature_names_in_") and _selects_columns(self.features)):
             return pairs
@@ -129,7 +127,7 @@ class PairModel(TextEstimator):
                 "Join several with sklearn.pipeline.make_union."
             )
         if self.neural:
-            ways = _ONE_WAY[self.task] if self.task == "entailment" else DIRECTIONS[self.task]
+            ways = ONE_WAY[self.task] if self.task == "entailment" else DIRECTIONS[self.task]
             parts += [
                 EncoderCosine(progress=self.progress),
                 CrossEncoderScores(direction=ways, progress=self.progress),
@@ -184,7 +182,7 @@ class PairModel(TextEstimator):
         baseline, effects = shapley_values(outcome, self._scale(features))
         rows = map(FeatureEffect, self._feature_names(), features.tolist(), effects.tolist())
         ranked = tuple(sorted(rows, key=lambda row: -abs(row.effect)))
-        scorer = TextScorer((METRICS["hybrid"],), _ONE_WAY[self.task], "builtin", self._analyser())
+        scorer = TextScorer((METRICS["hybrid"],), ONE_WAY[self.task], "builtin", self._analyser())
         verdict = "" if probability is None else verdict_of(self, label, self.task)
         ((judged, reasons),) = why(self, [pair], [label], self.task)
         return replace(

@@ -1,6 +1,5 @@
 """A fast classifier that hands its least certain pairs to a slow one."""
 
-from collections.abc import Iterator
 from numbers import Real
 from typing import Any
 
@@ -13,10 +12,17 @@ from sklearn.utils import _safe_indexing, get_tags, indexable
 from textsim._base.arrays import Array
 from textsim._base.folds import held_out_rows, seed_from, stratified_folds
 from textsim._base.labels import declared_positive, listed_labels
-from textsim._base.targets import class_weighted
+from textsim._base.targets import class_weighted, may_be_recoded
+from textsim._base.validation import rereadable
 from textsim._classifiers.base import count_rows, fit_weighted, seeded_clone, weighted
 from textsim._classifiers.calibration import centred_logs, fit_mixture
-from textsim._classifiers.deciding import Decider, HeldOut, Labelled, fit_and_hold_out
+from textsim._classifiers.deciding import (
+    Decider,
+    HeldOut,
+    Labelled,
+    fit_and_hold_out,
+    looks_reversed,
+)
 from textsim._classifiers.omission import explain_by_omission
 from textsim._classifiers.threshold import positive_index
 from textsim._classifiers.why import task_of
@@ -99,6 +105,12 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
         return float(np.quantile(self._certainty(self._kept), share))
 
     @property
+    def task(self) -> str:
+        """The task of both parts. Without one, the cascade has no such attribute either."""
+        task: str = self.fast.task and self.slow.task
+        return task
+
+    @property
     def n_features_in_(self) -> int:
         return int(self.fast_.n_features_in_)
 
@@ -143,6 +155,8 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
         class_weight = getattr(self.fast, "class_weight", None)
         weights = class_weighted(data.weights, class_weight, data.classes, data.codes)[rows]
         self.classes_ = data.classes
+        is_doubtful = self.threshold != 0.5 and may_be_recoded(y, declared_positive(self))
+        self._positive_is_doubtful = is_doubtful and looks_reversed(data.rows, data.y)
         self.weights_, self.offsets_ = fit_mixture(both, data.codes[rows], weights)
         self._fit_threshold(logits := self._mixed(both), data.codes[rows], weights)
         kept = np.random.default_rng(seed).permutation(len(first.rows))[:_MOST_KEPT]
@@ -176,7 +190,7 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
 
 
 def _indexable(X: Any) -> Any:
-    return list(X) if isinstance(X, Iterator) else indexable(X)[0]
+    return indexable(rereadable(X))[0]
 
 
 def _fitted(model: Any, data: Labelled, seed: int, *, is_slow: bool) -> tuple[Any, HeldOut]:

@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from textsim._base.arrays import Array
 from textsim._base.labels import declared_positive
 from textsim._base.targets import check_classes, check_pair_labels, is_reversed, reversed_error
-from textsim._base.validation import check_choice
+from textsim._base.validation import check_choice, check_pairs
 from textsim._classifiers.base import count_rows, without_weightless
 from textsim._classifiers.threshold import best_threshold, positive_index
 from textsim._features.semantic import LexicalMatch
@@ -141,5 +141,9 @@ def labels_from(model: Decider, chances: Array) -> Array:
 
 def looks_reversed(rows: Any, y: Array, **reading: Any) -> bool:
     """Say whether the pairs labelled 1 have clearly fewer words in common than the others."""
+    try:
+        rows = check_pairs(rows)
+    except ValueError:
+        return False
     overlaps = LexicalMatch(idf="builtin", **reading).transform(rows)
     return is_reversed(np.asarray(overlaps)[:, 0], y)

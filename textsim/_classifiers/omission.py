@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from textsim._base.validation import Pair, check_text
-from textsim._classifiers.why import log_odds, task_of, verdict_of, why
-from textsim._scores.explain import explain
+from textsim._classifiers.why import LEAST_LOG_ODDS, log_odds, task_of, verdict_of, why
+from textsim._scores.explain import ONE_WAY, explain
 from textsim._scores.explanation import Decision, Explanation, FeatureEffect
 from textsim._scores.reasons import Reason
 from textsim._text.places import Span
 
 # Beyond this many in a text, neighbouring words are left out together.
 _MOST_PIECES = 60
-_REASONS, _LEAST_LOG_ODDS = 3, 0.5
+_REASONS = 3
 _WORD = re.compile(r"[^\s.,;:!?]+(?:[.,;:][^\s.,;:!?]+)*")
 
 
@@ -34,7 +34,7 @@ def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
     by_words = tuple(
         Reason(f"rests on: {own.name}", own.effect, False, (span,) * (1 - side), (span,) * side)
         for ((side, span), _), own in zip(ranked, effects, strict=True)
-        if own.effect >= _LEAST_LOG_ODDS
+        if own.effect >= LEAST_LOG_ODDS
     )
     decision = Decision(
         label,
@@ -45,7 +45,7 @@ def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
         features_are_words=True,
     )
     return replace(
-        explain(*judged, direction="second" if task == "entailment" else "mean"),
+        explain(*judged, direction=ONE_WAY[task]),
         first=pair[0],
         decision=decision,
         reasons=reasons or by_words[:_REASONS],

@@ -116,10 +116,8 @@ class PairClassifier(Decider, PairModel):
         # Features would take floats for ratings.
         labels = y.astype(np.int64) if y.dtype.kind == "f" else y
         scaled = self._fit_features(rows, labels, np.eye(len(classes))[codes], given_weights)
-        self._positive_is_doubtful = (
-            is_doubtful
-            and self._takes_pairs
-            and looks_reversed(rows, y, lexicon=self.lexicon, tagger=self.tagger)
+        self._positive_is_doubtful = is_doubtful and looks_reversed(
+            rows, y, lexicon=self.lexicon, tagger=self.tagger
         )
         if type(learner) is VotedPerceptron:
             # The folds are smaller, but must calibrate the same kind of learner.

@@ -15,7 +15,7 @@ from textsim._features.passages import as_judged
 from textsim._scores.reasons import Reason, reasons_for
 
 # The least effect that is a reason: in log-odds, and as a share of the range of a rating.
-_LEAST_LOG_ODDS, _LEAST_SHARE = 0.5, 0.03
+LEAST_LOG_ODDS, _LEAST_SHARE = 0.5, 0.03
 _CERTAINTY = 1e-12
 
 
@@ -56,7 +56,7 @@ def why(model: Any, pairs: Sequence[Pair], verdicts: Any, task: str) -> list[Why
         def support(variants: list[Pair], rows: Array) -> Array:
             return log_odds(model, variants)[np.arange(len(rows)), columns[rows]]
 
-        reasons = reasons_for(pairs, task, support, _LEAST_LOG_ODDS)
+        reasons = reasons_for(pairs, task, support, LEAST_LOG_ODDS)
     else:
         low, high = getattr(model, "range_", (0, 1))
         rate = model.predict if hasattr(model, "predict") else model.transform

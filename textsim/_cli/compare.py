@@ -44,6 +44,7 @@ def compare(
     from textsim._classifiers.why import task_of, verdict_of, why
     from textsim._ready.compare import scores_of
     from textsim._saving.pretrained import shared_pretrained
+    from textsim._scores.explain import ONE_WAY
     from textsim._scores.explanation import in_words, text_tables
 
     model = open_model(model_name) if model_name else shared_pretrained(task or "paraphrase")
@@ -60,10 +61,9 @@ def compare(
         else None
     )
     ((judged, reasons),) = why(model, [pair], [label], own_task)
-    direction = "second" if own_task == "entailment" else "mean"
     lexicon = getattr(model, "lexicon", None)
     explanation = replace(
-        textsim.explain(*judged, metric=metric, direction=direction, lexicon=lexicon),
+        textsim.explain(*judged, metric=metric, direction=ONE_WAY[own_task], lexicon=lexicon),
         first=first,
         decision=model.explain(*pair).decision if hasattr(model, "explain") else None,
         reasons=reasons,

@@ -1,7 +1,6 @@
 """Pretrained transformer models as features. They need the ``neural`` extra."""
 
 import threading
-import warnings
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
@@ -15,6 +14,7 @@ from textsim._base.files import StrPath
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair, check_choice, check_count
 from textsim._features.base import PairTransformer
+from textsim._networks.served import warn_of_cuts
 from textsim._networks.sources import Source, lengths_and_cuts, locate, open_network
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
 
@@ -77,12 +77,7 @@ class _Pretrained(PairTransformer):
 
         found = _outputs.get_many((self._source(), self.device), inputs, compute)
         outputs, cut = zip(*found, strict=True)
-        if any(cut):
-            warnings.warn(
-                f"{sum(cut):,} of {len(cut):,} inputs are longer than {self.model} can read and "
-                f"were cut, first {inputs[cut.index(True)]!r:.60}. Split them into passages.",
-                stacklevel=2,
-            )
+        warn_of_cuts(inputs, cut)
         return np.array(outputs, dtype=np.float64)
 
 

@@ -39,11 +39,11 @@ def encode(tokeniser: Any, pair: Pair) -> Any:
     return tokeniser.encode(*encodable(pair))
 
 
-def warn_of_cuts(pairs: Sequence[Pair], is_cut: Sequence[bool]) -> None:
+def warn_of_cuts(inputs: Sequence[Any], is_cut: Sequence[bool]) -> None:
     if rows := np.flatnonzero(is_cut).tolist():
         warnings.warn(
-            f"{len(rows):,} of {len(pairs):,} pairs are longer than the network can read and were "
-            f"cut, first {pairs[rows[0]]!r:.60}. Split them into passages.",
+            f"{len(rows):,} of {len(inputs):,} inputs are longer than the network can read and "
+            f"were cut, first {inputs[rows[0]]!r:.60}. Split them into passages.",
             stacklevel=2,
         )
 

@@ -29,7 +29,7 @@ class _Reading(NamedTuple):
 
 READINGS = {
     "paraphrase": _Reading("paraphrase", (0, 1, 0), 0.4, (-0.31, 0.31)),
-    "entailment": _Reading("entailment", (0, 1, 0), 0.44, (0.99, -0.99), (-1.5, 1.5)),
+    "entailment": _Reading("entailment", (0, 1, 0), 0.42, (0.99, -0.99), (-1.5, 1.5)),
     "inference": _Reading(
         "entailment", ("contradiction", "entailment", "neutral"), 0.4, (0.41, -0.19, -0.22)
     ),

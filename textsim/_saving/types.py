@@ -41,7 +41,9 @@ def class_of(name: str) -> Any:
 
 TYPES = {
     "AlignmentFeatures": _saved(),
-    "CascadeClassifier": _saved("classes_ fast_ slow_ weights_ offsets_ threshold_ _kept"),
+    "CascadeClassifier": _saved(
+        "classes_ fast_ slow_ weights_ offsets_ threshold_ _kept _positive_is_doubtful"
+    ),
     "CrossEncoderClassifier": _saved(
         "classes_ network_ revision_ slopes_ offsets_ threshold_ _owners _alike "
         "_coverage _positive_is_doubtful"

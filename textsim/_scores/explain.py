@@ -22,6 +22,8 @@ from textsim._text.analysis import Tagger
 from textsim._text.words import Word
 from textsim._vectors.builtin import builtin_vectors
 
+# For each task, the direction of a single score.
+ONE_WAY = {"paraphrase": "mean", "entailment": "second"}
 _SHARES = {"mean": (0.5, 0.5), "first": (1.0, 0.0), "second": (0.0, 1.0)}
 _GRID_WORDS = 60
 

@@ -1,6 +1,5 @@
 """How well a classifier labels pairs."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ from textsim._base.arrays import Array, ratio
 from textsim._base.labels import Labels, declared_positive, label_key, positive_label, says_yes
 from textsim._base.plotting import axes_or_new
 from textsim._base.targets import check_pair_labels
+from textsim._base.validation import rereadable
 from textsim.evaluation._bootstrap import Interval, interval, measure_table, resample_counts
 
 MEASURES = ("accuracy", "precision", "recall", "f1")
@@ -152,7 +152,7 @@ def evaluate_pairs(
     >>> evaluate_pairs(textsim.load_pretrained(), X, ["yes", "no"]).accuracy
     1.0
     """
-    X = list(X) if isinstance(X, Iterator) else X
+    X = rereadable(X)
     predictions = np.asarray(model.predict(X))
     probabilities = model.predict_proba(X) if hasattr(model, "predict_proba") else None
     return report_predictions(

@@ -2,7 +2,6 @@
 
 import math
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,7 @@ from textsim._base.arrays import Array
 from textsim._base.labels import declared_positive
 from textsim._base.plotting import scatter
 from textsim._base.targets import check_ratings
+from textsim._base.validation import rereadable
 from textsim._classifiers.threshold import positive_index
 from textsim._features.semantic import SemanticSimilarity
 from textsim._features.sentences import SentenceVectors
@@ -96,7 +96,7 @@ def evaluate_ratings(
     >>> evaluate_ratings("meaning", X, [4.8, 2.0, 0.2]).spearman
     1.0
     """
-    scores = graded_scores(model, list(X) if isinstance(X, Iterator) else X)
+    scores = graded_scores(model, rereadable(X))
     return report_scores(scores, ratings, random_state)
 
 
