@@ -25,7 +25,7 @@ from textsim._features.default import DIRECTIONS, in_task_order
 from textsim._features.neural import CROSS_ENCODER
 from textsim._features.passages import as_judged, passage_artefacts
 from textsim._metrics.registry import METRICS
-from textsim._networks.served import ALIKE, ServedNetwork, encode, warn_of_cuts
+from textsim._networks.served import ALIKE, ServedNetwork, encode, is_cut, warn_of_cuts
 from textsim._networks.sources import trainable_source
 from textsim._scores.explanation import Explanation
 from textsim._scores.rows import compute_rows
@@ -159,8 +159,8 @@ class CrossEncoderClassifier(Decider, TextEstimator):
             from textsim._networks.tuning import fine_tune
 
             network, rows = plan.network, plan.held_out
-            encodings = (encode(network.tokeniser, pair) for pair in plan.examples.pairs)
-            warn_of_cuts(plan.examples.pairs, [bool(own.overflowing) for own in encodings])
+            cuts = [is_cut(pair, encode(network.tokeniser, pair)) for pair in plan.examples.pairs]
+            warn_of_cuts(plan.examples.pairs, cuts)
             network.share_outputs(plan.examples.pairs, plan.examples.codes)
             if plan.recipe.n_epochs:
                 fine_tune(network, plan.examples, plan.recipe, seed, self.progress)

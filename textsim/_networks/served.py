@@ -21,7 +21,10 @@ from textsim._vectors.subwords import encodable
 
 INPUTS = ("ids", "type_ids")
 ALIKE = ("The shop is shut.", "The shop is shut.")
-_PAIRS_AT_ONCE = 64
+_PAIRS_WORTH_A_BAR = 64
+# Far more than a network reads. The tokeniser pairs up all that overflows from the two texts,
+# which takes gigabytes for two long ones.
+_MOST_CHARACTERS = 6000
 # A pair's scores, and then whether it was cut.
 _scores: Cache[Pair, bytes] = Cache(weigh_rows)
 
@@ -36,11 +39,15 @@ def open_tokeniser(description: bytes) -> Any:
 
 
 def encode(tokeniser: Any, pair: Pair) -> Any:
-    return tokeniser.encode(*encodable(pair))
+    return tokeniser.encode(*encodable([text[:_MOST_CHARACTERS] for text in pair]))
 
 
-def warn_of_cuts(inputs: Sequence[Any], is_cut: Sequence[bool]) -> None:
-    if rows := np.flatnonzero(is_cut).tolist():
+def is_cut(pair: Pair, tokens: Any) -> bool:
+    return max(map(len, pair)) > _MOST_CHARACTERS or bool(tokens.overflowing)
+
+
+def warn_of_cuts(inputs: Sequence[Any], cuts: Sequence[bool]) -> None:
+    if rows := np.flatnonzero(cuts).tolist():
         warnings.warn(
             f"{len(rows):,} of {len(inputs):,} inputs are longer than the network can read and "
             f"were cut, first {inputs[rows[0]]!r:.60}. Split them into passages.",
@@ -92,7 +99,7 @@ class ServedNetwork:
     ) -> Array:
         def compute(missing: list[Pair]) -> list[bytes]:
             opened, rows = self._opened, list[bytes]()
-            show = progress and len(missing) > _PAIRS_AT_ONCE
+            show = progress and len(missing) > _PAIRS_WORTH_A_BAR
             with (
                 ThreadPoolExecutor(_threads(n_jobs)) as pool,
                 progress_bar("Scoring", total=len(missing), unit="pair", show=show) as bar,
@@ -124,7 +131,7 @@ def _run(session: Any, tokeniser: Any, pair: Pair) -> Array:
         for own in session.get_inputs()
     }
     (scores,) = session.run(None, inputs)
-    return np.append(scores[0], bool(tokens.overflowing)).astype(np.float64)
+    return np.append(scores[0], is_cut(pair, tokens)).astype(np.float64)
 
 
 def _threads(n_jobs: int | None) -> int:
