@@ -12,9 +12,11 @@ from varied_texts import varied_pairs
 import textsim
 from textsim._base.arrays import number_rows
 from textsim._base.artefacts import read_arrays, shipped_path
+from textsim._base.cache import clear_caches
 from textsim._lexicon.handle import builtin_wordnet
 from textsim._text import tagger
 from textsim._text.analysis import Analyser
+from textsim._text.phrases import Cues
 from textsim._text.tagger import TAGS, tag_numbers
 from textsim._text.tokens import plain_form, split_by_pattern, tokenise
 from textsim._text.versions import NEWEST, VERSION_1
@@ -59,6 +61,7 @@ def test_plain_chunks_are_split_as_the_pattern_would(definitions):
     parts = [
         *"\"($.,;:?!)'-%aAsx05é",
         *["'s", "'S", "000", "12", "1,200", "dog", "Mr", "etc", "cant", "Im", "cannot", "kg"],
+        *["dog-", "non-", "e-", "ab-", "usd", "12-", "cant-", "x", "t"],
     ]
     chunks = ["".join(rng.choices(parts, k=rng.randint(1, 5))) for _ in range(30_000)]
     texts, typed, rows, _ = tokenise(chunks, definitions)
@@ -107,6 +110,36 @@ def test_lemmas_stay_within_the_class():
 def test_tags_do_not_depend_on_the_batch(data):
     texts = [tokenize(first) for first, _ in data[0]] + [[]]
     assert tag_batch(texts) == [tag for text in texts for tag in tag_batch([text])]
+
+
+def test_phrases_do_not_reach_into_the_texts_beside_them():
+    rng = random.Random(0)
+    parts = [*'5$"<>x-a+,', " ", " ", " ", "12", " in", " kg", "May ", "hundred ", "v", "2.10", "A"]
+    texts = ["".join(rng.choices(parts, k=rng.randint(0, 7))) for _ in range(1500)]
+    texts, analyser = list(dict.fromkeys(texts)), Analyser.of()
+
+    def described(words):
+        return [(word.text, word.typed, word.lemma, word.word_class, word.phrase) for word in words]
+
+    clear_caches()
+    alone = [described(*analyser([text])) for text in texts]
+    clear_caches()
+    # All new, then all remembered.
+    for words, rows in (analyser.numbered(texts), analyser.numbered(texts)):
+        assert [described(words[n] for n in row) for row in rows.tolist()] == alone
+        assert len(set(words)) == len(words) == len(set(rows.values))
+
+
+def test_each_word_gets_the_rules_that_it_is_a_cue_of():
+    words, _ = Analyser.of().numbered([text for pair in varied_pairs()[::3] for text in pair])
+    words = words_in_text([((w.text, w.typed), w.tag) for w in words], builtin_wordnet(), NEWEST)
+    Cues(NEWEST.phrase_rules).mark(words)
+    for word in (word for word in words if not word.text.isalpha()):
+        assert word.rules == tuple(
+            rule.read
+            for rule in NEWEST.phrase_rules
+            if word.form in rule.words or re.match(rule.shape, word.text)
+        )
 
 
 def naive_traits(token):
@@ -165,12 +198,11 @@ def test_looking_many_forms_up_equals_looking_each_up():
         for word_class in range(4)
         for entry in wordnet.entries(form, word_class)
     ]
-    found = wordnet.readings_of_all(forms)
-    assert list(zip(found.forms, found.entries, found.is_inflected, strict=True)) == [
-        (row, entry, wordnet.lemma_of(entry) != form)
-        for row, form in enumerate(forms)
-        for entry in wordnet.readings(form)
-    ]
+    for form, usual in zip(forms, wordnet.usual_entries(forms), strict=True):
+        readings = wordnet.readings(form)[:3]
+        assert usual["likeliest"].tolist() == readings + [-1] * (3 - len(readings))
+        inflected = [wordnet.lemma_of(entry) != form for entry in readings]
+        assert usual["is_inflected"].tolist() == inflected + [False] * (3 - len(readings))
 
 
 @pytest.mark.parametrize("tag", ["NN", "NNP", "VB", "JJ", "RB"])

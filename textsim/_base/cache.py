@@ -141,15 +141,16 @@ class Cache(Generic[Key, Value]):
             return list(map(young.__getitem__, keys))
         except KeyError:
             pass
-        fresh = dict.fromkeys(filterfalse(young.__contains__, keys) if young else keys)
-        found = {key: old[key] for key in filter(old.__contains__, fresh)} if old else {}
-        if missing := list(filterfalse(found.__contains__, fresh) if found else fresh):
+        found: dict[Key, Any] = dict.fromkeys(filterfalse(young.__contains__, keys))
+        kept = {key: old[key] for key in filter(old.__contains__, found)} if old else {}
+        if missing := list(filterfalse(kept.__contains__, found) if kept else found):
             found.update(zip(missing, compute(missing), strict=True))
+        found.update(kept)
         if context is not None:
             _store.add(shelf, found, self._weigh(found) + _ENTRY_BYTES * len(found))
-        if len(missing) == len(keys):
+        if len(found) == len(keys):
             return list(found.values())
-        return [found[key] if key in found else young[key] for key in keys]
+        return list(map(found.get, keys, map(young.get, keys)))
 
     def get(self, context: Hashable | None, key: Key, compute: Callable[[], Value]) -> Value:
         return self.get_many(context, [key], lambda _: [compute()])[0]
@@ -204,7 +205,7 @@ class Memo:
     def __init__(self) -> None:
         self._made: dict[Hashable, Any] = {}
 
-    def once(self, make: Callable[..., Value], *arguments: Hashable) -> Value:
+    def once(self, make: Callable[..., Value], *arguments: Hashable | type) -> Value:
         """Return ``make(self, *arguments)``, computed on the first call only."""
         key = (make, *arguments)
         if key not in self._made:

@@ -5,15 +5,15 @@ Senses (synsets) and lemmas are numbered. An *entry* is a lemma in one word clas
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, cell_numbers, find, run_starts, sort_into_runs
 from textsim._base.artefacts import checksum_arrays, unpack_words
-from textsim._base.cache import Memo, lazy
-from textsim._lexicon.morphology import OPEN_CLASSES, regular_bases, regular_bases_of_all
+from textsim._base.cache import Cache, Memo, lazy, text_bytes
+from textsim._lexicon.morphology import NOUN, OPEN_CLASSES, regular_bases, regular_bases_of_all
 
 LAYOUT_VERSION = 1
 NO_ENTRY = -1
@@ -32,6 +32,20 @@ class Entries(NamedTuple):
 
     def take(self, rows: Array) -> "Entries":
         return Entries(*[column[rows] for column in self])
+
+
+# What reading a text needs to know of a form. NO_ENTRY stands wherever there is none.
+_USUAL = np.dtype(
+    [
+        # In each class.
+        ("commonest", np.int32, 4),
+        ("first_noun", np.int32),
+        # The first of its readings.
+        ("likeliest", np.int32, 3),
+        ("is_inflected", np.bool_, 3),
+    ]
+)
+_usual: Cache[str, bytes] = Cache(text_bytes)
 
 
 class WordNet(Memo):
@@ -56,6 +70,9 @@ class WordNet(Memo):
             {form: tuple(bases) for form, *bases in map(str.split, unpack_words(packed))}
             for packed in (arrays[f"irregular_{letter}"] for letter in OPEN_CLASSES)
         ]
+        self._irregular_forms = frozenset(chain(*self._irregular))
+        # Stands for this WordNet in the cache, without keeping it alive.
+        self._key = object()
 
     def _ragged(self, name: str) -> Ragged:
         return Ragged.from_lengths(self.arrays[name], self.arrays[f"{name}_lengths"])
@@ -141,8 +158,9 @@ class WordNet(Memo):
         """Do ``entries`` for many forms, in every class."""
         rows, classes, bases = regular_bases_of_all(forms)
         n_regular, overruled = len(rows), np.zeros((len(forms), 4), dtype=bool)
+        listed_rows = list(compress(count(), map(self._irregular_forms.__contains__, forms)))
         for word_class, irregular in enumerate(self._irregular):
-            for row in compress(count(), map(irregular.__contains__, forms)):
+            for row in [row for row in listed_rows if forms[row] in irregular]:
                 overruled[row, word_class], listed = True, irregular[forms[row]]
                 rows += [row] * len(listed)
                 classes += [word_class] * len(listed)
@@ -162,13 +180,30 @@ class WordNet(Memo):
         counts = self.arrays["entry_counts"][entries].astype(np.int64)
         return Entries(slots[found] >> 2, entries, found >= 4 * len(forms), counts)
 
-    def readings_of_all(self, forms: Sequence[str]) -> Entries:
-        """Do ``readings`` for many forms."""
-        found = self.entries_of_all(forms)
+    def usual_entries(self, forms: Sequence[str]) -> Array:
+        """Return a record for each form. The tagger and the lemmatiser share one look-up."""
+        return np.frombuffer(b"".join(_usual.get_many(self._key, forms, self._records)), _USUAL)
+
+    def _records(self, forms: list[str]) -> list[bytes]:
+        found, usual = self.entries_of_all(forms), np.full(len(forms), NO_ENTRY, _USUAL)
+        nouns = (found.entries % 4 == NOUN).nonzero()[0]
+        nouns = nouns[run_starts(found.forms[nouns])]
+        usual["first_noun"][found.forms[nouns]] = found.entries[nouns]
+
         found = found.take(np.lexsort((-found.counts, found.forms)))
-        floors, firsts = np.zeros(len(forms), dtype=np.int64), run_starts(found.forms)
-        floors[found.forms[firsts]] = found.counts[firsts] // _MISREADING_ODDS
-        return found.take((found.counts >= floors[found.forms]) | ~found.is_inflected)
+        order, firsts = sort_into_runs(4 * found.forms + found.entries % 4)
+        best = found.take(order[firsts])
+        usual["commonest"][best.forms, best.entries % 4] = best.entries
+
+        floors = found.counts[found.forms.searchsorted(found.forms)] // _MISREADING_ODDS
+        found = found.take((found.counts >= floors) | ~found.is_inflected)
+        ranks = np.arange(len(found.forms)) - found.forms.searchsorted(found.forms)
+        found, ranks = found.take(ranks < 3), ranks[ranks < 3]
+        usual["likeliest"][found.forms, ranks] = found.entries
+        usual["is_inflected"] = False
+        usual["is_inflected"][found.forms, ranks] = found.is_inflected
+        records: list[bytes] = usual.view(f"V{_USUAL.itemsize}").tolist()
+        return records
 
     def lemma_of(self, entry: int) -> str:
         return self.lemmas[entry // 4]

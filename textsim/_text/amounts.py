@@ -152,7 +152,7 @@ def _is_inches(line: Line, at: int) -> bool:
             line.glued[at] and not line.touches(at + 1, "-")
         )
     # A quotation may end in a number, but it will have begun with a space before its mark.
-    near = range(at - 1, max(at - 30, -1), -1)
+    near = range(at - 1, max(at - 30, line.start - 1), -1)
     before = next((n for n in near if line.forms[n] == line.forms[at]), None)
     return line.glued[at] and (before is None or line.glued[before])
 
@@ -208,7 +208,7 @@ def _read_amount(line: Line, at: int) -> int:
         bound = Phrase("amount", key, typed, True)
         line.merge(start, stop, digits, CARDINAL, bound, "" if " " in typed else typed)
     if unit.is_short:
-        line.result[unit_start:unit_stop] = [None] * (unit_stop - unit_start)
+        line.drop(unit_start + 1, unit_stop)
         line.rename(unit_start, unit.name, phrase, line.typed(unit_start, unit_stop))
     else:
         line.link(unit_start, unit_stop, phrase)

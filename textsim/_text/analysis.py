@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from textsim._base.arrays import Array, number_distinct, renumber, run_starts
+from textsim._base.arrays import Array, Ragged, number_distinct, number_rows, renumber
 from textsim._base.cache import Cache, text_bytes
 from textsim._lexicon.handle import Lexicon, check_lexicon, lexicon_key, open_lexicon
 from textsim._lexicon.senses import Senses
 from textsim._text.definitions import Definitions
-from textsim._text.phrases import Cues, Line
+from textsim._text.phrases import Cues, read_phrases
 from textsim._text.tagger import TAGS, tag_numbers
 from textsim._text.tokens import Tokenised, plain_form, tokenise
 from textsim._text.versions import NEWEST
@@ -22,6 +22,7 @@ from textsim._text.words import Word, readings_alone, words_in_text
 
 Tagger = Callable[[list[str]], Iterable[Any]]
 Analysis = tuple[Word, ...]
+Numbered = tuple[list[Word], Ragged]
 
 _BATCH = 16_384
 # The object, its numbers, and its phrase.
@@ -79,8 +80,26 @@ class Analyser:
         return self.definitions, lexicon_key(self.lexicon), self.tagger
 
     def __call__(self, texts: Sequence[str]) -> list[Analysis]:
+        return self._analyses(texts, [])
+
+    def numbered(self, texts: Sequence[str]) -> Numbered:
+        """Return the distinct words of some texts, and each text as indices into them."""
+        fresh: list[Numbered] = []
+        analyses = self._analyses(texts, fresh)
+        # Texts that were all new have just been numbered.
+        return fresh[0] if fresh and len(fresh[0][1]) == len(texts) else number_rows(analyses)
+
+    def _analyses(self, texts: Sequence[str], fresh: list[Numbered]) -> list[Analysis]:
+        """Return each text's words, and leave the last batch that had to be read in ``fresh``."""
+
+        def analyse(new: list[str]) -> list[Analysis]:
+            fresh[:] = [self._analyse(new)]
+            words, rows = fresh[0]
+            flat = tuple(np.fromiter(words, object, len(words))[rows.values].tolist())
+            return [flat[a:b] for a, b in pairwise([*rows.starts.tolist(), len(flat)])]
+
         batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-        return [a for batch in batches for a in _analyses.get_many(self.key, batch, self._analyse)]
+        return [a for batch in batches for a in _analyses.get_many(self.key, batch, analyse)]
 
     def lemmas(self, texts: Sequence[str]) -> Iterator[Iterable[str]]:
         return (map(attrgetter("lemma"), words) for words in self(texts))
@@ -108,7 +127,7 @@ class Analyser:
         """Return what a word with no context can be, in one class or in any."""
         return readings_alone(word, word_class, self.senses.wordnet, self.definitions)
 
-    def _analyse(self, texts: list[str]) -> list[Analysis]:
+    def _analyse(self, texts: list[str]) -> Numbered:
         split = tokenise(texts, self.definitions)
         (tags, chosen), rows = self._tags(split), split.rows
         readings, places = renumber(rows.values * len(tags) + chosen, len(split.texts) * len(tags))
@@ -118,20 +137,8 @@ class Analyser:
             [split.typed[n] for n in token_rows],
             [tags[n] for n in tag_rows],
         )
-        flat = tuple(np.fromiter(words, object, len(words))[places].tolist())
-        bounds = [*rows.starts.tolist(), len(flat)]
-        analyses = [flat[start:stop] for start, stop in pairwise(bounds)]
-
-        cues = np.flatnonzero(np.array([bool(word.rules) for word in words], bool)[places])
-        owners = rows.owners()[cues]
-        offsets, firsts = (cues - rows.starts[owners]).tolist(), run_starts(owners)
-        shared = functools.cache(Word), self.senses.wordnet, self.definitions
-        runs = pairwise([*firsts.tolist(), len(cues)])
-        for text, (first, last) in zip(owners[firsts].tolist(), runs, strict=True):
-            glued = split.glued[bounds[text] : bounds[text + 1]].tolist()
-            line = Line(analyses[text], glued, *shared)
-            analyses[text] = line.read(offsets[first:last])
-        return analyses
+        rows = rows.with_values(places)
+        return read_phrases(words, rows, split.glued, self.senses.wordnet, self.definitions)
 
     def _tags(self, split: Tokenised) -> tuple[Sequence[str], Array]:
         """Return the tags in use, and each token's place among them."""
@@ -149,9 +156,7 @@ class Analyser:
             tagged = zip(zip(texts, typed, strict=True), tags, strict=True)
             is_new = map(set(new).__contains__, keys)
             words = words_in_text(compress(tagged, is_new), self.senses.wordnet, self.definitions)
-            cues = _cues(self.definitions)
-            for word in words:
-                word.rules = cues.of(word)
+            _cues(self.definitions).mark(words)
             return words
 
         return _words.get_many((self.definitions, lexicon_key(self.lexicon)), keys, read)

@@ -21,7 +21,7 @@ def is_code(form: str) -> bool:
 
 
 def _is_part(word: Word) -> bool:
-    return word.text.replace("-", "").replace(".", "").isalnum() and word.text[0].isalnum()
+    return word.text[:1].isalnum() and word.text.replace("-", "").replace(".", "").isalnum()
 
 
 def _joins(line: Line, at: int) -> bool:
@@ -36,7 +36,7 @@ def _joins(line: Line, at: int) -> bool:
 
 def _read_joined(line: Line, at: int) -> int:
     """Let "dsc-w120p" match "dscw120p"."""
-    if not (line.glued[at] or line.glued[at + 1]):
+    if not (line.touches(at - 1, "-_/.") or line.glued[at + 1]):
         return 0
     start, stop = at, at + 1
     while start - 2 >= max(line.done, at - _LONGEST_CODE) and _joins(line, start - 1):
@@ -101,13 +101,13 @@ def _read_operator(line: Line, at: int) -> int:
     if (glued[at] and forms[at - 1] in "-=<>*+") or (glued[stop] and forms[stop] in "=<>*+"):
         return 0
     left, right = line.words[at - 1], line.words[stop + (forms[stop] in ("-", "(", "$", "€", "£"))]
-    is_spaced = at > 0 and not (glued[at] or glued[stop]) and bool(forms[stop])
+    is_spaced = at > line.start and not (glued[at] or glued[stop]) and bool(forms[stop])
     has_numbers = CARDINAL in (left.word_class, right.word_class)
     is_between = (_is_operand(left) or left.form == ")") and _is_operand(right)
     if sign in _COMPARISONS:
         lemma, fits = _COMPARISONS[sign], True
     elif sign in _RELATIONS:
-        is_tag = sign == ">" and glued[at] and "<" in forms[max(at - 3, 0) : at]
+        is_tag = sign == ">" and glued[at] and "<" in forms[at - 3 : at]
         is_tag |= sign == "<" and glued[stop] and ">" in forms[stop : stop + 3]
         # A spaced ">" also parts the steps of a menu.
         is_formula = is_between or right.word_class == CARDINAL or (is_spaced and sign == "<")
@@ -115,7 +115,8 @@ def _read_operator(line: Line, at: int) -> int:
     elif sign == "x":
         lemma, fits = (
             "×",
-            right.word_class == CARDINAL and (left.word_class == CARDINAL or at == line.done > 0),
+            right.word_class == CARDINAL
+            and (left.word_class == CARDINAL or at == line.done > line.start),
         )
     elif sign in _ARITHMETIC:
         is_formula = is_between and (is_spaced or (sign != "/" and (has_numbers or sign != "*")))

@@ -1,7 +1,8 @@
 """Analysed texts as arrays over a table of their distinct words."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
 from operator import attrgetter
 
@@ -12,13 +13,12 @@ from textsim._base.arrays import (
     Ragged,
     cell_numbers,
     number_distinct,
-    number_rows,
     rank_distinct,
     renumber,
     run_lengths,
     sort_into_runs,
 )
-from textsim._base.cache import Memo, lazy
+from textsim._base.cache import Memo, Value, lazy
 from textsim._lexicon.morphology import CLASS_NAMES, OTHER
 from textsim._text.analysis import Analyser
 from textsim._text.words import Phrase, Word
@@ -34,13 +34,22 @@ class WordTable(Memo):
         self.definitions = analyser.definitions
         self.lexicon = analyser.senses
         self.wordnet = self.lexicon.wordnet
-        self.lemmas = [word.lemma for word in words]
         self.classes = self.column("word_class")
         self.entries = self.column("entry")
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._making = threading.RLock()
+
+    def once(self, make: Callable[..., Value], *arguments: Hashable | type) -> Value:
+        # The parts of a batch share their table between threads.
+        with self._making:
+            return super().once(make, *arguments)
 
     def __len__(self) -> int:
         return len(self.words)
+
+    @lazy
+    def lemmas(self) -> list[str]:
+        return [word.lemma for word in self.words]
 
     def column(self, attribute: str) -> Array:
         return np.fromiter(map(attrgetter(attribute), self.words), np.int64, len(self.words))
@@ -87,6 +96,9 @@ class WordTable(Memo):
     @lazy
     def identities(self) -> tuple[Array, Array, Array]:
         """Numbers for each word's lemma, its form, and its phrase's key or else its lemma."""
+        return self.once(WordTable._identities)
+
+    def _identities(self) -> tuple[Array, Array, Array]:
         lemmas, forms = (self.once(WordTable._numbered, name) for name in ("lemma", "form"))
         keys = lemmas.copy()
         keys[list(self.phrases)] = self._number([phrase.key for phrase in self.phrases.values()])
@@ -160,7 +172,7 @@ class Corpus:
 
     def __init__(self, texts: Sequence[str], analyser: Analyser) -> None:
         self.texts = texts
-        words, self.tokens = number_rows(analyser(texts))
+        words, self.tokens = analyser.numbered(texts)
         self.table = WordTable(words, analyser)
         owners, values = self.tokens.owners(), self.tokens.values
         # A text with no content word keeps its function words, and one with neither its marks.

@@ -53,7 +53,7 @@ def _read_numeric(line: Line, at: int) -> int:
     key = readings[0] if len(readings) == 1 else parts[0]
     line.merge(at, stop, key, CARDINAL, Phrase("date", key, line.typed(at, stop)))
     if line.touches(stop, "t"):
-        line.result[stop] = None
+        line.drop(stop, stop + 1)
     return stop
 
 
@@ -71,6 +71,8 @@ def _year(line: Line, at: int) -> tuple[int | None, int]:
 
 def _read_written(line: Line, at: int) -> int:
     """Read "3 March 2021", "March 3rd, 2021" or "the third of Mar"."""
+    if MONTHS.keys().isdisjoint(line.forms[at : at + 5]):
+        return 0
     if line.forms[at] in MONTHS:
         month_at, day_at = at, at + 1 + (line.forms[at + 1] == "." or line.touches(at + 1, "-"))
         day_at += line.forms[day_at] == "the"

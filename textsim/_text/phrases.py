@@ -1,52 +1,86 @@
 """Reading tagged words together with their neighbours, by the rules that definitions name."""
 
+import functools
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from textsim._base.arrays import Array, Ragged, number_distinct, ranges, renumber
 from textsim._lexicon.morphology import NOUN, OTHER
 from textsim._lexicon.wordnet import NO_ENTRY, WordNet
 from textsim._text.definitions import Definitions
 from textsim._text.words import Phrase, Word
 
-# Rules look this far past a text's end, and by negative indices before its start.
+# Rules look this far past either end of a text.
 _MARGIN = 10
-_NO_WORDS, _NOT_GLUED = (Word(("", ""), "", "", OTHER),) * _MARGIN, [False] * _MARGIN
+_NO_WORD = Word(("", ""), "", "", OTHER)
+_ANY_DIGIT = str.maketrans("123456789", "000000000")
 
 
 def _noun_entry(wordnet: WordNet, noun: str) -> int:
     return next(iter(wordnet.entries(noun, NOUN)), NO_ENTRY)
 
 
+def read_phrases(
+    words: list[Word], rows: Ragged, glued: Array, wordnet: WordNet, definitions: Definitions
+) -> tuple[list[Word], Ragged]:
+    """Apply the rules to texts that are rows of indices into ``words``, and return them so."""
+    is_cue = np.array([bool(word.rules) for word in words], bool)[rows.values]
+    if not is_cue.any():
+        return words, rows
+    owners, values, no_word = rows.owners(), rows.values.copy(), len(words)
+    is_cued = np.bincount(owners[is_cue], minlength=len(rows)) > 0
+    near = is_cued[owners].nonzero()[0]
+    # The line holds the texts that have a cue.
+    sizes = (rows.lengths + _MARGIN) * is_cued
+    starts = sizes.cumsum() - rows.lengths
+    places = ranges(starts[is_cued], rows.lengths[is_cued])
+    padded = np.full(sizes.sum() + _MARGIN, no_word)
+    is_glued = np.zeros(len(padded), dtype=bool)
+    padded[places], is_glued[places] = values[near], glued[near]
+    line = Line([*words, _NO_WORD], padded, is_glued, wordnet, definitions)
+    line.read(places[is_cue[near]].tolist(), starts[owners[is_cue]].tolist())
+
+    made, numbers = number_distinct([_NO_WORD, *line.changes.values()])
+    padded[list(line.changes)] = no_word + numbers[1:]
+    values[near], words = padded[places], words + made
+    kept = values != no_word
+    used, values = renumber(values[kept], len(words))
+    return [words[n] for n in used.tolist()], Ragged.from_owners(values, owners[kept], len(rows))
+
+
 class Line:
-    """The words of one text. Rules look at ``words`` and ``forms``, and change ``result``."""
+    """Texts end to end, with empty words round each. Rules look at ``words`` and ``forms``."""
 
     def __init__(
         self,
-        words: Sequence[Word],
-        glued: list[bool],
-        make: Callable[..., Word],
+        distinct: list[Word],
+        numbers: Array,
+        glued: Array,
         wordnet: WordNet,
         definitions: Definitions,
     ) -> None:
-        self.words = [*words, *_NO_WORDS]
-        self.forms = [word.form for word in self.words]
-        self.glued = glued + _NOT_GLUED
-        self.result: list[Word | None] = list(words)
+        self.words: list[Word] = np.fromiter(distinct, object)[numbers].tolist()
+        self.forms: list[str] = np.array([w.form for w in distinct], object)[numbers].tolist()
+        self.glued: list[bool] = glued.tolist()
+        self.changes: dict[int, Word] = {}
         self.definitions = definitions
-        # The words before this place have been read.
-        self.done = 0
-        self._make, self._wordnet = make, wordnet
+        # Where the present text begins, and the place before which its words have been read.
+        self.start = self.done = 0
+        self._make, self._wordnet = functools.cache(Word), wordnet
 
-    def read(self, cues: list[int]) -> tuple[Word, ...]:
+    def read(self, cues: list[int], text_starts: list[int]) -> None:
         """At each cue, let the first of its rules that fits take the words that it needs."""
-        for at in cues:
+        for at, start in zip(cues, text_starts, strict=True):
+            if start != self.start:
+                self.start = self.done = start
             if at >= self.done:
                 for rule in self.words[at].rules:
                     if stop := rule(self, at):
                         self.done = stop
                         break
-        return tuple(filter(None, self.result))
 
     def touches(self, at: int, marks: Sequence[str]) -> bool:
         """Say whether one of ``marks`` stands at a place with no space on either side."""
@@ -70,34 +104,42 @@ class Line:
         """Make one word of several."""
         token = (lemma, typed or self.typed(start, stop))
         tag = self.words[stop - 1].tag
-        self.result[start:stop] = [None] * (stop - start)
-        self.result[start] = self._make(token, lemma, lemma, word_class, NO_ENTRY, tag, phrase)
+        self.changes[start] = self._make(token, lemma, lemma, word_class, NO_ENTRY, tag, phrase)
+        self.drop(start + 1, stop)
+
+    def drop(self, start: int, stop: int) -> None:
+        for at in range(start, stop):
+            self.changes[at] = _NO_WORD
 
     def rename(self, at: int, noun: str, phrase: Phrase | None = None, typed: str = "") -> None:
         """Read a symbol or an abbreviation as the noun that it stands for."""
         entry = self._wordnet.once(_noun_entry, noun)
         word = self.words[at]
         token = (word.text, typed or word.typed)
-        self.result[at] = self._make(token, noun, noun, NOUN, entry, "NN", phrase)
+        self.changes[at] = self._make(token, noun, noun, NOUN, entry, "NN", phrase)
 
     def link(self, start: int, stop: int, phrase: Phrase) -> None:
         """Leave words as they are, but let them also match whatever says the same together."""
-        for at, w in enumerate(self.result[start:stop], start):
-            if w and not w.is_mark:
+        for at in range(start, stop):
+            w = self.changes.get(at, self.words[at])
+            if w is not _NO_WORD and not w.is_mark:
                 token = (w.text, w.typed)
-                self.result[at] = self._make(
+                self.changes[at] = self._make(
                     token, w.form, w.lemma, w.word_class, w.entry, w.tag, phrase
                 )
+
+
+Reader = Callable[[Line, int], int]
 
 
 class Rule(NamedTuple):
     """``read`` is tried wherever a cue stands. It returns where it stopped, or 0.
 
     A cue is one of ``words``, in any case if it is in lower case; or a token that is not all
-    letters, and whose spelling ``shape`` matches from its start.
+    letters, and whose spelling ``shape`` matches from its start. A shape treats all digits alike.
     """
 
-    read: Callable[[Line, int], int]
+    read: Reader
     words: Collection[str] = ()
     shape: str = "(?!)"
 
@@ -113,8 +155,17 @@ class Cues:
             for word in cued.words
         }
 
-    def of(self, word: Word) -> tuple[Callable[[Line, int], int], ...]:
-        text, form = word.text, word.form
-        if text.isalpha():
-            return self._by_word.get(form) or self._by_word.get(text, ())
-        return tuple([read for read, fits, words in self._shapes if form in words or fits(text)])
+    def mark(self, words: Iterable[Word]) -> None:
+        """Give each word its rules."""
+        by_shape: dict[tuple[str, str], tuple[Reader, ...]] = {}
+        for word in words:
+            text, form = word.text, word.form
+            if text.isalpha():
+                word.rules = self._by_word.get(form) or self._by_word.get(text, ())
+                continue
+            if (
+                key := (text.translate(_ANY_DIGIT), form * (form in self._by_word))
+            ) not in by_shape:
+                fitting = (read for read, fits, cues in self._shapes if form in cues or fits(text))
+                by_shape[key] = tuple(fitting)
+            word.rules = by_shape[key]

@@ -6,13 +6,16 @@ so nothing is sequential. Integer weights make the tags the same on every platfo
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
-from textsim._base.arrays import Array, Ragged, number_distinct
+from textsim._base.arrays import Array, Packing, Ragged, number_distinct, rank_distinct
 from textsim._base.artefacts import read_arrays, shipped_path
 from textsim._base.cache import Cache, load_once, text_bytes
+from textsim._base.threads import map_in_threads
 from textsim._lexicon.handle import shipped_wordnet
 from textsim._lexicon.wordnet import WordNet
 from textsim._text.definitions import Definitions
@@ -57,38 +60,44 @@ _OF_THE_CONTEXT = np.flatnonzero(_FEATURES[:, :, 0].any(axis=1))
 _OF_THE_TOKEN = np.flatnonzero(~_FEATURES[:, :, 0].any(axis=1))
 _SALTS = np.array([zlib.crc32(bytes([n])) for n in range(len(_FEATURES))], dtype=np.uint32)
 _GAP = 2
-_BLOCK = 1024
+_BLOCK = 4096
 _SMALL_WORDS = frozenset({"would", "could", "should", "their"})
 _REPEATS = re.compile(r"(.)\1+")
-_SHAPES = str.maketrans(
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "9" * 10
+_SHAPES = bytes.maketrans(
+    (ascii_uppercase + ascii_lowercase + digits).encode(), b"X" * 26 + b"x" * 26 + b"9" * 10
 )
 
 
-def _shapes(tokens: list[str]) -> list[str]:
-    spelt, numbers = number_distinct("\0".join(tokens).translate(_SHAPES).split("\0"))
-    shapes = [_REPEATS.sub(lambda run: 2 * run[1], shape)[:6] for shape in spelt]
-    return list(map(shapes.__getitem__, numbers.tolist()))
+def _shapes(tokens: list[str]) -> tuple[list[str], Array]:
+    """Return the shapes in use, and each token's place among them."""
+    # Bytes are translated many times faster than a string that is not all ASCII.
+    joined = "\0".join(tokens).encode("utf-8", "surrogatepass").translate(_SHAPES)
+    spelt, numbers = number_distinct(joined.decode("utf-8", "surrogatepass").split("\0"))
+    return [_REPEATS.sub(lambda run: 2 * run[1], shape)[:6] for shape in spelt], numbers
 
 
 # A class, then a place for the ending that it implies, then a mark if it is a common reading.
-_READINGS = np.array(
-    [f" {c}{ending}{mark}" for c in range(4) for ending in ("", "-") for mark in ("", "!")], object
-).reshape(4, 2, 2)
+_READINGS = [f" {c}{end}{mark}" for c in range(4) for end in ("", "-") for mark in ("", "!")] + [""]
+_READINGS_AND_LETTERS = Packing(5, 5, 21, 21)
 
 
-def _classes(forms: list[str], wordnet: WordNet) -> list[str]:
-    """Describe the three likeliest readings that WordNet allows each form."""
-    owners, entries, is_inflected, counts = wordnet.readings_of_all(forms)
-    firsts = owners.searchsorted(owners)
-    ranks, is_common = np.arange(len(owners)) - firsts, counts * 8 >= counts[firsts]
-    described = _READINGS[entries % 4, 1 * is_inflected, 1 * is_common]
-    parts, kept = np.full((3, len(forms)), "", dtype=object), ranks < 3
-    parts[ranks[kept], owners[kept]] = described[kept]
+def _classes(forms: list[str], initials: Array, wordnet: WordNet) -> tuple[list[str], Array]:
+    """Describe the three likeliest readings of each form, once for all that are alike in those.
+
+    Return the descriptions, each followed by its initial, and each form's place among them.
+    """
+    usual = wordnet.usual_entries(forms)
+    entries, is_inflected = usual["likeliest"], usual["is_inflected"]
+    counts = wordnet.arrays["entry_counts"][entries].astype(np.int64)
+    is_common = counts * 8 >= counts[:, :1]
+    readings = np.where(entries < 0, 16, entries % 4 * 4 + 2 * is_inflected + is_common)
+    lasts = np.array([form[-1:] for form in forms], "U1").view(np.uint32) * is_inflected.any(axis=1)
+    keys, places = rank_distinct(_READINGS_AND_LETTERS.pack(*readings.T, lasts, initials))
+    fields = zip(*(field.tolist() for field in _READINGS_AND_LETTERS.unpack(keys)), strict=True)
     return [
-        joined[1:].replace("-", form[-1:])
-        for joined, form in zip(parts.sum(axis=0).tolist(), forms, strict=True)
-    ]
+        (_READINGS[a] + _READINGS[b] + _READINGS[c])[1:].replace("-", chr(last)) + chr(initial)
+        for a, b, c, last, initial in fields
+    ], places
 
 
 _known: Cache[str, bytes] = Cache(text_bytes)
@@ -97,16 +106,18 @@ _known: Cache[str, bytes] = Cache(text_bytes)
 def _traits(tokens: list[str], definitions: Definitions) -> list[bytes]:
     """Return the hashes of each token's traits."""
     tokens = list(map(definitions.fold, tokens))
-    forms, shapes = [plain_form(token, definitions) for token in tokens], _shapes(tokens)
-    classes = _classes(forms, shipped_wordnet(definitions.lexicon))
-    kinds = [
-        form if (len(form) <= 4 and shape[:1] != "9") or form in _SMALL_WORDS else own + shape[:1]
-        for form, shape, own in zip(forms, shapes, classes, strict=True)
-    ]
+    forms, (shapes, shape_rows) = [plain_form(t, definitions) for t in tokens], _shapes(tokens)
+    initials = np.array(shapes, "U1").view(np.uint32)[shape_rows]
+    classes, class_rows = _classes(forms, initials, shipped_wordnet(definitions.lexicon))
     hashes = np.zeros((len(tokens), _NONE + 1), dtype=np.uint32)
-    whole = {_WORD: forms, _SHAPE: shapes, _CLASSES: classes, _KIND: kinds}
-    for trait, values in (whole | {_START: [form[:3] for form in forms]}).items():
-        hashes[:, trait] = codes_of(values)
+    hashes[:, _WORD] = codes_of(forms)
+    hashes[:, _START] = codes_of([form[:3] for form in forms])
+    hashes[:, _SHAPE] = codes_of(shapes)[shape_rows]
+    hashes[:, _CLASSES] = codes_of([text[:-1] for text in classes])[class_rows]
+    is_small = (np.fromiter(map(len, forms), np.intp, len(forms)) <= 4) & (initials != ord("9"))
+    is_small |= np.fromiter(map(_SMALL_WORDS.__contains__, forms), bool, len(forms))
+    kinds = codes_of([text.rstrip("\0") for text in classes])[class_rows]
+    hashes[:, _KIND] = np.where(is_small, hashes[:, _WORD], kinds)
     endings, numbers = number_distinct([form[-4:] for form in forms])
     ends = codes_of([ending[-size:] for ending in endings for size in (1, 2, 3, 4)])
     hashes[:, _END1 : _END4 + 1] = ends.reshape(-1, 4)[numbers]
@@ -132,11 +143,13 @@ def hash_features(traits: Array, chosen: Array | None = None) -> Array:
     """Return the weight rows of every window, as features by windows."""
     chosen = np.arange(len(_FEATURES)) if chosen is None else chosen
     by_trait, size = np.ascontiguousarray(traits.T), len(traits) - 2 * _GAP
-    shifted = np.array([by_trait[:, start : start + size] for start in range(2 * _GAP + 1)])
+    # A view of each trait at each of the five offsets.
+    strides = (len(traits) * by_trait.itemsize, by_trait.itemsize, by_trait.itemsize)
+    shifted = as_strided(by_trait, (len(by_trait), 2 * _GAP + 1, size), strides)
     offsets, kinds = _FEATURES[chosen].T
-    rows: Array = shifted[offsets[0] + _GAP, kinds[0]]
+    rows: Array = shifted[kinds[0], offsets[0] + _GAP]
     rows *= np.uint32(0x85EBCA6B)
-    rows += shifted[offsets[1] + _GAP, kinds[1]]
+    rows += shifted[kinds[1], offsets[1] + _GAP]
     rows += _SALTS[chosen, None]
     rows *= np.uint32(0x9E3779B1)
     rows >>= np.uint32(32 - HASH_BITS)
@@ -153,17 +166,20 @@ def tag_numbers(tokens: Sequence[str], texts: Ragged, definitions: Definitions) 
     traits, padded, windows = observe(tokens, texts, definitions)
     weights = _weights(definitions.tagger)
 
-    def scores(tokens: Array, features: Array) -> Iterator[tuple[slice, Array]]:
-        for begin in range(0, len(tokens) - 2 * _GAP, _BLOCK):
-            block = traits.take(tokens[begin : begin + _BLOCK + 2 * _GAP], axis=0)
-            sums = weights.take(hash_features(block, features), axis=0).sum(axis=0, dtype=np.int16)
-            yield slice(begin, begin + len(sums)), sums
+    def scores(tokens: Array, features: Array, begin: int) -> Array:
+        block = traits.take(tokens[begin : begin + _BLOCK + 2 * _GAP], axis=0)
+        sums: Array = weights.take(hash_features(block, features), 0).sum(axis=0, dtype=np.int16)
+        return sums
 
     # What a token says by itself is added up once, however often it is used.
     each_once = np.arange(-_GAP, len(traits) + _GAP) % len(traits)
-    alone = np.concatenate([sums for _, sums in scores(each_once, _OF_THE_TOKEN)])
-    tags = np.empty(len(padded), dtype=np.uint8)
-    for block, sums in scores(padded, _OF_THE_CONTEXT):
-        sums += alone.take(padded[_GAP:][block], axis=0)
-        tags[block] = sums.argmax(axis=1)
-    return tags[windows]
+    alone = np.vstack([scores(each_once, _OF_THE_TOKEN, n) for n in range(0, len(traits), _BLOCK)])
+
+    def tags(begin: int) -> Array:
+        sums = scores(padded, _OF_THE_CONTEXT, begin)
+        sums += alone.take(padded[_GAP + begin :][: len(sums)], axis=0)
+        best: Array = sums.argmax(axis=1)
+        return best
+
+    blocks = map_in_threads(tags, range(0, len(padded) - 2 * _GAP, _BLOCK))
+    return np.concatenate([windows[:0], *blocks]).take(windows)

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from textsim._base.arrays import Array, Ragged, number_rows
 from textsim._text.definitions import Definitions
-from textsim._text.spelling import ABBREVIATIONS
+from textsim._text.spelling import ABBREVIATIONS, PREFIXES
 
 # A token, normalised and as it was typed.
 Token = tuple[str, str]
@@ -20,10 +20,12 @@ _NUMBER = re.compile(r"(-?)([\d,]*)(?:\.(\d+))?")
 # Most chunks are one plain word or number among marks, which need no normalising and no search.
 _PLAIN_CHUNK = re.compile(
     r"""(["($]*) (?: ([A-Za-z]{2,}+) ('s)? | ((?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) )
-    ([.,;:?!")]*)""",
+    ([.,;:?!")%]*)""",
     re.VERBOSE,
 )
+_HYPHENATED = re.compile(r"((?:(?:[A-Za-z]{2,}+|[0-9]++)-)+[A-Za-z]{2,}+)([.,]?)")
 _ABBREVIATIONS = frozenset(ABBREVIATIONS.split("|"))
+_NOT_ALONE = _ABBREVIATIONS.union(PREFIXES.split("|"))
 
 
 class Tokenised(NamedTuple):
@@ -65,6 +67,10 @@ def _split(chunk: str, definitions: Definitions) -> Sequence[str]:
         before, word, clitic, number, after = parts.groups("")
         if (lower := word.lower()) not in definitions.fused_words and lower not in _ABBREVIATIONS:
             return (*before, word, clitic, *after) if clitic else (*before, word or number, *after)
+    elif parts := _HYPHENATED.fullmatch(chunk):
+        words = parts[1].lower().split("-")
+        if definitions.fused_words.isdisjoint(words) and _NOT_ALONE.isdisjoint(words):
+            return [*parts[1].replace("-", " - ").split(), *parts[2]]
     tokens = split_by_pattern(chunk, definitions)
     return [text if text == typed else f"{text}\0{typed}" for text, typed in tokens]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsim._base.arrays import Array, number_rows, run_starts, spans
+from textsim._base.arrays import Array
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, CARDINAL, NOUN, OTHER, VERB
 from textsim._lexicon.wordnet import NO_ENTRY, WordNet
 from textsim._text.definitions import Definitions
@@ -101,10 +101,11 @@ def _is_mark(form: str) -> bool:
     return len(form) == 1 and not form.isalnum() and unicodedata.category(form) != "So"
 
 
-def _spellings(form: str) -> list[str]:
+def _spellings(form: str, definitions: Definitions) -> list[str]:
     """Return the ways WordNet might spell a form, the plainest first."""
     if form.isalpha() and form.isascii():
         return [form]
+    form = definitions.fold(form)
     unaccented = "".join(
         c for c in unicodedata.normalize("NFD", form) if not unicodedata.combining(c)
     )
@@ -136,21 +137,20 @@ def words_in_text(
 ) -> list[Word]:
     """Lemmatise each token within the class of its tag."""
     words = [_without_wordnet(token, tag, definitions) for token, tag in tagged]
-    content = [word for word in words if word.word_class <= ADVERB]
-    spellings, by_word = number_rows(_spellings(definitions.fold(word.form)) for word in content)
-    found = wordnet.entries_of_all(spellings)
-    lengths = np.bincount(found.forms, minlength=len(spellings))
-    tries, places = spans((lengths.cumsum() - lengths)[by_word.values], lengths[by_word.values])
-    owners, entries = by_word.owners()[tries], found.entries[places]
-    classes = np.array([word.word_class for word in content], dtype=np.intp)
-    is_name = np.array([word.tag in ("NNP", "PROPN") for word in content], dtype=bool)
+    tried, spellings = [], []
+    for word in words:
+        if word.word_class <= ADVERB:
+            for spelling in _spellings(word.form, definitions):
+                tried.append(word)
+                spellings.append(spelling)
+    usual = wordnet.usual_entries(spellings)
+    commonest = usual["commonest"][np.arange(len(tried)), [word.word_class for word in tried]]
     # The first spelling that has an entry gives its commonest, but to a name its first.
-    order = np.lexsort((np.where(is_name[owners], 0, -found.counts[places]), tries))
-    order = order[(entries % 4 == classes[owners])[order]]
-    best = order[run_starts(owners[order])]
-    for row, entry in zip(owners[best].tolist(), entries[best].tolist(), strict=True):
-        word = content[row]
-        word.entry, word.lemma = entry, wordnet.lemmas[entry // 4].replace(".", "")
+    choices = zip(tried, commonest.tolist(), usual["first_noun"].tolist(), strict=True)
+    for word, entry, first in choices:
+        if word.entry == NO_ENTRY != entry:
+            word.entry = first if word.tag in ("NNP", "PROPN") else entry
+            word.lemma = wordnet.lemmas[word.entry // 4].replace(".", "")
     return words
 
 
@@ -163,7 +163,7 @@ def readings_alone(
     text = typed if is_plain else " ".join(normalise(typed, definitions).split())
     token, form = (text, typed), plain_form(text, definitions)
     folded, readings = definitions.fold(form), []
-    for spelling in _spellings(folded):
+    for spelling in _spellings(form, definitions):
         entries = (
             wordnet.readings(spelling)
             if word_class is None
