@@ -70,6 +70,9 @@ def test_the_shipped_table_cuts_words_as_its_tokeniser_does():
     parts = [*"aeqzX09 #[]'.-_é語ßİ🙂\0\x7f\u200b\u0301", "un", "believ", "ing", "[PAD]", "x" * 50]
     texts = ["".join(rng.choices(parts, k=rng.randint(0, 8))) for _ in range(5000)]
     assert table.pieces(texts).tolist() == [table.tokeniser.encode(text).ids for text in texts]
+    words = [" ".join(text.split()) for text in texts] + [f"a{chr(n)}B1" for n in range(33, 128)]
+    assert table.pieces_of_words(words).tolist() == table.pieces(words).tolist()
+    assert table.pieces(words).tolist() == [table.tokeniser.encode(word).ids for word in words]
 
 
 def test_vectors_have_length_one_and_ignore_their_batch():

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -222,8 +223,8 @@ def with_task(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def _columns_then_terms(pairs: Sequence[Pair], columns: GroupColumns) -> list[Array]:
-    rows = []
-    for batch in PairBatch.of(pairs, columns.analyser).parts():
+    def rows(batch: PairBatch) -> list[Array]:
         dense, terms = columns.of_batch(batch), pair_terms(batch)
-        rows += [np.concatenate([row, terms[pair]]) for pair, row in enumerate(dense)]
-    return rows
+        return [np.concatenate([row, terms[pair]]) for pair, row in enumerate(dense)]
+
+    return list(chain.from_iterable(PairBatch.of(pairs, columns.analyser).in_parts(rows)))

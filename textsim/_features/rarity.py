@@ -16,6 +16,7 @@ from textsim._base.arrays import (
     rank_distinct,
     ratio,
 )
+from textsim._base.threads import map_in_threads
 from textsim._base.validation import Pair
 from textsim._measures.surface import Features, character_rows
 from textsim._measures.tokens import ngram_hashes
@@ -24,7 +25,8 @@ from textsim._text.analysis import Analyser
 
 _RUN = 4
 _BITS = 32
-_PAIR_CODE_SIDE = Packing(_BITS, 1)
+# In the order of their codes, runs are quickly looked up.
+_CODE_AND_SIDE = Packing(31)
 _MAX_CODES = 200_000
 # So many that their arrays stay in the processor's cache.
 _CHARACTERS_AT_ONCE = 100_000
@@ -103,12 +105,13 @@ def _runs(pairs: Sequence[Pair], analyser: Analyser) -> Items:
     rows = character_rows([f"  {text} " for text in letters])
     (hashes,), sides = ngram_hashes(rows.values, [_RUN], _BITS), np.arange(len(rows))
     n_runs = np.maximum(rows.lengths - _RUN + 1, 0)
-    keys = _PAIR_CODE_SIDE.pack(0, hashes.take(ranges(rows.starts, n_runs)), 0)
-    keys = distinct(keys | _PAIR_CODE_SIDE.pack(sides >> 1, 0, sides & 1).repeat(n_runs))
+    hashes = hashes.take(ranges(rows.starts, n_runs))
+    keys = distinct(_CODE_AND_SIDE.pack(hashes, sides.repeat(n_runs)))
     is_shared = np.append(keys[:-1] ^ keys[1:] == 1, False)
     kept = ~np.roll(is_shared, 1)
-    owners, codes, halves = _PAIR_CODE_SIDE.unpack(keys[kept])
-    return Items(owners, codes, halves == 0, (halves == 1) | is_shared[kept])
+    codes, sides = _CODE_AND_SIDE.unpack(keys[kept])
+    in_first = sides & 1 == 0
+    return Items(sides >> 1, codes, in_first, ~in_first | is_shared[kept])
 
 
 def learn_character_rarity(pairs: Sequence[Pair], analyser: Analyser, is_new: Array) -> Rarity:
@@ -132,4 +135,4 @@ def character_overlap(pairs: Sequence[Pair], analyser: Analyser, rarity: Rarity)
         return ratio(both, np.sqrt(first * second))
 
     chunks = chunks_of(pairs, _CHARACTERS_AT_ONCE)
-    return {"rare_character_overlap": np.concatenate([[], *map(cosines, chunks)])}
+    return {"rare_character_overlap": np.concatenate([[], *map_in_threads(cosines, chunks)])}

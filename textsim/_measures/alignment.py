@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from textsim._base.arrays import (
     spans,
 )
 from textsim._base.cache import Memo, lazy
+from textsim._base.threads import map_in_threads
 from textsim._base.validation import Pair
 from textsim._lexicon.morphology import VERB
 from textsim._metrics.cosine import Embedded
@@ -34,9 +35,11 @@ from textsim._text.analysis import Analyser
 from textsim._text.corpus import Corpus, by_entry
 from textsim._text.idf import Idf, word_weights
 
+Result = TypeVar("Result")
+
 _CELLS_AT_ONCE = 150_000
 _TOKENS_AT_ONCE = 40_000
-_LARGEST_TILE, _VECTORS_AT_ONCE = 64, 512
+_LARGEST_TILE, _VECTORS_AT_ONCE = 64, 1024
 
 
 class PairBatch(Memo):
@@ -64,13 +67,21 @@ class PairBatch(Memo):
 
     def parts(self) -> Iterator["PairBatch"]:
         """Yield runs of the pairs whose arrays stay in the processor's cache, with one table."""
-        texts = self.texts.reshape(-1, 2)
-        sizes = self.corpus.tokens.lengths[texts].sum(axis=1)
-        if self.n_pairs == 1 or sizes.sum() <= _TOKENS_AT_ONCE:
-            yield self
-        else:
-            for run in slices_within(sizes, _TOKENS_AT_ONCE):
-                yield PairBatch(self.corpus, texts[run])
+        return map(self._part, self._runs())
+
+    def in_parts(self, measure: Callable[["PairBatch"], Result]) -> list[Result]:
+        """Measure each of ``parts``, two at a time."""
+        return map_in_threads(lambda run: measure(self._part(run)), self._runs())
+
+    def _runs(self) -> list[slice]:
+        if self.n_pairs < 2:
+            return [slice(None)]
+        sizes = self.corpus.tokens.lengths[self.texts].reshape(-1, 2).sum(axis=1)
+        return list(slices_within(sizes, _TOKENS_AT_ONCE))
+
+    def _part(self, run: slice) -> "PairBatch":
+        texts = self.texts.reshape(-1, 2)[run]
+        return self if len(texts) == self.n_pairs else PairBatch(self.corpus, texts)
 
     def weights(self, idf: Idf) -> Array:
         """Return each node's weight. A text whose words all weigh 0 weighs them equally."""
@@ -99,12 +110,17 @@ class PairBatch(Memo):
         runs = np.cumsum(~chosen | (np.diff(self.sides, prepend=-1) > 0))
         return self.highest(np.bincount(runs, chosen)[runs])
 
-    def cells(self) -> Iterator["Cells"]:
-        """Yield every meeting of a first text's node with a second text's, a block at a time."""
-        firsts = (self.sides & 1 == 0).nonzero()[0]
+    def cells(self, among: Array | None = None) -> Iterator["Cells"]:
+        """Yield every meeting of a first text's node with a second text's, a block at a time.
+
+        ``among`` marks the nodes that take part.
+        """
+        nodes = np.arange(len(self.words)) if among is None else among.nonzero()[0]
+        texts = Ragged.from_owners(nodes, self.sides[nodes], 2 * self.n_pairs)
+        firsts = nodes[self.sides[nodes] & 1 == 0]
         others = self.sides[firsts] + 1
-        for block in _blocks(firsts, self.nodes.starts[others], self.nodes.lengths[others]):
-            yield Cells(self, *block)
+        for first, places in _blocks(firsts, texts.starts[others], texts.lengths[others]):
+            yield Cells(self, first, nodes.take(places))
 
     @lazy
     def has_equal(self) -> Array:
@@ -112,16 +128,21 @@ class PairBatch(Memo):
         return np.concatenate([part._find_equals() for part in self.parts()])
 
     def _find_equals(self) -> Array:
+        marks = np.zeros(len(self.words), dtype=bool)
+        for cells in self.equal_cells():
+            marks[cells.first] = marks[cells.second] = True
+        return marks
+
+    def equal_cells(self) -> Iterator["Matches"]:
+        """Yield the cells of two equal words, some of them more than once."""
         lemmas, forms, keys = (numbers[self.words] for numbers in self.table.identities)
         inflected, in_phrase = (forms != lemmas).nonzero()[0], (keys != lemmas).nonzero()[0]
         nodes = np.concatenate([np.arange(len(lemmas)), inflected, in_phrase])
         # Only words that share one of their identities can be equal.
         identities = np.concatenate([lemmas, forms[inflected], keys[in_phrase]])
-        marks = np.zeros(len(lemmas), dtype=bool)
-        for first, second in self._meetings(nodes, identities, marks[nodes]):
-            same = self.table.same(self.words[first], self.words[second])
-            marks[first[same]] = marks[second[same]] = True
-        return marks
+        for first, second in self._meetings(nodes, identities, np.zeros(len(nodes), dtype=bool)):
+            same = self.table.same(self.words[first], self.words[second]).nonzero()[0]
+            yield Matches(first[same], second[same], np.ones(len(same)))
 
     def _meetings(
         self, nodes: Array, groups: Array, is_settled: Array
@@ -164,26 +185,30 @@ class PairBatch(Memo):
         return np.maximum(best, self.has_equal)
 
     def _best_cosines(self, embedded: Embedded) -> Array:
-        """Cut each text into tiles of one size, so that matrix products score all the cells."""
+        """Cut long texts into tiles, so that matrix products score all the cells."""
         is_compared = (self.table.once(kinds_within, ACROSS_CLASSES) >= 0) & (embedded.squares > 0)
         nodes = is_compared[self.words].nonzero()[0]
         texts = Ragged.from_owners(nodes, self.sides[nodes], 2 * self.n_pairs)
-        # Most pairs fit into one tile, and a long pair among short ones is not cut into crumbs.
-        n_cells = texts.lengths[::2] @ texts.lengths[1::2] / max(self.n_pairs, 1)
-        size = min(int(1.2 * n_cells**0.5) + 1, _LARGEST_TILE)
-        n_tiles = -(-texts.lengths // size)
+        n_tiles = -(-texts.lengths // _LARGEST_TILE)
         owners, numbers = spans(np.zeros_like(n_tiles), n_tiles)
-        # A text's last word fills up its last tile.
-        lasts = texts.lengths[owners, None] - 1
-        places = np.minimum(size * numbers[:, None] + np.arange(size), lasts)
-        tiles, starts = nodes[texts.starts[owners, None] + places], n_tiles.cumsum() - n_tiles
+        begins, starts = texts.starts[owners] + _LARGEST_TILE * numbers, n_tiles.cumsum() - n_tiles
+        sizes = np.minimum(texts.lengths[owners] - _LARGEST_TILE * numbers, _LARGEST_TILE)
         _, firsts, seconds = products(starts[::2], n_tiles[::2], starts[1::2], n_tiles[1::2])
-        best, step = np.zeros(len(self.words)), _VECTORS_AT_ONCE // size
-        for start in range(0, len(firsts), step):
-            first, second = (tiles[rows[start : start + step]] for rows in (firsts, seconds))
+
+        def filled(tiles: Array) -> Array:
+            """Return each tile's nodes, and repeats of its last up to the size of the largest."""
+            places = np.minimum(np.arange(sizes[tiles].max()), sizes[tiles, None] - 1)
+            chosen: Array = nodes.take(begins[tiles, None] + places)
+            return chosen
+
+        # Tiles of like sizes go together.
+        best, widths = np.zeros(len(self.words)), np.maximum(sizes[firsts], sizes[seconds])
+        order = widths.argsort()
+        for run in slices_within(widths[order], _VECTORS_AT_ONCE):
+            first, second = filled(firsts[order[run]]), filled(seconds[order[run]])
             cosines = embedded.cosines_between(self.words[first], self.words[second])
-            np.maximum.at(best, first.reshape(-1), cosines.max(axis=2).reshape(-1))
-            np.maximum.at(best, second.reshape(-1), cosines.max(axis=1).reshape(-1))
+            np.maximum.at(best, first.T.reshape(-1), cosines.max(axis=1).reshape(-1))
+            np.maximum.at(best, second.T.reshape(-1), cosines.max(axis=0).reshape(-1))
         return np.minimum(best, 1.0, out=best)
 
 

@@ -48,7 +48,8 @@ def _on_both_sides(tokens: Tokens, chosen: Array) -> Array:
 
 def _lone_negations(tokens: Tokens) -> Array:
     negations = np.flatnonzero(tokens.among(tokens.definitions.negations))
-    return np.setdiff1d(negations, _on_both_sides(tokens, negations), assume_unique=True)
+    lone: Array = negations[tokens.count(negations).reshape(-1)[tokens.sides[negations] ^ 1] == 0]
+    return lone
 
 
 def _other_numbers(batch: PairBatch) -> Array:

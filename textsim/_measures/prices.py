@@ -24,10 +24,13 @@ def near_prices(batch: PairBatch) -> tuple[Array, Array]:
     tokens, words = batch.once(Tokens), batch.table.words
     lasts = (tokens.all.starts + tokens.all.lengths - 1).reshape(-1, 2)
     lasts = lasts[(tokens.all.lengths >= _SHORTEST_RECORD).reshape(-1, 2).all(axis=1)]
+    lasts = lasts[(tokens.classes[lasts] == CARDINAL).all(axis=1)]
+    if not len(lasts):
+        return lasts, np.empty(0)
     # After "is" or "to", a number is what the text is about.
     is_verb = tokens.among(tokens.definitions.auxiliaries)[lasts - 1]
     is_stated = is_verb | (tokens.is_word[lasts - 1] & (tokens.classes[lasts - 1] == OTHER))
-    lasts = lasts[((tokens.classes[lasts] == CARDINAL) & ~is_stated).all(axis=1)]
+    lasts = lasts[~is_stated.any(axis=1)]
     numbers = [words[row] for row in tokens.all.values[lasts].flat]
     values = np.reshape(
         [

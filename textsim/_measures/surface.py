@@ -54,6 +54,10 @@ def _spaced_forms(table: WordTable) -> Array:
     return np.array(["" if w.is_mark else f"{w.form} " for w in table.words], dtype=object)
 
 
+def _spaced_sizes(table: WordTable) -> Array:
+    return np.array([0 if w.is_mark else len(w.form) + 1 for w in table.words], dtype=np.intp)
+
+
 def _spellings(batch: PairBatch) -> list[str]:
     """Return each side's words without case or marks, with a space around each."""
     forms = batch.table.once(_spaced_forms)
@@ -71,7 +75,7 @@ def character_rows(texts: list[str]) -> Ragged:
 
 
 def character_ngrams(batch: PairBatch) -> Features:
-    return _overlaps("character", character_rows(batch.once(_spellings)), (1, 2, 4))
+    return _overlaps("character", character_rows(_spellings(batch)), (1, 2, 4))
 
 
 def sequence(batch: PairBatch) -> Features:
@@ -87,8 +91,10 @@ def sequence(batch: PairBatch) -> Features:
 
 
 def lengths(batch: PairBatch) -> Features:
-    words = batch.once(Tokens).words.lengths.reshape(-1, 2)
-    letters = np.array([*map(len, batch.once(_spellings))]).reshape(-1, 2)
+    tokens = batch.once(Tokens)
+    words = tokens.words.lengths.reshape(-1, 2)
+    sizes = batch.table.once(_spaced_sizes)[tokens.all.values]
+    letters = 1 + np.bincount(tokens.sides, sizes, len(tokens.all)).reshape(-1, 2)
     return {
         "length": np.log1p(np.minimum(words, 100)),
         "length_ratio": ratio(words.min(axis=1), words.max(axis=1), empty=1.0),

@@ -35,7 +35,7 @@ class Embedded:
         elif isinstance(source, SubwordTable):
             values, forms, _ = table.identities
             spellings, self.rows = table.spelt(np.where(table.classes == CARDINAL, values, forms))
-            pieces = source.pieces(spellings)
+            pieces = source.pieces_of_words(spellings)
             self.matrix, lengths = _of_one_length(source, pieces)
             # The length that each vector had, before all were given the same.
             self.lengths, self.n_pieces = lengths[self.rows], pieces.lengths[self.rows]
@@ -51,11 +51,15 @@ class Embedded:
         return self.matrix.take(self.rows, axis=0)
 
     def cosines_between(self, left: Array, right: Array) -> Array:
-        """Return a matrix of cosines for each row of words and the same row of others."""
+        """Return the cosines of rows of words with the same rows of others, as [left, right, row].
+
+        With the rows last, every pass over the result runs along its longest axis.
+        """
         firsts, seconds = (self.matrix.take(self.rows[words], axis=0) for words in (left, right))
-        norms = self.squares[left][:, :, None] * self.squares[right][:, None, :]
-        cosines: Array = firsts @ seconds.transpose(0, 2, 1) / np.sqrt(norms, out=norms)
-        return cosines
+        dots = (firsts @ seconds.transpose(0, 2, 1)).transpose(1, 2, 0)
+        norms: Array = self.squares.take(left.T)[:, None] * self.squares.take(right.T)
+        np.divide(dots, np.sqrt(norms, out=norms), out=norms)
+        return norms
 
 
 def _of_one_length(source: SubwordTable, pieces: Ragged) -> tuple[Array, Array]:

@@ -238,11 +238,12 @@ def _vector_cosines(batch: PairBatch, embedded: Embedded, weights: Array) -> Arr
         weights = weights.astype(np.float32)
     bounds = owners.searchsorted(np.arange(len(texts) + 1))
     by_word = csr_array((weights, embedded.rows[words], bounds), (len(texts), len(matrix)))
-    sums, cosines = by_word @ matrix, np.empty(batch.n_pairs)
+    sums, dots = by_word @ matrix, np.empty((batch.n_pairs, 2, 2))
     for start in range(0, batch.n_pairs, _PAIRS_AT_ONCE):
-        block = sums.take(sides[2 * start : 2 * (start + _PAIRS_AT_ONCE)], 0).astype(np.float64)
-        cosines[start : start + _PAIRS_AT_ONCE] = row_cosines(block[::2], block[1::2])
-    return np.maximum(cosines, 0, out=cosines)
+        pairs = slice(start, start + _PAIRS_AT_ONCE)
+        block = sums.take(sides.reshape(-1, 2)[pairs], axis=0).astype(np.float64)
+        np.einsum("pad,pbd->pab", block, block, out=dots[pairs])
+    return np.maximum(ratio(dots[:, 0, 1], np.sqrt(dots[:, 0, 0] * dots[:, 1, 1])), 0)
 
 
 def _character_runs(table: WordTable) -> tuple[csr_array, Array]:
@@ -250,7 +251,8 @@ def _character_runs(table: WordTable) -> tuple[csr_array, Array]:
     letters = character_rows([f" {lemma} " for lemma in table.distinct_lemmas[0]])
     (hashes,), n_runs = ngram_hashes(letters.values, [3], 40), letters.lengths - 2
     runs, columns = rank_distinct(hashes[ranges(letters.starts, n_runs)])
-    bounds = np.concatenate([[0], n_runs.cumsum()])
+    # SciPy's products are faster with narrow indices.
+    columns, bounds = columns.astype(np.int32), np.append(0, n_runs.cumsum()).astype(np.int32)
     return csr_array((np.ones(len(columns)), columns, bounds), (len(letters), len(runs))), n_runs
 
 
@@ -263,11 +265,12 @@ def _character_cosines(batch: PairBatch, rarities: Array) -> Array:
     weights = rarities[words] / np.sqrt(np.maximum(n_runs[lemmas], 1))
     weights = _whole_weights(weights, sides, n_sides)
     bounds = sides.searchsorted(np.arange(n_sides + 1))
-    own = csr_array((weights, lemmas, bounds), (n_sides, len(n_runs))) @ by_lemma
-    # A row that holds both texts' words gives their sum, whose square holds their product.
-    both = csr_array((weights, lemmas, bounds[::2].copy()), (batch.n_pairs, len(n_runs))) @ by_lemma
-    first, second = _squared_lengths(own).reshape(-1, 2).T
-    return ratio((_squared_lengths(both) - first - second) / 2, np.sqrt(first * second))
+    # A further row that holds both texts' words gives their sum, whose square holds their product.
+    bounds = np.append(bounds, len(uses) + bounds[2::2]).astype(np.int32)
+    rows = np.append(weights, weights), np.append(lemmas, lemmas).astype(np.int32), bounds
+    squares = _squared_lengths(csr_array(rows, (len(bounds) - 1, len(n_runs))) @ by_lemma)
+    first, second, both = squares[:n_sides:2], squares[1:n_sides:2], squares[n_sides:]
+    return ratio((both - first - second) / 2, np.sqrt(first * second))
 
 
 def _squared_lengths(rows: csr_array) -> Array:

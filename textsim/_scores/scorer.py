@@ -89,7 +89,7 @@ class TextScorer:
         )
 
     def _whole(self, batch: PairBatch, metric: Metric) -> Array:
-        sides = [whole_score(part, metric, self.idf).sides for part in batch.parts()]
+        sides = batch.in_parts(lambda part: whole_score(part, metric, self.idf).sides)
         return combine_sides(np.concatenate(sides), self.direction)
 
     def weigh(self, batch: PairBatch, best: Array) -> Array:

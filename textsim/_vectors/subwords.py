@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Any, Self
@@ -14,6 +15,7 @@ from textsim._base.artefacts import checksum_arrays, read_arrays, shipped_path
 from textsim._base.cache import Cache, lazy, load_once, text_bytes
 
 _LONGEST_WORD = 100
+_ASCII_WORD = re.compile(r"[a-z0-9]+|\S")
 
 _pieces: Cache[str, tuple[int, ...]] = Cache(
     lambda found: text_bytes(found) + 40 * sum(map(len, found.values()))
@@ -47,6 +49,10 @@ class SubwordTable:
     def pieces(self, texts: Sequence[str]) -> Ragged:
         encoded = self.tokeniser.encode_batch_fast(_encodable(texts), add_special_tokens=False)
         return Ragged.from_rows(encoding.ids for encoding in encoded)
+
+    def pieces_of_words(self, words: Sequence[str]) -> Ragged:
+        """Do ``pieces`` for distinct words, which hold no white space but plain spaces."""
+        return self.pieces(words)
 
     def sums(self, pieces: Ragged) -> Array:
         """Return the sum of each row of tokens."""
@@ -91,19 +97,24 @@ class _ShippedTable(SubwordTable):
 
     def pieces(self, texts: Sequence[str]) -> Ragged:
         chunks, by_text = number_rows(map(str.split, map(str.lower, texts)))
+        return self.pieces_of_words(chunks).joined(by_text)
+
+    def pieces_of_words(self, words: Sequence[str]) -> Ragged:
+        chunks = list(map(str.lower, words))
         ids = np.fromiter(map(self._vocabulary.get, chunks, repeat(-1)), np.intp, len(chunks))
-        ids[np.array([not chunk.isascii() or chunk[0] in "#[" for chunk in chunks], bool)] = -1
+        ids[np.array([not chunk.isascii() or chunk[:1] in "#[" for chunk in chunks], bool)] = -1
         lengths = np.ones(len(ids), dtype=np.intp)
         if unlisted := [chunks[row] for row in (ids < 0).nonzero()[0].tolist()]:
             split = _pieces.get_many(self._name, unlisted, lambda new: map(self._split, new))
             lengths[ids < 0] = list(map(len, split))
             ids = ids.repeat(lengths)
             ids[ids < 0] = list(chain.from_iterable(split))
-        return Ragged.from_lengths(ids, lengths).joined(by_text)
+        return Ragged.from_lengths(ids, lengths)
 
     def _split(self, chunk: str) -> tuple[int, ...]:
-        words = [chunk] if chunk.isascii() and chunk.isalnum() else _bert_words(chunk)
-        return tuple(chain.from_iterable(map(self._longest_first, words)))
+        if chunk.isascii() and chunk.isalnum():
+            return tuple(self._longest_first(chunk))
+        return tuple(chain.from_iterable(map(self._longest_first, _bert_words(chunk))))
 
     def _longest_first(self, word: str) -> list[int]:
         """Cut a word as WordPiece does. The tokeniser itself is slow to open and to call."""
@@ -134,6 +145,8 @@ def _bert_steps() -> tuple[Any, Any]:
 
 
 def _bert_words(chunk: str) -> list[str]:
+    if chunk.isascii() and chunk.isprintable():
+        return _ASCII_WORD.findall(chunk)
     normalise, split = _bert_steps()
     return [word for word, _ in split(normalise(*_encodable([chunk])))]
 
