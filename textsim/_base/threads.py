@@ -28,7 +28,13 @@ def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) ->
 
 def _may_use_two() -> bool:
     # A program with threads of its own shares the cores out itself, and one that is ending can
-    # start none. joblib sets the variable in its worker processes.
+    # start none.
     main = threading.main_thread()
     is_alone = threading.current_thread() is main and main.is_alive()
-    return is_alone and os.environ.get("OMP_NUM_THREADS") != "1" and cpu_count() > 1
+    return is_alone and allowed_threads() > 1
+
+
+def allowed_threads() -> int:
+    # joblib sets the variable in its worker processes, so that they share the cores out.
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return int(limit) if limit.isdecimal() and int(limit) else int(cpu_count())

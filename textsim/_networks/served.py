@@ -1,19 +1,19 @@
 """A network as it is saved and served: an int8 ONNX graph and its tokeniser. It needs no torch."""
 
 import hashlib
-import os
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
-from joblib import cpu_count, effective_n_jobs
+from joblib import effective_n_jobs
 
 from textsim._base.arrays import Array
 from textsim._base.cache import Cache, lazy
 from textsim._base.extras import import_extra
 from textsim._base.progress import progress_bar
+from textsim._base.threads import allowed_threads
 from textsim._base.validation import Pair
 from textsim._networks.inspection import fault_in_graph
 from textsim._scores.rows import weigh_rows
@@ -99,9 +99,10 @@ class ServedNetwork:
     ) -> Array:
         def compute(missing: list[Pair]) -> list[bytes]:
             opened, rows = self._opened, list[bytes]()
+            n_threads = allowed_threads() if n_jobs is None else effective_n_jobs(n_jobs)
             show = progress and len(missing) > _PAIRS_WORTH_A_BAR
             with (
-                ThreadPoolExecutor(_threads(n_jobs)) as pool,
+                ThreadPoolExecutor(n_threads) as pool,
                 progress_bar("Scoring", total=len(missing), unit="pair", show=show) as bar,
             ):
                 for row in pool.map(lambda pair: _run(*opened, pair), missing):
@@ -132,11 +133,3 @@ def _run(session: Any, tokeniser: Any, pair: Pair) -> Array:
     }
     (scores,) = session.run(None, inputs)
     return np.append(scores[0], is_cut(pair, tokens)).astype(np.float64)
-
-
-def _threads(n_jobs: int | None) -> int:
-    if n_jobs is not None:
-        return int(effective_n_jobs(n_jobs))
-    # joblib sets this in its workers, so that they share the cores out.
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return int(limit) if limit.isdecimal() and int(limit) else int(cpu_count())
