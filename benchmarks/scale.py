@@ -58,7 +58,7 @@ def report(name, total, transform, fits):
 
 def predict(folder):
     texts, rng = glosses(100_000), random.Random(0)
-    for size in (100_000, 1_000_000):
+    for size in (30_000, 300_000):
         with (folder / "pairs.csv").open("w", newline="", encoding="utf-8") as stream:
             writer = csv.writer(stream)
             writer.writerow(["text1", "text2"])

@@ -27,8 +27,8 @@ TRANSFORMERS = DATA / "format-1-transformers.textsim"
 RECORD = DATA / "definitions-1.npz"
 
 
-def readings(pairs):
-    analyses = Analyser.of(definitions=VERSION_1)([text for pair in pairs for text in pair])
+def readings(pairs, definitions=VERSION_1):
+    analyses = Analyser.of(definitions=definitions)([text for pair in pairs for text in pair])
     return {
         name: [[getattr(word, attribute) for word in words] for words in analyses]
         for name, attribute in {"tokens": "text", "tags": "tag", "lemmas": "lemma"}.items()
@@ -41,8 +41,19 @@ def columns(transformer, pairs):
     )
 
 
-def read_record():
-    arrays = read_arrays(RECORD)
+def changed_columns(transformer, pairs, record, prefix=""):
+    """Name each column that is not as it was released, with the first pair that shows it."""
+    changes = {}
+    for name, values in columns(transformer, pairs).items():
+        expected = record[prefix + name]
+        if (wrong := np.flatnonzero(~np.isclose(values, expected, rtol=1e-6, atol=1e-7))).size:
+            row = wrong[0]
+            changes[name] = f"{pairs[row]!a:.200} gives {values[row]}, not {expected[row]}"
+    return changes
+
+
+def read_record(path=RECORD):
+    arrays = read_arrays(path)
     return json.loads(arrays.pop("texts").tobytes()), arrays
 
 

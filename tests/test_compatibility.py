@@ -25,14 +25,7 @@ PAIRS = TEXTS["pairs"]
 
 
 def changed_columns(transformer, prefix=""):
-    """Name each column that is not as it was released, with the first pair that shows it."""
-    changes = {}
-    for name, values in frozen.columns(transformer, PAIRS).items():
-        expected = EXPECTED[prefix + name]
-        if (wrong := np.flatnonzero(~np.isclose(values, expected, rtol=1e-6, atol=1e-7))).size:
-            row = wrong[0]
-            changes[name] = f"{PAIRS[row]!a:.200} gives {values[row]}, not {expected[row]}"
-    return changes
+    return frozen.changed_columns(transformer, PAIRS, EXPECTED, prefix)
 
 
 def assert_scores(model, name):

@@ -5,8 +5,8 @@ from itertools import product
 
 from helpers import ODD_TEXTS, labelled_pairs, random_pairs
 
-from textsim._text import spelling
-from textsim._text.versions import VERSION_1
+from textsim._text import amounts, codes, dates, sentences, spelling, units, usage
+from textsim._text.versions import VERSION_1, VERSION_2
 from textsim._vectors import builtin
 
 # Spellings of one thing, or of things that are easily confused. Each meets its neighbour.
@@ -92,3 +92,46 @@ def varied_pairs():
     pairs += [(a.format(word), b.format(word)) for word in governors for a, b in ROLES]
     passages = [" ".join(first for first, _ in rng.sample(pairs, 25)) for _ in range(10)]
     return pairs + [(passage, passage[200:] + " " + passage[:150]) for passage in passages]
+
+
+def entries(*modules):
+    """Return every word and phrase in the modules' lists, each list in a fixed order."""
+
+    def spelt(entry):
+        return " ".join(map(str, entry)) if isinstance(entry, tuple) else str(entry)
+
+    lists = (
+        value
+        for module in modules
+        for name, value in vars(module).items()
+        if name.isupper() and isinstance(value, set | frozenset | dict)
+    )
+    return [*dict.fromkeys(word for own in lists for word in sorted(map(spelt, own)))]
+
+
+def pairs_of_version_2():
+    """Reach each entry of the lists that version 2 added."""
+    rng, measures = random.Random(0), entries(units)
+    pairs = [(f"Send 2 {unit} now", "Send 2000 g now") for unit in measures]
+    pairs += [
+        (f"On 3 {word} 2021, the {word} of May at 5 {word}", f"{word} A is {word} -5, 2021-03-03")
+        for word in entries(dates, codes, amounts)
+        if word not in measures
+    ]
+    pairs += [(f"They {word} sent it", "They sent it") for word in spelling.WITHOUT_APOSTROPHE]
+    pairs += [(f"Turn it {a} the list", f"Turn it {b} the list") for a, b in VERSION_2.opposites]
+    for word in entries(usage):
+        pairs.append(
+            (f"The clerk {word} to pay the fee".replace("_", " "), "The clerk paid the fee")
+        )
+    for table in (usage.SYNONYMS, usage.OPPOSITES, usage.CONVERSES):
+        pairs += [
+            (f"We {word} the order".replace("_", " "), f"We {min(table[word])} the order")
+            for word in sorted(table)
+        ]
+    pairs += [
+        (f"It is not here. We met {word}. Lee paid 5. {word.title()} van left.", "Lee paid 5.")
+        for word in entries(sentences)
+    ]
+    pages = [rng.sample(labelled_pairs()[0], 12) for _ in range(40)]
+    return sorted(pairs) + [(" ".join(a for a, _ in page), page[5][1]) for page in pages]
