@@ -1,4 +1,4 @@
-"""Fine-tuned and ready-made networks: ``python benchmarks/networks.py msrp|rte|ready``.
+"""Fine-tuned and ready-made networks: ``python benchmarks/networks.py msrp|rte|larger|ready``.
 
 Needs the ``neural`` extra and the corpora. Each fit is at the defaults, with one seed.
 """
@@ -15,18 +15,19 @@ import textsim
 from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
 from textsim._networks.trainable import Trainable
-from textsim._saving.ready_networks import READINGS
+from textsim._saving.ready_networks import NETWORK, READINGS
 from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
 from textsim.evaluation import evaluate_pairs
 
-HEADER = ["Test set", "System", "Accuracy", "95% interval", "F1", "Calibration error"]
+HEADER = ["Test set", "System", "Accuracy", "95% interval", "F1", "Calibration error", "AUC"]
 
 
 def row(corpus, name, model, test):
     report = evaluate_pairs(model, *test)
+    area = roc_auc_score(test[1], model.decision_function(test[0]))
     interval = "{:.1f} to {:.1f}".format(*100 * np.array(report.intervals["accuracy"]))
     figures = (f"{100 * report.accuracy:.1f}", interval, f"{100 * report.f1:.1f}")
-    return [corpus, name, *figures, f"{report.calibration_error:.3f}"]
+    return [corpus, name, *figures, f"{report.calibration_error:.3f}", f"{area:.3f}"]
 
 
 def fitted_cascade(task, X, y):
@@ -96,6 +97,17 @@ def rte():
     print(markdown_table(HEADER, rows))
 
 
+def larger():
+    """Fine-tune the ready network's model once, on the three development sets together."""
+    tests = {f"RTE-{n}": load_rte(n, "test") for n in (1, 3)}
+    tested = {text for X, _ in tests.values() for text, _ in X}
+    rows = [row for n in (1, 2, 3) for row in zip(*load_rte(n, "dev"), strict=True)]
+    X, y = zip(*(row for row in rows if row[0][0] not in tested), strict=True)
+    model = textsim.CrossEncoderClassifier("entailment", model=NETWORK, random_state=0)
+    print(f"Fitting on {len(X):,} pairs: {timed(model.fit, X, y)[1] / 60:.1f} minutes", flush=True)
+    print(markdown_table(HEADER, [row(name, "Larger", model, own) for name, own in tests.items()]))
+
+
 def ready():
     paraphrase, entailment, inference = (
         textsim.load_pretrained(task, neural=True) for task in READINGS
@@ -114,4 +126,4 @@ def ready():
 
 
 if __name__ == "__main__":
-    {"msrp": msrp, "rte": rte, "ready": ready}[sys.argv[1]]()
+    {"msrp": msrp, "rte": rte, "larger": larger, "ready": ready}[sys.argv[1]]()

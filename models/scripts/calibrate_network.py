@@ -20,12 +20,13 @@ from textsim._classifiers.calibration import centred_logs
 def labelled():
     sample = random.Random(0).sample
     inference = sample(nli("wiki-nli/*/train.tsv"), 500)
-    written = [pair for group in written_groups() for pair in group]
-    written = sample([pair for pair in written if pair.kind.startswith("written pairs")], 400)
+    every = [pair for group in written_groups() for pair in group]
+    written = sample([pair for pair in every if pair.kind.startswith("written pairs")], 400)
     yield "inference", inference
     rows = [(first, second, label == "entailment") for first, second, label in inference]
     yield "entailment", rows + [(*p[:2], p.entailment) for p in written if p.entailment in (0, 1)]
     pairs = [*written, *example_pairs(), *sample(list(paws()), 100)]
+    pairs += sample([pair for pair in every if pair.kind.startswith("written reports")], 200)
     yield "paraphrase", [(*p[:2], p.paraphrase) for p in pairs if p.paraphrase in (0, 1)]
 
 
@@ -47,7 +48,9 @@ def main():
             logs = log_softmax(fixed + own[0] * scores + own[1:], axis=1)
             return -np.average(logs[np.arange(len(codes)), codes], weights=weights)
 
-        slope, *offsets = minimize(loss, np.append(1, np.zeros(scores.shape[1]))).x
+        # With no offsets, the three-way labels stay the network's own.
+        bounds = [(0, None)] + [(0, 0) if name == "inference" else (None, None)] * scores.shape[1]
+        slope, *offsets = minimize(loss, np.eye(len(bounds))[0], bounds=bounds).x
         print(name, f"{slope:.2f}", (offsets - np.mean(offsets)).round(2), f"{len(rows)} pairs")
 
 

@@ -27,6 +27,7 @@ from textsim._features.passages import as_judged, passage_artefacts
 from textsim._metrics.registry import METRICS
 from textsim._networks.served import ALIKE, ServedNetwork, encode, is_cut, warn_of_cuts
 from textsim._networks.sources import trainable_source
+from textsim._scores.explain import ONE_WAY
 from textsim._scores.explanation import Explanation
 from textsim._scores.rows import compute_rows
 from textsim._scores.scorer import TextScorer
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
 
 # The default number of epochs gives about this many steps, within these bounds.
 _STEPS, _EPOCHS = 150, (2, 6)
+# The default rate, up to this width. A wider network needs smaller steps.
+_RATE, _WIDTH = 5e-5, 384
 _PAIRS_COMPARED, _MOST_DRIFT = 32, 0.08
 _PAIRS_WORTH_A_TRIAL = 1000
 
@@ -67,7 +70,8 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         A branch, tag or commit of the model.
     n_epochs : int, optional
         The default is 2, and up to 6 for few pairs. 0 only calibrates the network as it is.
-    learning_rate : float, default 5e-5
+    learning_rate : float, optional
+        The default is 5e-5, and less for a network that is wider than the default one.
     batch_size : int, default 16
     threshold, pos_label, class_weight
         As in :class:`PairClassifier`.
@@ -108,7 +112,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     # An untuned network knows only entailment, so it reads a paraphrase both ways. This is the
     # class of equal texts, and the way that gives it less decides.
     _alike: int | None
-    # Each class's log-odds for a claim whose words are all found, over one that has none found.
+    # What each class's logit gains from a `hybrid` score of 1, over one of 0.
     _coverage: Array | None
 
     def __init__(
@@ -118,7 +122,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         model: StrPath = CROSS_ENCODER,
         revision: str | None = None,
         n_epochs: int | None = None,
-        learning_rate: float = 5e-5,
+        learning_rate: float | None = None,
         batch_size: int = 16,
         threshold: float | str = 0.5,
         pos_label: Any = None,
@@ -187,10 +191,9 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         check_count("batch_size", self.batch_size)
         if self.n_epochs is not None:
             check_count("n_epochs", self.n_epochs, minimum=0)
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < 1):
-            raise ValueError(
-                f"learning_rate must be between 0 and 1, such as 5e-5; got {self.learning_rate!r}."
-            )
+        rate = _RATE if self.learning_rate is None else self.learning_rate
+        if not (isinstance(rate, Real) and 0 < rate < 1):
+            raise ValueError(f"learning_rate must be between 0 and 1, such as 5e-5; got {rate!r}.")
         pairs = as_judged(self, self._read_pairs(X, fitting=True))
         return self._labelled(pairs, y, sample_weight)
 
@@ -208,10 +211,10 @@ class CrossEncoderClassifier(Decider, TextEstimator):
 
         device = tuning.choose_device(self.device)
         examples = tuning.Examples([data.rows[n] for n in rows], data.codes[rows], weights[rows])
-        is_symmetric = self.task == "paraphrase"
-        recipe = tuning.Recipe(n_epochs, float(self.learning_rate), self.batch_size, is_symmetric)
         with tuning.seeded(seed):
             network = trainable.Trainable(source, len(data.classes))
+            rate = float(self.learning_rate or _RATE * min(_WIDTH / network.width, 1))
+            recipe = tuning.Recipe(n_epochs, rate, self.batch_size, self.task == "paraphrase")
             if n_epochs * len(rows) > _PAIRS_WORTH_A_TRIAL:
                 # Better to learn now than in an hour that this design cannot be exported.
                 network.traced()
@@ -236,7 +239,9 @@ class CrossEncoderClassifier(Decider, TextEstimator):
             return np.empty((0, len(self.classes_)))
         logits: Array = self._scores(self.network_, pairs) * self.slopes_ + self.offsets_
         if self._coverage is not None:
-            scorer = TextScorer((METRICS["hybrid"],), "second", "builtin", self._analyser())
+            scorer = TextScorer(
+                (METRICS["hybrid"],), ONE_WAY[self.task], "builtin", self._analyser()
+            )
             logits += compute_rows(scorer, pairs, key=scorer.key).values[:, None] * self._coverage
         return logits
 

@@ -52,6 +52,7 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
         except (OSError, ValueError) as error:
             raise cannot_load(source.name, error) from error
         shorten_attention(self.network)
+        self.width = int(config.hidden_size)
         self.network.get_input_embeddings().requires_grad_(False)
         self.owners = np.arange(max(config.num_labels, 2)) % n_classes
         self._takes_types = "token_type_ids" in tokeniser.model_input_names

@@ -23,15 +23,15 @@ class _Reading(NamedTuple):
     # From models/scripts/calibrate_network.py. The offsets are in the order of the sorted labels.
     slope: float
     offsets: tuple[float, ...]
-    # The network gives much the same "no" to a long claim that lacks one fact or all of them.
+    # The network gives much the same "no" whether one fact is missing or all of them are.
     coverage: tuple[float, ...] | None = None
 
 
 READINGS = {
-    "paraphrase": _Reading("paraphrase", (0, 1, 0), 0.4, (-0.31, 0.31)),
+    "paraphrase": _Reading("paraphrase", (0, 1, 0), 0.31, (0.59, -0.59), (-1.5, 1.5)),
     "entailment": _Reading("entailment", (0, 1, 0), 0.42, (0.99, -0.99), (-1.5, 1.5)),
     "inference": _Reading(
-        "entailment", ("contradiction", "entailment", "neutral"), 0.4, (0.41, -0.19, -0.22)
+        "entailment", ("contradiction", "entailment", "neutral"), 0.38, (0.0, 0.0, 0.0)
     ),
 }
 
