@@ -47,6 +47,8 @@ def kinds(first, second):
         ("It shipped and has not arrived", "It has not shipped", "aside, negated, lone verb"),
         ("No dogs bark", "No poodles bark", "more general"),
         ("Born on 3 March 2021", "Born in 2021", "narrower"),
+        ("It opened on Monday, 3 March 2021", "It opened in March 2021", "narrower, lone name"),
+        ("Tea and cake", "Tea or cake", "opposite"),
         ("120 people came", "More than 100 people came", "narrower"),
         ("Over 5 came", "Under 5 came", "bound, opposite"),
         ("a 62-year-old man", "a 63-year-old man", "quantity"),
@@ -83,6 +85,22 @@ def test_contrasts_are_finite_and_do_not_depend_on_the_batch(task):
     np.testing.assert_array_equal(
         np.vstack([columns([pair]) for pair in pairs[::4]]), together[::4]
     )
+
+
+@pytest.mark.parametrize(
+    ("second", "looseness"),
+    [
+        ("The town council voted on Monday to close three small schools and two libraries.", 0),
+        ("Councillors decided on Monday to shut three little schools and two branch libraries.", 1),
+        ("Councillors decided on Monday not to shut three little schools and two libraries.", 0),
+        ("Councillors decided upon closures.", 0),
+    ],
+)
+def test_only_a_long_text_that_differs_in_several_places_is_loose(second, looseness):
+    first = "The town council voted on Monday to close three small schools and two museums."
+    features = ContrastFeatures("entailment")
+    (row,) = features.fit_transform([(first, second)])
+    assert row[features.get_feature_names_out().tolist().index("looseness_second")] == looseness
 
 
 @pytest.mark.parametrize(

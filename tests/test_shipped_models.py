@@ -37,10 +37,36 @@ def test_shipped_models_get_plain_cases_right(task, part):
     assert len(wrong) <= 0.1 * len(cases)
 
 
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Can I pay in cash?", "Please refund my money."),
+        ("Can I hire a van?", "Please get the truck."),
+        ("Do you serve wine?", "Please supply a drink."),
+        ("Please stamp my passport.", "Can I mark the document?"),
+        ("Can I swim in the lake?", "Please move the water."),
+    ],
+)
+def test_short_texts_of_merely_related_words_differ(task, pair):
+    assert textsim.load_pretrained(task).predict([pair, pair[::-1]]).tolist() == [0, 0]
+
+
+def test_a_question_does_not_support_its_answer():
+    pairs = [("Is the bridge safe?", "The bridge is safe."), ("Was it sold?", "It was sold.")]
+    assert not textsim.load_pretrained("entailment").predict(pairs).any()
+
+
+def test_a_reworded_report_may_have_details_of_its_own_but_no_negation():
+    first = "The ferry service will resume on Friday after engineers repaired the damaged ramp."
+    second = "With the damaged ramp now fixed, the ferry service will {}resume Friday, Ng said."
+    pairs = [(first, second.format(word)) for word in ("", "not ")]
+    assert textsim.load_pretrained().predict(pairs).tolist() == [1, 0]
+
+
 def test_the_held_out_cases_are_apart_from_the_written_pairs():
-    lines = (
-        (ROOT / "models" / "data" / "written-pairs.txt").read_text(encoding="utf-8").splitlines()
-    )
+    paths = (ROOT / "models" / "data").glob("written-*.txt")
+    lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     written = [text for line in lines for text in line.split(" | ")]
     written += [text for pair in labelled_pairs()[0] for text in pair]
     held_out = [
@@ -118,6 +144,22 @@ def test_the_network_keeps_to_its_directions_against_the_data():
     assert changes[2].min() < 0 < changes[2].max()
     with pytest.raises(ValueError, match="one for each of the 3 features"):
         MonotonicNetwork([1]).fit(X, y)
+
+
+def test_the_gate_gives_most_of_the_score_to_a_linear_model():
+    random = np.random.RandomState(0)
+    X = np.column_stack([random.normal(size=(2000, 2)), random.randint(2, size=2000)])
+    y = X[:, 0] + X[:, 1] + random.logistic(size=2000) > 1
+    plain = MonotonicNetwork([1, 1, 0], random_state=0).fit(X, y)
+    gated = clone(plain).set_params(gate=2, linear=[0]).fit(X, y)
+    units, mixed, is_open = plain.decision_function(X), gated.decision_function(X), X[:, 2] == 1
+    np.testing.assert_array_equal(mixed[~is_open], units[~is_open])
+    linear = ((mixed - 0.3 * units) / 0.7)[is_open]
+    slope, offset = np.polyfit(X[is_open, 0], linear, 1)
+    np.testing.assert_allclose(linear, slope * X[is_open, 0] + offset, atol=0.01)
+    assert slope > 0.3
+    shut = clone(gated).fit(X * [1, 1, 0], y)
+    assert np.isfinite(shut.decision_function(X)).all()
 
 
 def test_the_gradients_are_those_of_the_loss():

@@ -13,13 +13,13 @@ from collections import Counter
 from pathlib import Path
 
 from corpus_pairs import corpus_pairs, sentences
-from edited_pairs import from_sentences, spoiled
+from edited_pairs import from_sentences, negate, spoiled
 from generated_pairs import Generated, generate
 from loose_pairs import loose_pairs
 from passage_pairs import passage_pairs
 from record_pairs import record_pairs
 from teacher import BUILD
-from written_pairs import GROUPS, example_pairs, written_groups
+from written_pairs import WRITTEN, example_pairs, written_groups
 
 import textsim
 from textsim._base.artefacts import shipped_path
@@ -35,20 +35,25 @@ MIXTURE = {
     "paraphrase": {
         "": (1, 1, 1),
         "written": (1, 6, 10),
-        "written, spoiled": (1, 3, 3),
+        "written reports": (1, 2, 6),
+        "written, spoiled": (1, 6, 6),
+        "spoiled": (1, 2, 2),
         "template": (1, 2, 2),
         "related word": (0.5, 1.2, 0.9),
         "questions, other intent": (0.7, 1, 1),
-        "Wikipedia": (0.3, 1, 1),
+        "Wikipedia": (0.3, 0.5, 1),
         "Wikipedia, both ways": (1, 1, 1),
-        "captions": (0.4, 1, 1),
+        "captions": (0.4, 0.5, 1),
         "edit": (0.7, 1.4, 1.4),
-        "loose": (0.8, 2, 2),
+        "loose": (0.8, 1, 3),
     },
     "entailment": {
         "": (1, 1, 1),
         "written": (1, 5, 7),
-        "written, spoiled": (1, 3, 3),
+        "written reports": (1, 1.5, 1.5),
+        "written pages": (1, 7.5, 10.5),
+        "written, spoiled": (1, 4.5, 4.5),
+        "questions": (0.35, 0.7, 0.7),
         "template": (0.7, 2.5, 2.5),
         "related word": (0.4, 1.5, 1),
         "PAWS": (0.3, 1, 1),
@@ -56,7 +61,7 @@ MIXTURE = {
         "Wikipedia": (0.8, 1.2, 1.7),
         "Wikipedia, contradiction": (0.5, 1.2, 1.2),
         "captions": (0.7, 1.4, 1.8),
-        "loose": (0.8, 2.5, 2.5),
+        "loose": (0.8, 1.5, 2),
         "passage, borrowed": (1, 2.5, 2.5),
         "passage, subject": (1, 1.5, 1.5),
     },
@@ -68,11 +73,19 @@ LIKENESSES = re.compile(
 GAPS = re.compile(
     r"clashes|missing_|heaviest_|longest_(missing|gap)|inexact|other_(roles|polarity)|(sentence_)?seams"
     r"|unmatched_(weight|numbers|names)|unlinked|worst_match|edit_distance|steps_backward|jumps"
+    r"|guesses|only_inquires"
 )
+# What stays reliable in long, reworded text: how much is covered, and the plainest clashes.
+STEADY = re.compile(
+    r"word_[12]g|character_(4g|cosine)|hybrid|lexical|one_to_one|meaning|sentence_cosine|subword"
+    r"|(longest_)?missing|unmatched_(weight|numbers|names)|clashes_in_like"
+    r"|found_(quantity|code$|name|opposite|alternative|lone_(name|quantity))"
+)
+GATES = {"paraphrase": "looseness_max", "entailment": "looseness_second"}
 HARMLESS = {"synonym", "spelling", "derived", "similar", "converse"}
 HARMLESS |= {"negated opposite", "implied negation"}
 # A source may say more than its claim, but these take something back.
-HARMFUL_IN_A_SOURCE = {"negated", "negated nearby", "hedged", "restricted", "lone denial"}
+HARMFUL_IN_A_SOURCE = {"negated", "negated nearby", "hedged", "lone denial", "only inquires"}
 
 
 def direction(name):
@@ -91,9 +104,11 @@ def make_pairs():
     written = [pair for group in written_groups() for pair in group]
     natural = [pair for pair in corpus if not pair.kind.startswith(("PAWS", "related"))]
     by_wordnet = generate(sentences()["Wikipedia NLI"])
+    reports = [pair for pair in written if pair.kind.endswith("loose")]
+    altered = [*spoiled(written, 0.3), *spoiled(reports, 0.6, [negate])]
     return [
         *(*corpus, *written, *example_pairs(), *spoiled(natural, 0.25)),
-        *(pair._replace(kind="written, spoiled") for pair in spoiled(written, 0.3)),
+        *(pair._replace(kind="written, spoiled") for pair in altered),
         *(pair._replace(kind=f"WordNet, {pair.kind}") for pair in by_wordnet),
         *(*from_sentences(), *record_pairs(), *passage_pairs(), *loose_pairs(corpus)),
     ]
@@ -101,7 +116,7 @@ def make_pairs():
 
 def all_pairs():
     """Make the pairs, unless they were made by the same scripts and lists before."""
-    inputs = [*sorted(Path(__file__).parent.glob("*_pairs.py")), GROUPS, Path(usage.__file__)]
+    inputs = [*sorted(Path(__file__).parent.glob("*_pairs.py")), *WRITTEN, Path(usage.__file__)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
     if not (path := BUILD / f"pairs-{digest[:12]}.json").exists():
         path.write_text(json.dumps(make_pairs()))
@@ -121,8 +136,12 @@ def training_set(task, pairs):
 
 def new_model(task):
     features = ContrastFeatures(task)
-    directions = [*map(direction, features.get_feature_names_out())]
-    learner = MonotonicNetwork(directions, n_units=192)
+    names = features.get_feature_names_out().tolist()
+    directions = [*map(direction, names)]
+    linear = [n for n, name in enumerate(names) if STEADY.match(name) and directions[n]]
+    learner = MonotonicNetwork(
+        directions, gate=names.index(GATES[task]), linear=linear, n_units=192
+    )
     return textsim.PairClassifier(task, features=features, classifier=learner, random_state=0)
 
 

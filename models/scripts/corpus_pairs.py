@@ -119,11 +119,11 @@ def questions():
         low, high = sorted((forth[ENTAILMENT], back[ENTAILMENT]))
         clash = max(forth[CONTRADICTION], back[CONTRADICTION])
         if low > 0.5:
-            yield Generated(*pair, 1, None, "questions, both ways")
+            yield Generated(*pair, 1, 1, "questions, both ways")
         elif high > SURELY and clash < SURELY_NOT:
             yield Generated(*pair, 1, None, "questions, one way")
     for pair in other:
-        yield Generated(*pair, 0, None, "questions, other intent")
+        yield Generated(*pair, 0, 0, "questions, other intent")
 
 
 @functools.cache

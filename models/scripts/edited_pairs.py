@@ -253,6 +253,28 @@ def suppose(text, rng):
     return rng.choice(found) if found else None
 
 
+def inquire(text, rng):
+    """Ask whether a statement is true, which does not say that it is."""
+    match = re.fullmatch(r"((?:\w+ ){1,3}?)(is|are|was|were|will) ((?!not )[^,]+)\.", text)
+    return match and f"{match[2].title()} {lower_first(match[1])}{match[3]}?"
+
+
+def drift(text, rng):
+    """Put a related word in the place of each main word of a short text: it is then another."""
+    words = [word for word in _words(text) if word.word_class <= VERB]
+    words = [word for word in words if word.lemma not in usage.AUXILIARIES]
+    for word in words if 1 < len(words) < 4 else ():
+        senses = wordnet.synsets(word.lemma, OPEN_CLASSES[word.word_class])
+        near = [s for sense in senses[:3] for s in sense.hypernyms() + sense.hyponyms()]
+        lemmas = {name for sense in near for name in sense.lemma_names()}
+        lemmas -= {name for sense in senses for name in sense.lemma_names()}
+        forms = sorted(filter(None, (inflections().get((lemma, word.tag)) for lemma in lemmas)))
+        if not forms:
+            return None
+        text = replace_word(text, word.text, rng.choice(forms))
+    return text
+
+
 def shorten(text, rng):
     """Leave a detail out. What remains still follows."""
     if NEGATIVE.search(text) or re.search(
@@ -340,16 +362,23 @@ def from_sentences(n_each=1500):
         results = ((text, edit(text, rng)) for text in rng.sample(texts, len(texts)))
         for text, wrong in islice(((a, b) for a, b in results if b and a != b), n_each // 4):
             yield Generated(*either_way(text, wrong, rng), 0, 0, f"edit, {edit.__name__}")
+    short = [text for text in texts if len(text) < 40]
+    analyse(short)
+    for edit in (inquire, drift):
+        results = ((edit(text, rng), text) for text in rng.sample(short, len(short)))
+        for pair in islice(((a, b) for a, b in results if a and a != b), n_each // 2):
+            pair = pair if edit is inquire else either_way(*pair, rng)
+            yield Generated(*pair, 0, 0, f"edit, {edit.__name__}")
 
 
-def spoiled(pairs, share):
+def spoiled(pairs, share, edits=HARMFUL):
     """Spoil true pairs by one edit, so that a difference decides however the rest is worded."""
     rng = random.Random(0)
     true = [pair for pair in pairs if 1 in (pair.paraphrase, pair.entailment)]
     chosen = [pair for pair in true if rng.random() < share]
     analyse([pair.second for pair in chosen])
     for pair in chosen:
-        wrong, kind = edited(pair.second, HARMFUL, rng)
+        wrong, kind = edited(pair.second, edits, rng)
         if wrong:
             labels = (0 if label == 1 else None for label in (pair.paraphrase, pair.entailment))
             yield Generated(pair.first, wrong, *labels, f"spoiled, {kind}")

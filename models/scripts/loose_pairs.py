@@ -15,7 +15,7 @@ from scipy.special import expit
 from textsim._lexicon.morphology import ADVERB
 
 # Among many small differences, one that looks fatal is often a misreading.
-_SPOILT = 0.35
+_SPOILT = 0.2
 _JOINT = re.compile(r"(?<=,) | (?=(?:in|on|at|for|with|from|by|and|after|when|which|who|as|to) )")
 
 
@@ -69,14 +69,14 @@ def reports(corpus, facts, rng, n_pairs=8000):
         second, n_changed = loosely(spoilt or second, rng.choice([0.1, 0.3, 0.6]), rng)
         texts, n_added = [], 0
         for text in (first, second):
-            asides = [_aside(facts, rng).rstrip(",") for _ in range(rng.choice([0, 1, 1, 2, 3]))]
+            asides = [_aside(facts, rng).rstrip(",") for _ in range(rng.choice([0, 0, 1, 1, 2, 3]))]
             n_added += sum(len(aside.split()) for aside in asides)
             if asides and rng.random() < 0.3:
                 text = f"{asides.pop().capitalize()}, {lower_first(text)}"
             texts.append(", ".join([text.rstrip(". "), *asides]) + ".")
         share = (n_added + n_changed / 2) / sum(len(text.split()) for text in texts)
         if n_added:
-            chance = (_SPOILT if spoilt else 0.9) * expit((0.26 - share) / 0.1)
+            chance = (_SPOILT if spoilt else 0.97) * expit((0.3 - share) / 0.08)
             yield Generated(*either_way(*texts, rng), round(chance, 2), None, "loose, reports")
 
 
@@ -99,7 +99,7 @@ def gathered(facts, rng, n_pairs=5500):
         rng.shuffle(page)
         # The page may have all of a claim's words and yet say something else.
         missing = 1 - n_kept / len(claim.split())
-        chance = (_SPOILT if absent or spoilt else 0.75) * expit((0.28 - missing) / 0.1)
+        chance = (_SPOILT if absent or spoilt else 0.85) * expit((0.3 - missing) / 0.1)
         yield Generated(" ".join(page), spoilt or claim, None, round(chance, 2), "loose, gathered")
 
 

@@ -8,14 +8,17 @@ from generated_pairs import Generated
 from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim.datasets import read_pairs
 
-GROUPS = Path(__file__).parents[1] / "data" / "written-pairs.txt"
+WRITTEN = sorted((Path(__file__).parents[1] / "data").glob("written-*.txt"))
 
 
 def written_groups():
     """Yield each group's pairs. A development set must take whole groups."""
-    for line in GROUPS.read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            yield list(_pairs(*line.split(" | ")))
+    for path in WRITTEN:
+        name = path.stem.replace("-", " ")
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line and not line.startswith("#"):
+                pairs = _pairs(*line.split(" | "))
+                yield [pair._replace(kind=f"{name}, {pair.kind}") for pair in pairs]
 
 
 def _pairs(text, *others):
@@ -23,20 +26,18 @@ def _pairs(text, *others):
         [other[2:] for other in others if other[0] == mark] for mark in "=~>!"
     )
     is_passage = not (same or loose)
-    # A question neither states nor follows from anything.
-    truth = (None, None) if text.endswith("?") and same else (0, 1)
     for n, pair in enumerate(combinations([text, *same], 2)):
-        yield Generated(*pair[:: (-1) ** n], 1, truth[1], "written, same")
+        yield Generated(*pair[:: (-1) ** n], 1, 1, "same")
     for pair in combinations([text, *loose], 2):
-        yield Generated(*pair, 1, None, "written, loose")
+        yield Generated(*pair, 1, None, "loose")
     for pair in product([text, *same], implied):
-        yield Generated(*pair, None, 1, "written, implied")
+        yield Generated(*pair, None, 1, "implied")
         if not is_passage:
-            yield Generated(*pair[::-1], None, 0, "written, not implied")
+            yield Generated(*pair[::-1], None, 0, "not implied")
     for pair in product([text, *same, *loose], different):
-        yield Generated(*pair, None if is_passage else 0, truth[0], "written, different")
+        yield Generated(*pair, None if is_passage else 0, 0, "different")
 
 
 def example_pairs():
     for pair, label in zip(*read_pairs(shipped_path(EXAMPLE_PAIRS)), strict=True):
-        yield Generated(*pair, int(label == "duplicate"), None, "written, example")
+        yield Generated(*pair, int(label == "duplicate"), None, "written pairs, example")

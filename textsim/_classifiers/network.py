@@ -16,6 +16,7 @@ from textsim._base.validation import check_count
 _BATCH, _RATE, _DECAY, _DROPOUT = 256, 0.006, 0.3, 0.1
 _MOMENTUM, _MEMORY = 0.9, 0.99
 _FEWEST_STEPS = 200
+_LINEAR_SHARE, _RIDGE = 0.7, 0.05
 # On this grid, sums with the scaled features are exact, and so the same in any batch.
 _STEPS = 2**14
 
@@ -32,6 +33,12 @@ class MonotonicNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     directions : sequence of {-1, 0, 1}, optional
         For each feature, whether it may only lower the score of ``classes_[1]``, is free, or may
         only raise it.
+    gate : int, optional
+        A feature that is high where the units are least to be trusted. As it rises, up to 70% of
+        the score comes from a linear model that is fitted to such rows. The score is monotonic
+        while the gate stays the same.
+    linear : sequence of int, default ()
+        The features of that model.
     n_units : int, default 128
     n_epochs : int, default 20
     random_state : int, RandomState or None
@@ -41,11 +48,15 @@ class MonotonicNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         directions: Any = None,
         *,
+        gate: int | None = None,
+        linear: Any = (),
         n_units: int = 128,
         n_epochs: int = 20,
         random_state: Any = None,
     ) -> None:
         self.directions = directions
+        self.gate = gate
+        self.linear = linear
         self.n_units = n_units
         self.n_epochs = n_epochs
         self.random_state = random_state
@@ -90,19 +101,49 @@ class MonotonicNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 square += (1 - _MEMORY) * (gradient**2 - square)
                 own -= rate * (mean / np.sqrt(square + 1e-12) + _DECAY * own)
                 own *= own * sign >= 0
+        if self.gate is not None:
+            gated = self._gated(inputs, codes, weights, np.append(directions, 0))
+            parameters[0] = np.column_stack([parameters[0], gated])
         inner, outer, offset = (
             np.rint(own.astype(np.float64) * _STEPS) / _STEPS for own in parameters
         )
         self.inner_, self.outer_, self.intercept_ = inner, outer, float(offset[0])
         return self
 
+    def _gated(self, inputs: Array, codes: Array, weights: Array, signs: Array) -> Array:
+        """Return two more columns of inner weights: the linear score, and its share."""
+        from scipy.optimize import minimize
+
+        columns, gate, used = np.zeros((len(signs), 2)), inputs[:, self.gate], [*self.linear, -1]
+        weights = weights * (gate - gate.min()).astype(np.float64)
+        if not weights.any():
+            return columns
+        weights /= weights.sum()
+        X, ridge = inputs[:, used].astype(np.float64), _RIDGE * (np.array(used) >= 0)
+
+        def loss(own: Array) -> tuple[float, Array]:
+            scores = X @ own
+            value = weights @ (np.logaddexp(0, scores) - codes * scores) + ridge @ own**2 / 2
+            return value, (weights * (expit(scores) - codes)) @ X + ridge * own
+
+        bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs[used]]
+        columns[used, 0] = minimize(loss, np.zeros(len(used)), jac=True, bounds=bounds).x
+        slope = _LINEAR_SHARE / np.ptp(gate)
+        columns[self.gate, 1], columns[-1, 1] = slope, -slope * gate.min()
+        return columns
+
     def decision_function(self, X: Any) -> Array:
         """Return the log-odds of ``classes_[1]``."""
         check_is_fitted(self, "inner_")
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        units = (X[rows] @ self.inner_[:-1] + self.inner_[-1] for rows in gen_batches(len(X), 4096))
-        sums: Array = np.concatenate([np.maximum(own, 0) @ self.outer_ for own in units])
-        return sums + self.intercept_
+        return np.concatenate([self._scores(X[rows]) for rows in gen_batches(len(X), 4096)])
+
+    def _scores(self, X: Array) -> Array:
+        units, gated = np.hsplit(X @ self.inner_[:-1] + self.inner_[-1], [len(self.outer_)])
+        scores: Array = np.maximum(units, 0) @ self.outer_ + self.intercept_
+        if gated.size:
+            scores += np.clip(gated[:, 1], 0, _LINEAR_SHARE) * (gated[:, 0] - scores)
+        return scores
 
     def predict(self, X: Any) -> Array:
         is_second = self.decision_function(X) > 0

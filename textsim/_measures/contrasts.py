@@ -1,5 +1,6 @@
 """Features that count what two statements agree and differ on."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 
@@ -15,13 +16,12 @@ from textsim._text.definitions import Definitions
 # Findings that are counted for the pair, and those that are counted for each text.
 MUTUAL = (
     *("quantity", "code", "name", "person", "opposite", "alternative", "sibling", "rival"),
-    *("similar", "derived", "synonym", "spelling", "tense", "degree", "modal", "conjunction"),
-    *("preposition", "question", "open question", "lone question", "swapped", "converse"),
-    *("bound", "direction"),
+    *("similar", "derived", "synonym", "spelling", "tense", "bound", "direction"),
+    *("question", "open question", "lone question", "swapped", "converse"),
 )
 ONE_SIDED = (
     *("negated", "negated nearby", "aside", "negated opposite", "implied negation"),
-    *("narrower", "stronger", "sweeping", "hedged", "restricted", "misplaced", "misplaced name"),
+    *("narrower", "stronger", "sweeping", "hedged", "misplaced", "misplaced name"),
     *("lone name", "lone quantity", "lone code", "lone noun", "lone verb", "lone modifier"),
     *("lone person", "lone variant", "lone denial", "repeated", "more general"),
 )
@@ -30,12 +30,16 @@ _CLASHES = (
     *("bound", "direction", "negated", "tense"),
 )
 _RESTATEMENTS = ("negated opposite", "implied negation", "converse", "same question", "repeated")
-_GRADED = ("sibling", "similar", "derived", "synonym", "narrower")
 _MEASURES = (
     *("missing_share", "missing_weight", "heaviest_missing", "longest_missing", "inexact_share"),
     *("other_roles", "other_polarity", "seams", "sentence_seams", "spare_small_words"),
+    *("guesses", "only_inquires", "looseness"),
 )
+_GUESSES = ("wider", "narrower", "similar", "sibling")
 _USUAL_WEIGHT, _BRIEF = 7.0, 6
+# A text grows loose between these numbers of terms, and of places where it leaves the other.
+_LOOSE_LENGTHS, _LOOSE_DEPARTURES = (5, 9), (1, 4)
+_REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|u)\b|\bplease\b", re.IGNORECASE)
 
 
 def contrasts(batch: PairBatch) -> Features:
@@ -49,14 +53,15 @@ def contrasts(batch: PairBatch) -> Features:
 
     features = {f"found_{kind}": damped(np.sum(both(kind), axis=0)) for kind in MUTUAL}
     features |= {f"found_{kind}": damped(np.transpose(both(kind))) for kind in ONE_SIDED}
-    features |= {f"{kind}_doubt": np.array(column(f"{kind} doubt")) for kind in _GRADED}
-    features |= {name: np.transpose(both(name)) for name in _MEASURES}
+    features |= {name: np.array(both(name), dtype=float).T for name in _MEASURES}
     features |= {name: np.array(column(name)) for name in ("one_asks", "both_ask")}
     clashes = np.minimum(np.sum([both(kind) for kind in _CLASHES], axis=(0, 1)), 2)
     # In a long or reworded text, a clash is more often a misreading.
     shares = features["missing_share"].min(axis=1)
     features["clashes_in_brief"] = clashes * _BRIEF / np.maximum(column("length"), _BRIEF)
     features["clashes_in_like"] = clashes * (1 - shares) ** 4
+    # A plain negation is seldom a misreading, however much else differs.
+    features["looseness"] *= ~features["found_negated"].any(axis=1, keepdims=True)
     return {name.replace(" ", "_"): values for name, values in features.items()}
 
 
@@ -65,10 +70,7 @@ def _row(texts: Statements, definitions: Definitions) -> dict[tuple[str, int | N
     credited: set[Term] = set()
     for finding in findings(texts, definitions):
         row[finding.kind, finding.side] += 1
-        if finding.kind in _GRADED:
-            key = f"{finding.kind} doubt", None
-            row[key] = max(row[key], 1 - finding.own[0].likeness)
-        elif finding.kind in _RESTATEMENTS:
+        if finding.kind in _RESTATEMENTS:
             credited.update(finding.own, finding.other)
     for side, text in enumerate(texts):
         for name, value in zip(_MEASURES, _measures(text, texts[1 - side], credited), strict=True):
@@ -97,6 +99,10 @@ def _measures(text: Statement, other: Statement, credited: set[Term]) -> tuple[f
     ]
     steps = [(a, b) for a, b in steps if b.clause not in other.referring]
     n_small = sum(term.kind == "small" and not term.partner for term in text.terms)
+    n_sentence_seams = sum(a.sentence != b.sentence for a, b in steps)
+    n_inexact = sum(term.relation != "same" for term in text.content)
+    n_guesses = sum(term.relation in _GUESSES for term in text.content)
+    is_inquiry = text.text.rstrip().endswith("?") and not any(t.sentence for t in text.terms)
     return (
         missing / total if total else 0.0,
         np.log1p(missing / _USUAL_WEIGHT),
@@ -106,6 +112,15 @@ def _measures(text: Statement, other: Statement, credited: set[Term]) -> tuple[f
         min(n_roles, 9) ** 0.5,
         min(n_polarities, 9) ** 0.5,
         min(sum(a.clause != b.clause for a, b in steps), 9) ** 0.5,
-        min(sum(a.sentence != b.sentence for a, b in steps), 9) ** 0.5,
+        min(n_sentence_seams, 9) ** 0.5,
         min(n_small, 9) ** 0.5,
+        # One related word among equal ones is a rewording, but with no equal ones it is chance.
+        min(n_guesses, 3) * (n_inexact / len(text.content)) ** 2 if n_guesses else 0.0,
+        is_inquiry and not other.asks and not _REQUEST.search(text.text),
+        _ramp(len(text.content), *_LOOSE_LENGTHS)
+        * _ramp(n_inexact + n_sentence_seams, *_LOOSE_DEPARTURES),
     )
+
+
+def _ramp(value: int, low: int, high: int) -> float:
+    return min(max((value - low) / (high - low), 0), 1)

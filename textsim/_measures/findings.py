@@ -14,7 +14,7 @@ from textsim._measures.pairing import (
 )
 from textsim._measures.parties import misplaced, with_swaps
 from textsim._measures.relations import REVERSED, bound_of
-from textsim._measures.statements import QUANTITIES, THINGS, Statement, Term
+from textsim._measures.statements import LITERAL, QUANTITIES, THINGS, Statement, Term
 from textsim._text import usage
 from textsim._text.definitions import Definitions
 
@@ -45,15 +45,11 @@ def _substitutions(texts: Statements) -> Iterator[Finding]:
         kinds = {term.kind, partner.kind}
         if relation == "same":
             if term.kind in QUANTITIES and (bounds := _other_bounds(texts, partner, term)):
-                yield Finding("bound", 1, *bounds)
-            elif term.kind in QUANTITIES | {"code"} and texts[0].said(partner) != texts[1].said(
-                term
-            ):
+                yield Finding("bound", 1, bounds[1], bounds[0])
+            elif term.kind in LITERAL and texts[0].said(partner) != texts[1].said(term):
                 yield Finding("respelt", 1, (term,), (partner,))
             elif term.kind == "verb" and {term.tense, partner.tense} == {"past", "future"}:
                 yield Finding("tense", 1, (term,), (partner,))
-            elif _are_opposed_degrees(term, partner):
-                yield Finding("degree", 1, (term,), (partner,))
         elif relation in REVERSED:
             # The side is that of the text that claims more.
             is_turned = _is_downward(term) and _is_downward(partner)
@@ -68,34 +64,19 @@ def _substitutions(texts: Statements) -> Iterator[Finding]:
         else:
             if relation == "rival" and kinds <= QUANTITIES:
                 relation = "quantity"
-            elif relation == "rival" and (kinds == {"person"} or kinds <= QUANTITIES | {"code"}):
+            elif relation == "rival" and (kinds == {"person"} or kinds <= LITERAL):
                 relation = "person" if "person" in kinds else "code"
             elif relation in ("rival", "sibling", "similar") and kinds == {"name"}:
                 relation = "name"
             yield Finding(relation, 1, (term,), (partner,))
 
 
-def _other_bounds(texts: Statements, *equals: Term) -> tuple[tuple[Term, ...], ...]:
-    """Return "over 5" and "under 5", or "over 5" and "5", the second text's first."""
+def _other_bounds(texts: Statements, *equals: Term) -> list[tuple[Term, ...]]:
+    """Return "over 5" and "under 5", or "over 5" and "5"."""
     cues = [bound_of(term, text) for term, text in zip(equals, texts, strict=True)]
     first, second = (usage.BOUNDS[cue.word.form] if cue else "near" for cue in cues)
-    if first == second:
-        return ()
-    return tuple((cue, term) if cue else (term,) for cue, term in zip(cues, equals, strict=True))[
-        ::-1
-    ]
-
-
-def _are_opposed_degrees(first: Term, second: Term) -> bool:
-    """Tell "cheap" from "cheapest"."""
-    forms = first.word.form, second.word.form
-    return first.kind == "modifier" and forms[0].endswith("est") != forms[1].endswith("est")
-
-
-def _spare_small_words(texts: Statements) -> list[list[Term]]:
-    """Return each text's function words that the other lacks, or has in another place."""
-    spare = [[t for t in text.terms if not t.partner] for text in texts]
-    return [[t for t in own if t.kind not in THINGS][:MOST_COMPARED] for own in spare]
+    phrases = [(cue, term) if cue else (term,) for cue, term in zip(cues, equals, strict=True)]
+    return [*phrases] if first != second else []
 
 
 def _have_a_neighbour_in_common(first: Term, second: Term) -> bool:
@@ -104,7 +85,8 @@ def _have_a_neighbour_in_common(first: Term, second: Term) -> bool:
 
 
 def _small_words(texts: Statements, definitions: Definitions) -> Iterator[Finding]:
-    spare, used = _spare_small_words(texts), set()
+    unlinked = ([t for t in text.terms if not t.partner and t.kind not in THINGS] for text in texts)
+    spare, used = [own[:MOST_COMPARED] for own in unlinked], set()
     counts = [Counter(term.key for term in own) for own in spare]
     for first, second in product(*spare):
         one, other = first.key, second.key
@@ -116,15 +98,9 @@ def _small_words(texts: Statements, definitions: Definitions) -> Iterator[Findin
             is_opposed = gap and (0 in (usage.QUANTIFIERS[one], usage.QUANTIFIERS[other]))
             kind, side = "opposite" if is_opposed else "stronger" * bool(gap), int(gap > 0)
         elif (one, other) in definitions.opposites or (other, one) in definitions.opposites:
-            if not any(map(_opens_infinitive, (first, second), texts)):
-                kind = "conjunction" if "or" in (one, other) else "opposite"
+            kind = "opposite" * (not any(map(_opens_infinitive, (first, second), texts)))
         elif one in usage.OWNERS and other in usage.OWNERS:
             kind = "person" * (usage.OWNERS[one] != usage.OWNERS[other])
-        elif one in usage.OBLIGATIONS and other in usage.OBLIGATIONS:
-            is_other = usage.OBLIGATIONS[one] != usage.OBLIGATIONS[other]
-            kind = "modal" * (is_other and not (texts[0].asks or texts[1].asks))
-        elif one in usage.ROLES and other in usage.ROLES and shared_neighbours(first, second) == 2:
-            kind = "preposition" * (usage.ROLES[one] != usage.ROLES[other])
         is_surplus = counts[0][one] > counts[1][one] and counts[1][other] > counts[0][other]
         if kind and is_surplus and _have_a_neighbour_in_common(first, second):
             used |= {first, second}
@@ -205,8 +181,3 @@ def _leftovers(texts: Statements, side: int, explained: set[Term]) -> Iterator[F
         kind = "variant" if term.key in usage.VARIANTS else term.family
         kind = "denial" if is_denial and term.before and term.before.partner else kind
         yield Finding(f"lone {kind}", side, (term,))
-        # "No red cars" does not give "no cars".
-        head = term.after if term.kind == "modifier" else term.before
-        kept = head.partner if head and head.clause == term.clause else None
-        if kept and _is_downward(term) and _is_downward(kept):
-            yield Finding("restricted", side, (term,))

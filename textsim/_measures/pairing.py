@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from textsim._base.arrays import number_distinct
 from textsim._measures import relations
 from textsim._measures.alignment import PairBatch
 from textsim._measures.relations import Reading, Thesaurus
-from textsim._measures.statements import CONTENT, QUANTITIES, Statement, Term, entries_of
+from textsim._measures.statements import CONTENT, LITERAL, Statement, Term, entries_of
 from textsim._metrics.hybrid import antonymy
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import METRICS
@@ -28,7 +28,6 @@ _PAIRS_AT_ONCE = 500
 _FAINT, _SIMILAR, _CLOSE = 0.15, 0.4, 0.65
 _SLOT_MERIT, _RELATION_MERIT = 0.15, 0.25
 _SURE = {"spelling": 0.95, "synonym": 0.7, "opposite": 0.3, "alternative": 0.3}
-_LITERAL = QUANTITIES | {"code"}
 
 
 class Finding(NamedTuple):
@@ -73,7 +72,7 @@ def paired(batch: PairBatch) -> Iterator[Statements]:
     numbers = batch.texts.reshape(-1, 2).tolist()
     for start in range(0, len(numbers), _PAIRS_AT_ONCE):
         block = list(map(read, numbers[start : start + _PAIRS_AT_ONCE]))
-        open_words = [[_open(text, CONTENT - _LITERAL) for text in texts] for texts in block]
+        open_words = [[_open(text, CONTENT - LITERAL) for text in texts] for texts in block]
         cells, places = number_distinct(
             [(a.row, b.row) for own in open_words for a, b in product(*own)]
         )
@@ -111,8 +110,9 @@ def _link_equals(first: Statement, second: Statement) -> None:
     _link_singles(first, second, lambda term: term.key)
     # The tagger may have given one spelling two lemmas.
     _link_singles(first, second, lambda term: term.key if term.parts else term.word.form)
-    _link_compounds(first, second)
-    _link_compounds(second, first)
+    for whole, parted in ((first, second), (second, first)):
+        _link_compounds(whole, parted)
+        _link_months(whole, parted)
 
 
 def _link_runs(firsts: list[Term], seconds: list[Term], length: int) -> None:
@@ -181,6 +181,15 @@ def _link_compounds(whole: Statement, parted: Statement) -> None:
                 _link(found, part, "spelling")
 
 
+def _link_months(whole: Statement, parted: Statement) -> None:
+    """Link the month of "May 2021" with a full date, as the year will be."""
+    dates = {part: term for term in whole.content if term.kind == "date" for part in term.parts}
+    for month, year in pairwise(parted.terms) if dates else ():
+        date = dates.get(month.key)
+        if date and not month.partner and month.key.isalpha() and year.key in date.parts:
+            month.partner, month.relation, month.likeness = date, "part", 1.0
+
+
 def _related(
     texts: Statements,
     firsts: list[Term],
@@ -225,9 +234,10 @@ def _relation(
             return "opposite", (one.companion, another.companion)
     if likeness < _FAINT and not opposed and shared_neighbours(first, second) < 2:
         return "", ()
-    if likeness >= _CLOSE and relations.share_a_sense(own[-1].meanings, other[-1].meanings):
+    meanings = own[-1].meanings, other[-1].meanings
+    if likeness >= _CLOSE and meanings[0].every_sense & meanings[1].every_sense:
         return "synonym", ()
-    relation = relations.wordnet_relation(own[-1].meanings, other[-1].meanings)
+    relation = relations.wordnet_relation(*meanings)
     if opposed and relation != "derived":
         return "opposite", ()
     return relation or "similar" * (likeness >= _SIMILAR), ()
@@ -237,13 +247,13 @@ def _rivals(texts: Statements) -> Iterator[_Candidate]:
     """Pair what is left: quantities with their like, and other terms that fill one slot."""
     for first, second in product(*(_open(text, CONTENT) for text in texts)):
         slot, kinds = shared_neighbours(first, second), {first.kind, second.kind}
-        if kinds & _LITERAL and (relation := relations.quantity_relation(first, second, texts)):
+        if kinds & LITERAL and (relation := relations.quantity_relation(first, second, texts)):
             yield _Candidate(4 + slot, first, second, relation, 0.8)
-        elif len(kinds) == 1 and kinds <= _LITERAL:
+        elif len(kinds) == 1 and kinds <= LITERAL:
             is_like = relations.measure_of(first) == relations.measure_of(second)
             yield _Candidate(slot + is_like, first, second, "rival", 0.0)
         elif (slot == 2 and "person" not in kinds) or (
-            slot and (len(kinds) == 1 or kinds <= _LITERAL)
+            slot and (len(kinds) == 1 or kinds <= LITERAL)
         ):
             yield _Candidate(slot + (len(kinds) == 1) / 2, first, second, "rival", 0.0)
 

@@ -1,5 +1,6 @@
 """How one word stands to another that takes its place: as a synonym, an opposite, a wider term."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -41,15 +42,10 @@ class Thesaurus:
 
     def __init__(self, table: WordTable) -> None:
         self._wordnet = table.wordnet
-        self._known: dict[tuple[str, int], Meanings] = {}
+        self.of = functools.cache(self._look_up)
 
     def has(self, lemma: str) -> bool:
         return lemma in self._wordnet.lemma_ids or lemma in usage.SYNONYMS
-
-    def of(self, lemma: str, word_class: int) -> Meanings:
-        if (lemma, word_class) not in self._known:
-            self._known[lemma, word_class] = self._look_up(lemma, word_class)
-        return self._known[lemma, word_class]
 
     def _look_up(self, lemma: str, word_class: int) -> Meanings:
         wordnet = self._wordnet
@@ -140,10 +136,6 @@ def are_opposed(first: Reading, second: Reading) -> bool:
         usage.SYNONYMS.get(r.lemma, _NONE) if r.companion else {r.lemma} for r in (first, second)
     )
     return any(not usage.OPPOSITES.get(lemma, _NONE).isdisjoint(other) for lemma in own)
-
-
-def share_a_sense(first: Meanings, second: Meanings) -> bool:
-    return not first.every_sense.isdisjoint(second.every_sense)
 
 
 def wordnet_relation(first: Meanings, second: Meanings) -> str:

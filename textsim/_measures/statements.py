@@ -18,7 +18,8 @@ from textsim._text.places import Span, place_around, places_of
 from textsim._text.words import NAME_TAGS, Word
 
 QUANTITIES = frozenset({"number", "amount", "date", "time"})
-THINGS = QUANTITIES | {"code", "name", "noun", "person"}
+LITERAL = QUANTITIES | {"code"}
+THINGS = LITERAL | {"name", "noun", "person"}
 CONTENT = THINGS | {"verb", "modifier"}
 
 _KINDS = {

@@ -1,7 +1,7 @@
 """Putting findings into words, each with the edit of the texts that would undo it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from textsim._base.display import printable
@@ -24,7 +24,6 @@ _DIFFERENCES = {
     "question": "questions differ",
     "person": "people differ",
     "stronger": "quantifiers differ",
-    "modal": "certainty or obligation differs",
     "tense": "one is past and one is future",
     "hedged": "only the {side} is hedged",
     "negated nearby": "only the {side} is negated",
@@ -35,8 +34,7 @@ _DIFFERENCES = {
     "open question": "questions differ",
     "narrower": "the {side} is more specific",
     "more general": "the {side} is more general",
-    **dict.fromkeys(("alternative", "rival", "sibling", "similar", "degree"), "words differ"),
-    **dict.fromkeys(("conjunction", "preposition"), "small words differ"),
+    **dict.fromkeys(("alternative", "rival", "sibling", "similar"), "words differ"),
     **dict.fromkeys(("synonym", "derived", "spelling"), "worded otherwise"),
 }
 _AGREEMENTS = {
@@ -217,14 +215,13 @@ def _is_replacement(finding: Finding) -> bool:
     return finding.kind == "alternative" or is_like or shared_neighbours(other, one) == 2
 
 
-def _runs(text: str, terms: Iterable[Term]) -> Iterator[Span]:
-    spans, number, numbered = sorted(term.span for term in terms), 0, []
-    for (start, stop), (_, last) in zip(spans, [(0, 0), *spans], strict=False):
-        number += bool(text[last:start].strip(" -"))
-        numbered.append((number, start, stop))
-    for _, group in groupby(numbered, key=lambda row: row[0]):
-        run = list(group)
-        yield run[0][1], max(stop for *_, stop in run)
+def _runs(text: str, terms: Iterable[Term]) -> list[Span]:
+    runs: list[Span] = []
+    for start, stop in sorted(term.span for term in terms):
+        if runs and not text[runs[-1][1] : start].strip(" -"):
+            start, stop = runs[-1][0], max(runs.pop()[1], stop)
+        runs.append((start, stop))
+    return runs
 
 
 def _spans(sides: Sequence[Iterable[Term]]) -> tuple[tuple[Span, ...], tuple[Span, ...]]:

@@ -75,12 +75,6 @@ HEDGES = word_set("""
     deny suspect rumor rumour allege accuse promise threaten almost nearly falsely false dream
     should predict prevent
 """)
-OBLIGATIONS = _named(
-    must="must require mandatory obligatory compulsory",
-    should="should ought recommend",
-    may="may might can could optional allow permit",
-    will="will shall",
-)
 # From the weakest claim to the strongest.
 QUANTIFIERS = {
     word: rank

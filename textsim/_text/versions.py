@@ -92,7 +92,7 @@ VERSION_1 = Definitions(
 VERSION_2 = replace(
     VERSION_1,
     version=2,
-    checksum="744fb87496d588465e3babc6731452ce0974dd7fb3bf857fc8559c2278d61292",
+    checksum="d14d91ad3b8e08e385334d40acc6bfd76032ae54347c9678312537f2475b2516",
     sentence_vectors=SENTENCE_VECTORS,
     chunks=spelling.chunks_as_written,
     normalisers=(spelling.keep_notation, spelling.plain_unicode, spelling.mend_contractions),
