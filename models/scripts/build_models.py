@@ -6,6 +6,7 @@ quarter of an hour longer: it leaves the teacher's labels and the pairs in ``mod
 """
 
 import hashlib
+import inspect
 import json
 import random
 import re
@@ -13,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from corpus_pairs import corpus_pairs, sentences
-from edited_pairs import from_sentences, negate, spoiled
+from edited_pairs import change_number, from_sentences, negate, oppose, spoiled
 from generated_pairs import Generated, generate
 from loose_pairs import loose_pairs
 from passage_pairs import passage_pairs
@@ -37,6 +38,7 @@ MIXTURE = {
         "written": (1, 6, 10),
         "written reports": (1, 2, 6),
         "written, spoiled": (1, 6, 6),
+        "written, reversed": (1, 12, 12),
         "spoiled": (1, 2, 2),
         "template": (1, 2, 2),
         "related word": (0.5, 1.2, 0.9),
@@ -106,18 +108,21 @@ def make_pairs():
     by_wordnet = generate(sentences()["Wikipedia NLI"])
     reports = [pair for pair in written if pair.kind.endswith("loose")]
     altered = [*spoiled(written, 0.3), *spoiled(reports, 0.6, [negate])]
+    reversals = [*spoiled(reports, 1, [oppose]), *spoiled(reports, 0.4, [change_number])]
     return [
         *(*corpus, *written, *example_pairs(), *spoiled(natural, 0.25)),
         *(pair._replace(kind="written, spoiled") for pair in altered),
         *(pair._replace(kind=f"WordNet, {pair.kind}") for pair in by_wordnet),
         *(*from_sentences(), *record_pairs(), *passage_pairs(), *loose_pairs(corpus)),
+        *(pair._replace(kind="written, reversed") for pair in reversals),
     ]
 
 
 def all_pairs():
     """Make the pairs, unless they were made by the same scripts and lists before."""
     inputs = [*sorted(Path(__file__).parent.glob("*_pairs.py")), *WRITTEN, Path(usage.__file__)]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    sources = [inspect.getsource(make_pairs).encode(), *(path.read_bytes() for path in inputs)]
+    digest = hashlib.sha256(b"".join(sources)).hexdigest()
     if not (path := BUILD / f"pairs-{digest[:12]}.json").exists():
         path.write_text(json.dumps(make_pairs()))
     return [Generated(*row) for row in json.loads(path.read_text())]
