@@ -1,4 +1,4 @@
-"""Test-set figures: ``python benchmarks/accuracy.py [--neural] [--larger]``.
+"""Test-set figures: ``python benchmarks/accuracy.py [--neural]``.
 
 Each system is trained on the corpus's own training set. Accuracy, F1 and calibration error are
 means over five seeds; the interval is that of the first seed's accuracy.
@@ -11,7 +11,7 @@ from corpora import load_products
 from measuring import timed
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline, make_union
+from sklearn.pipeline import make_pipeline
 
 import textsim
 from textsim._base.display import markdown_table
@@ -19,8 +19,6 @@ from textsim._classifiers.threshold import best_threshold
 from textsim.datasets import load_msrp, load_paws, load_rte
 from textsim.evaluation import compare_pairs, evaluate_pairs
 from textsim.evaluation._paper import systems
-
-LARGER = "cross-encoder/nli-deberta-v3-base"
 
 
 def contenders(corpus, task):
@@ -34,16 +32,6 @@ def contenders(corpus, task):
     if "--neural" in sys.argv and corpus != "PAWS":
         yield "MiniLM cosine", tuned(textsim.EncoderCosine())
         yield "PairClassifier, neural", textsim.PairClassifier(task, neural=True)
-    if "--larger" in sys.argv and task == "entailment":
-        parts = (
-            textsim.PairFeatures(task),
-            textsim.EncoderCosine(),
-            textsim.CrossEncoderScores(LARGER),
-        )
-        yield (
-            "The same with nli-deberta-v3-base",
-            textsim.PairClassifier(task, features=make_union(*parts)),
-        )
 
 
 def row(corpus, name, models, test):

@@ -57,6 +57,14 @@ def test_a_question_does_not_support_its_answer():
     assert not textsim.load_pretrained("entailment").predict(pairs).any()
 
 
+@pytest.mark.parametrize("changed", ["fell 12", "rose 21"])
+def test_a_reworded_report_may_not_change_its_direction_or_its_figure(changed):
+    first = "The company said on Tuesday that quarterly profit rose 12 percent, helped by Asia."
+    second = "Asian sales meant that profit for the quarter {} percent, the firm announced Tuesday."
+    pairs = [(first, second.format(words)) for words in ("rose 12", changed)]
+    assert textsim.load_pretrained().predict(pairs).tolist() == [1, 0]
+
+
 def test_a_reworded_report_may_have_details_of_its_own_but_no_negation():
     first = "The ferry service will resume on Friday after engineers repaired the damaged ramp."
     second = "With the damaged ramp now fixed, the ferry service will {}resume Friday, Ng said."
