@@ -113,7 +113,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     # class of equal texts, and the way that gives it less decides.
     _alike: int | None
     # What each class's logit gains from a `hybrid` score of 1, over one of 0.
-    _coverage: Array | None
+    _coverage: Array | None = None
 
     def __init__(
         self,
@@ -154,7 +154,10 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         return explain_by_omission(self, first, second)
 
     def _artefacts(self) -> set[str]:
-        return passage_artefacts(self.task, self._definitions)
+        own = self._definitions
+        if self._coverage is not None:
+            return {own.lexicon, own.tagger, own.vectors}
+        return passage_artefacts(self.task, own)
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
         may_be_reversed = self.threshold != 0.5 and may_be_recoded(y, self.pos_label)
@@ -165,7 +168,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
             network, rows = plan.network, plan.held_out
             cuts = [is_cut(pair, encode(network.tokeniser, pair)) for pair in plan.examples.pairs]
             warn_of_cuts(plan.examples.pairs, cuts)
-            network.share_outputs(plan.examples.pairs, plan.examples.codes)
+            network.share_outputs(*plan.examples)
             if plan.recipe.n_epochs:
                 fine_tune(network, plan.examples, plan.recipe, seed, self.progress)
             pairs = [data.rows[row] for row in rows]

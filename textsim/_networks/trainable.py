@@ -14,6 +14,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
 
 from textsim._base.arrays import Array
+from textsim._base.progress import is_watched
 from textsim._base.validation import Pair
 from textsim._networks.deberta import shorten_attention
 from textsim._networks.quantising import quantised
@@ -100,7 +101,7 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
             parts = [self(*self._padded(encodings[n : n + _PAIRS_AT_ONCE])) for n in starts]
         return np.array(torch.cat(parts).tolist())
 
-    def share_outputs(self, pairs: Sequence[Pair], codes: Array) -> None:
+    def share_outputs(self, pairs: Sequence[Pair], codes: Array, weights: Array) -> None:
         """Give each output to the class on which it is strongest, and each class at least one.
 
         The labels' names play no part, so that they may be anything, and may have been recoded.
@@ -108,8 +109,12 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
         if self.is_new:
             return
         samples = (np.flatnonzero(codes == own)[:_SAMPLE_OF_A_CLASS] for own in np.unique(codes))
-        logits = (self.scores([pairs[n] for n in rows]) for rows in samples)
-        strengths = np.array([softmax(own, axis=1).mean(axis=0) for own in logits])
+        strengths = np.array(
+            [
+                np.average(softmax(self.scores([pairs[n] for n in rows]), axis=1), 0, weights[rows])
+                for rows in samples
+            ]
+        )
         alike = self.scores([ALIKE]).argmax()
         others = np.arange(len(self.owners)) != alike
         strengths[strengths[:, alike].argmax(), others] -= _CLEAR_LEAD
@@ -140,11 +145,12 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Keep back the library's bars, and its report that a new head is new."""
+    """Keep back the library's report that a new head is new, and bars that nobody watches."""
     logging = transformers.utils.logging
     level, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    if not is_watched():
+        logging.disable_progress_bar()
     try:
         yield
     finally:
