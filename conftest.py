@@ -4,6 +4,9 @@ import os
 
 import pytest
 
+# Collecting doctests imports every module, and some of these need the neural extra.
+collect_ignore = ["textsim/_networks"]
+
 
 @pytest.fixture(autouse=True)
 def _own_folders(tmp_path, monkeypatch):
