@@ -73,7 +73,7 @@ def test_a_reworded_report_may_have_details_of_its_own_but_no_negation():
 
 
 def test_the_held_out_cases_are_apart_from_the_written_pairs():
-    paths = (ROOT / "models" / "data").glob("written-*.txt")
+    paths = (ROOT / "models" / "data").glob("*.txt")
     lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     written = [text for line in lines for text in line.split(" | ")]
     written += [text for pair in labelled_pairs()[0] for text in pair]

@@ -8,17 +8,38 @@ from generated_pairs import Generated
 from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim.datasets import read_pairs
 
-WRITTEN = sorted((Path(__file__).parents[1] / "data").glob("written-*.txt"))
+FOLDER = Path(__file__).parents[1] / "data"
+WRITTEN, RETOLD = (sorted(FOLDER.glob(f"{name}-*.txt")) for name in ("written", "retold"))
+# The probability of a paraphrase for each rating. Two texts contradict each other (0), tell of
+# different facts (1), share a part (2), differ in minor details (3), or give the same facts (4).
+_CHANCES = (0.02, 0.03, 0.15, 0.9, 0.98)
+
+
+def _lines(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [line.split(" | ") for line in lines if line and not line.startswith("#")]
 
 
 def written_groups():
     """Yield each group's pairs. A development set must take whole groups."""
     for path in WRITTEN:
         name = path.stem.replace("-", " ")
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if line and not line.startswith("#"):
-                pairs = _pairs(*line.split(" | "))
-                yield [pair._replace(kind=f"{name}, {pair.kind}") for pair in pairs]
+        for texts in _lines(path):
+            yield [pair._replace(kind=f"{name}, {pair.kind}") for pair in _pairs(*texts)]
+
+
+def retold_pairs(*, held_out=False):
+    """Yield two writers' versions of one thing. Every fifth pair is kept from training."""
+    for path in RETOLD:
+        for n, (first, second, rating) in enumerate(_lines(path)):
+            if (n % 5 == 4) == held_out:
+                yield Generated(first, second, _CHANCES[int(rating)], None, "retold")
+
+
+def cited_claims():
+    """Yield a source, a claim, and whether it supports all of it. None is for training."""
+    for source, *claims in _lines(FOLDER / "cited-claims.txt"):
+        yield from ((source, claim[2:], claim[0] == ">") for claim in claims)
 
 
 def _pairs(text, *others):
