@@ -15,7 +15,7 @@ import textsim
 from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
 from textsim._networks.trainable import Trainable
-from textsim._saving.ready_networks import NETWORK, READINGS
+from textsim._saving.ready_networks import LABELS, NETWORK
 from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
 from textsim.evaluation import evaluate_pairs
 
@@ -110,7 +110,7 @@ def larger():
 
 def ready():
     paraphrase, entailment, inference = (
-        textsim.load_pretrained(task, neural=True) for task in READINGS
+        textsim.load_pretrained(task, neural=True) for task in LABELS
     )
     paws = tuple(part[:500] for part in load_paws("test"))
     sets = [(f"RTE-{n}", entailment, load_rte(n, "test")) for n in (1, 3)]

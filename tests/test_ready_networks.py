@@ -32,7 +32,29 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::F
 def test_each_task(neural, task, labels):
     model = textsim.load_pretrained(task, neural=True)
     assert model.predict(PAIRS).tolist() == labels
-    assert clone(model).revision == model.revision_ == ready_networks.COMMIT
+    network = model if task == "inference" else model.slow_.estimator
+    assert clone(network).revision == network.revision_ == ready_networks.COMMIT
+
+
+@pytest.mark.parametrize("task", ["paraphrase", "entailment"])
+def test_the_shipped_model_sees_what_the_network_misses(neural, task):
+    pairs = [
+        ("The fee is $5", "The fee is €5"),
+        ("Move notes.md to draft.md", "Move draft.md to notes.md"),
+    ]
+    model = textsim.load_pretrained(task, neural=True)
+    assert not model.predict(pairs).any()
+    assert model.explain(*pairs[0]).reasons[0].text == "amounts differ: $5, €5"
+    alone = textsim.load_pretrained(task).predict_proba(PAIRS)
+    np.testing.assert_allclose(model.set_params(share=0).predict_proba(PAIRS), alone)
+
+
+def test_a_few_labels_calibrate_it_without_torch(neural, monkeypatch):
+    model = textsim.load_pretrained(neural=True)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    lenient = clone(model).fit(PAIRS * 8, [1, 1, 1, 0] * 8)
+    assert lenient.slow_.network_ is model.slow_.network_
+    assert (lenient.decision_function(PAIRS[1:3]) > model.decision_function(PAIRS[1:3])).all()
 
 
 def test_paraphrase_is_symmetric_also_when_saved(neural):

@@ -1,57 +1,76 @@
-"""Print the slopes and offsets of the ready network, for ``_saving/ready_networks.py``.
+"""Print the constants of ``_saving/ready_networks.py``.
 
 ``python models/scripts/calibrate_network.py`` needs the corpora and the ``neural`` extra. It uses
-only pairs that allow commercial use, and weighs the labels equally.
+pairs that allow commercial use and that no shipped model learned from. Each set weighs the same,
+and so does each label within it.
 """
 
+import csv
 import random
+from pathlib import Path
 
-import numpy as np
-from corpus_pairs import nli, paws
-from scipy.optimize import minimize
-from scipy.special import log_softmax
+from edited_pairs import spoiled
+from numpy import diff
+from scipy.optimize import minimize_scalar
+from scipy.special import softmax
+from sentence_corpus import cells
+from sklearn.base import clone
+from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
-from written_pairs import example_pairs, written_groups
+from written_pairs import cited_claims, retold_pairs
 
 import textsim
-from textsim._classifiers.calibration import centred_logs
+from textsim._saving.ready_networks import SLOPE
+
+SUITE = Path(__file__).parents[2] / "tests" / "data" / "behaviour.tsv"
 
 
-def labelled():
-    sample = random.Random(0).sample
-    inference = sample(nli("wiki-nli/*/train.tsv"), 500)
-    every = [pair for group in written_groups() for pair in group]
-    written = sample([pair for pair in every if pair.kind.startswith("written pairs")], 400)
-    yield "inference", inference
-    rows = [(first, second, label == "entailment") for first, second, label in inference]
-    yield "entailment", rows + [(*p[:2], p.entailment) for p in written if p.entailment in (0, 1)]
-    pairs = [*written, *example_pairs(), *sample(list(paws()), 100)]
-    pairs += sample([pair for pair in every if pair.kind.startswith("written reports")], 200)
-    yield "paraphrase", [(*p[:2], p.paraphrase) for p in pairs if p.paraphrase in (0, 1)]
+def behaviour(task):
+    with SUITE.open(encoding="utf-8", newline="") as stream:
+        for row in csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE):
+            if row["part"] == "development" and row[task]:
+                yield row["first"], row["second"], int(row[task])
+
+
+def inference(pattern, n_pairs=300):
+    texts = iter(cells(pattern, "sentence1", "sentence2", "gold_label", delimiter="\t"))
+    return random.Random(0).sample(list(zip(texts, texts, texts, strict=True)), n_pairs)
+
+
+def sets_for(task):
+    yield list(behaviour(task))
+    if task == "paraphrase":
+        retold = [p._replace(paraphrase=round(p.paraphrase)) for p in retold_pairs(held_out=True)]
+        yield [pair[:3] for pair in (*retold, *spoiled(retold, 0.5))]
+    else:
+        for pattern in ("wiki-nli/*/val.tsv", "counterfactual-nli/dev.tsv"):
+            yield [(*pair, int(label == "entailment")) for *pair, label in inference(pattern)]
+        yield [(*pair, int(is_supported)) for *pair, is_supported in cited_claims()]
+
+
+def joined(sets):
+    X, y, weights = [], [], []
+    for rows in sets:
+        X += [row[:2] for row in rows]
+        y += (labels := [row[2] for row in rows])
+        weights += [*compute_sample_weight("balanced", labels) / len(rows)]
+    return X, y, weights
 
 
 def main():
-    for name, rows in labelled():
-        model, labels = textsim.load_pretrained(name, neural=True), [row[2] for row in rows]
-        pairs, logs = [row[:2] for row in rows], []
-        # With the slopes at 0 and at 1, the logits show what is fixed and what the network adds.
-        for slope in (0, 1):
-            model.slopes_[:], model.offsets_[:] = slope, 0
-            logs.append(centred_logs(model.predict_proba(pairs)))
-        fixed, scores = logs[0], logs[1] - logs[0]
-        codes, weights = (
-            model.classes_.searchsorted(labels),
-            compute_sample_weight("balanced", labels),
-        )
-
-        def loss(own, fixed=fixed, scores=scores, codes=codes, weights=weights):
-            logs = log_softmax(fixed + own[0] * scores + own[1:], axis=1)
-            return -np.average(logs[np.arange(len(codes)), codes], weights=weights)
-
-        # With no offsets, the three-way labels stay the network's own.
-        bounds = [(0, None)] + [(0, 0) if name == "inference" else (None, None)] * scores.shape[1]
-        slope, *offsets = minimize(loss, np.eye(len(bounds))[0], bounds=bounds).x
-        print(name, f"{slope:.2f}", (offsets - np.mean(offsets)).round(2), f"{len(rows)} pairs")
+    X, y, weights = joined([inference("wiki-nli/*/val.tsv")])
+    scores = textsim.load_pretrained("inference", neural=True).decision_function(X) / SLOPE
+    best = minimize_scalar(
+        lambda slope: log_loss(y, softmax(slope * scores, axis=1), sample_weight=weights),
+        bounds=(0, 2),
+    )
+    print(f"SLOPE {best.x:.2f}. If that is new, put it in and run this again.")
+    for task in ("paraphrase", "entailment"):
+        X, y, weights = joined(sets_for(task))
+        model = clone(textsim.load_pretrained(task, neural=True)).fit(X, y, weights)
+        margins = [model.set_params(share=n / 10).cutoff_ for n in (2.5, 5, 7.5, 9.99)]
+        print(task, f"on {len(y)} pairs:", model.weights_.round(2), diff(model.offsets_).round(2))
+        print("margins", [0, *(round(margin, 1) for margin in margins)])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A fast classifier that hands its least certain pairs to a slow one."""
 
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -15,7 +16,7 @@ from textsim._base.labels import declared_positive, listed_labels
 from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import rereadable
 from textsim._classifiers.base import count_rows, fit_weighted, seeded_clone, weighted
-from textsim._classifiers.calibration import centred_logs, fit_mixture
+from textsim._classifiers.calibration import centred_logs, class_scores, fit_mixture
 from textsim._classifiers.deciding import (
     Decider,
     HeldOut,
@@ -187,6 +188,17 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags = get_tags(self.fast).input_tags
         return tags
+
+
+def ready_cascade(
+    fast: Any, slow: Any, weights: Sequence[float], offset: float, margins: Sequence[float]
+) -> CascadeClassifier:
+    """Join two fitted models of two classes. ``margins`` are quantiles of the first's certainty."""
+    model = CascadeClassifier(FrozenEstimator(fast), FrozenEstimator(slow), share=1)
+    model.fast_, model.slow_, model.classes_ = model.fast, model.slow, fast.classes_
+    model.weights_, model.offsets_ = np.array(weights), np.array([-offset, offset]) / 2
+    model.threshold_, model._kept = 0.5, class_scores(np.array(margins, dtype=np.float64))
+    return model
 
 
 def _indexable(X: Any) -> Any:

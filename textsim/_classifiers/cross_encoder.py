@@ -24,13 +24,9 @@ from textsim._features.base import TextEstimator, check_fitted
 from textsim._features.default import DIRECTIONS, in_task_order
 from textsim._features.neural import CROSS_ENCODER
 from textsim._features.passages import as_judged, passage_artefacts
-from textsim._metrics.registry import METRICS
 from textsim._networks.served import ALIKE, ServedNetwork, encode, is_cut, warn_of_cuts
 from textsim._networks.sources import trainable_source
-from textsim._scores.explain import ONE_WAY
 from textsim._scores.explanation import Explanation
-from textsim._scores.rows import compute_rows
-from textsim._scores.scorer import TextScorer
 
 if TYPE_CHECKING:
     from textsim._networks.trainable import Trainable
@@ -112,8 +108,6 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     # An untuned network knows only entailment, so it reads a paraphrase both ways. This is the
     # class of equal texts, and the way that gives it less decides.
     _alike: int | None
-    # What each class's logit gains from a `hybrid` score of 1, over one of 0.
-    _coverage: Array | None = None
 
     def __init__(
         self,
@@ -154,10 +148,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         return explain_by_omission(self, first, second)
 
     def _artefacts(self) -> set[str]:
-        own = self._definitions
-        if self._coverage is not None:
-            return {own.lexicon, own.tagger, own.vectors}
-        return passage_artefacts(self.task, own)
+        return passage_artefacts(self.task, self._definitions)
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
         may_be_reversed = self.threshold != 0.5 and may_be_recoded(y, self.pos_label)
@@ -184,7 +175,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         return HeldOut(rows, logits)
 
     def _adopt(self, network: ServedNetwork, owners: Array) -> None:
-        self._owners, self._alike, self._coverage = owners, None, None
+        self._owners, self._alike = owners, None
         if self.task == "paraphrase" and self.n_epochs == 0:
             self._alike = int(owners[network.scores([ALIKE]).argmax()])
 
@@ -241,29 +232,18 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         if not (pairs := as_judged(self, self._read_pairs(X))):
             return np.empty((0, len(self.classes_)))
         logits: Array = self._scores(self.network_, pairs) * self.slopes_ + self.offsets_
-        if self._coverage is not None:
-            scorer = TextScorer(
-                (METRICS["hybrid"],), ONE_WAY[self.task], "builtin", self._analyser()
-            )
-            logits += compute_rows(scorer, pairs, key=scorer.key).values[:, None] * self._coverage
         return logits
 
 
-def ready_made(
-    model: CrossEncoderClassifier,
-    network: ServedNetwork,
-    labels: Sequence[Any],
-    slope: float,
-    offsets: Sequence[float],
-    coverage: Sequence[float] | None,
+def ready_encoder(
+    model: CrossEncoderClassifier, network: ServedNetwork, labels: Sequence[Any], slope: float
 ) -> CrossEncoderClassifier:
     """Make a model fitted, from the label of each of a network's outputs and a calibration."""
     model.classes_, owners = np.unique(labels, return_inverse=True)
-    model.slopes_, model.offsets_ = np.full(len(offsets), slope), np.array(offsets)
+    model.slopes_, model.offsets_ = np.outer([slope, 0], np.ones(len(model.classes_)))
     model.network_, model.revision_, model.threshold_ = network, model.revision, 0.5
     model.n_features_in_ = 2
     model._adopt(network, owners)
-    model._coverage = None if coverage is None else np.array(coverage)
     return model
 
 

@@ -24,12 +24,14 @@ def load_pretrained(task: str = "paraphrase", *, neural: bool = False) -> Any:
         A task gives its newest model. A name such as "paraphrase-2" gives that one for ever.
         With ``neural``, "inference" predicts "entailment", "neutral" or "contradiction".
     neural : bool, default False
-        Use the Apache-licensed network nli-deberta-v3-base, which reasons better and is far slower.
+        Add the Apache-licensed network nli-deberta-v3-base, which reasons better and is far slower.
         The first call needs the ``neural`` extra, downloads 740 MB and converts it.
 
     Returns
     -------
-    PairClassifier, or with ``neural`` a CrossEncoderClassifier
+    estimator
+        A PairClassifier. With ``neural``, a CascadeClassifier of that and the network, both frozen;
+        for "inference", a CrossEncoderClassifier.
 
     Examples
     --------

@@ -3,10 +3,12 @@
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from textsim._base.artefacts import shipped_path
 from textsim._base.cache import load_once
 from textsim._base.files import cache_folder
 from textsim._base.validation import check_choice
-from textsim._classifiers.cross_encoder import CrossEncoderClassifier, ready_made
+from textsim._classifiers.cascade import CascadeClassifier, ready_cascade
+from textsim._classifiers.cross_encoder import CrossEncoderClassifier, ready_encoder
 from textsim._networks.served import ServedNetwork
 from textsim._networks.sources import trainable_source
 from textsim._saving.models import load, save
@@ -14,36 +16,47 @@ from textsim._saving.models import load, save
 NETWORK, COMMIT = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 # A change of the network, or of how it is converted, needs a new name.
 _CONVERTED = "inference-1.textsim"
-
-
-class _Reading(NamedTuple):
-    task: str
-    # For each of the network's outputs.
-    labels: tuple[Any, ...]
-    # From models/scripts/calibrate_network.py. The offsets are in the order of the sorted labels.
-    slope: float
-    offsets: tuple[float, ...]
-    # The network gives much the same "no" whether one fact is missing or all of them are.
-    coverage: tuple[float, ...] | None = None
-
-
-READINGS = {
-    "paraphrase": _Reading("paraphrase", (0, 1, 0), 0.31, (0.59, -0.59), (-1.5, 1.5)),
-    "entailment": _Reading("entailment", (0, 1, 0), 0.42, (0.99, -0.99), (-1.5, 1.5)),
-    "inference": _Reading(
-        "entailment", ("contradiction", "entailment", "neutral"), 0.38, (0.0, 0.0, 0.0)
-    ),
+# The label of each of the network's outputs.
+LABELS: dict[str, tuple[Any, ...]] = {
+    "paraphrase": (0, 1, 0),
+    "entailment": (0, 1, 0),
+    "inference": ("contradiction", "entailment", "neutral"),
 }
 
 
-def ready_network(name: str) -> CrossEncoderClassifier:
-    return _read_as(check_choice("task", name, READINGS), _network())
+class _Mixture(NamedTuple):
+    shipped: str
+    # Of the shipped model and of the network, and what is added to their log-odds.
+    weights: tuple[float, float]
+    offset: float
+    # The shipped model's log-odds, without their sign: the least, the quartiles and the greatest.
+    margins: tuple[float, ...]
+
+
+# These constants are from models/scripts/calibrate_network.py.
+SLOPE = 0.39
+# The network alone can take $5 for €5, misses reorderings, and gives much the same "no" whether
+# one fact is missing or all of them are. The shipped models see those.
+_MIXTURES = {
+    "paraphrase": _Mixture("paraphrase-2", (1.0, 0.51), 1.38, (0, 0.7, 1.6, 3.7, 10.9)),
+    "entailment": _Mixture("entailment-2", (0.36, 0.84), 0.87, (0, 0.9, 1.8, 2.8, 8.4)),
+}
+
+
+def ready_network(name: str) -> CascadeClassifier | CrossEncoderClassifier:
+    network = _read_as(check_choice("task", name, LABELS), _network())
+    if name not in _MIXTURES:
+        return network
+    shipped, weights, offset, margins = _MIXTURES[name]
+    return ready_cascade(
+        load(shipped_path(f"{shipped}.textsim")), network, weights, offset, margins
+    )
 
 
 def _read_as(name: str, network: ServedNetwork) -> CrossEncoderClassifier:
-    task, labels, slope, offsets, coverage = READINGS[name]
+    task = "entailment" if name == "inference" else name
     model = CrossEncoderClassifier(task, model=NETWORK, revision=COMMIT, n_epochs=0)
-    return ready_made(model, network, labels, slope, offsets, coverage)
+    return ready_encoder(model, network, LABELS[name], SLOPE)
 
 
 @load_once

@@ -46,7 +46,7 @@ TYPES = {
     ),
     "CrossEncoderClassifier": _saved(
         "classes_ network_ revision_ slopes_ offsets_ threshold_ _owners _alike "
-        "_coverage _positive_is_doubtful"
+        "_positive_is_doubtful"
     ),
     "ContrastFeatures": _saved(module="textsim._features.contrast"),
     "CrossEncoderScores": _saved("revision_"),
