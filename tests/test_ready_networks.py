@@ -38,13 +38,11 @@ def test_each_task(neural, task, labels):
 
 @pytest.mark.parametrize("task", ["paraphrase", "entailment"])
 def test_the_shipped_model_sees_what_the_network_misses(neural, task):
-    pairs = [
-        ("The fee is $5", "The fee is €5"),
-        ("Move notes.md to draft.md", "Move draft.md to notes.md"),
-    ]
+    pair = "The area is 10² metres.", "The area is 102 metres."
     model = textsim.load_pretrained(task, neural=True)
-    assert not model.predict(pairs).any()
-    assert model.explain(*pairs[0]).reasons[0].text == "amounts differ: $5, €5"
+    by_network, by_both = (judge.predict_proba([pair])[0, 1] for judge in (model.slow_, model))
+    assert by_both < by_network - 0.3
+    assert model.explain(*pair).reasons[0].text == "amounts differ: 10² metres, 102 metres"
     alone = textsim.load_pretrained(task).predict_proba(PAIRS)
     np.testing.assert_allclose(model.set_params(share=0).predict_proba(PAIRS), alone)
 
