@@ -85,6 +85,11 @@ def test_paired_test():
     assert 0 < result.interval[0] < result.difference < result.interval[1]
 
 
+def test_both_models_see_pairs_that_can_be_read_only_once(model, data):
+    X, y = data
+    assert compare_pairs(model, model, iter(X), y) == compare_pairs(model, model, X, y)
+
+
 def ratings(text):
     Path("ratings.txt").write_text(text)
     return "ratings.txt"

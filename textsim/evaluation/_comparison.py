@@ -8,6 +8,7 @@ import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.labels import declared_positive
+from textsim._base.validation import rereadable
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim.evaluation._bootstrap import (
@@ -89,6 +90,8 @@ def compare_pairs(
     1.0
     """
     from scipy.stats import binomtest
+
+    X = rereadable(X)
 
     def is_right(model: Any) -> Array:
         predictions = np.asarray(model.predict(X))
