@@ -1,15 +1,11 @@
 """The shipped models' features: the usual groups, and what two statements differ on."""
 
-from collections.abc import Sequence
-
-from textsim._base.arrays import Array
-from textsim._base.validation import Pair, check_choice
-from textsim._features.base import PairTransformer
+from textsim._base.validation import check_choice
 from textsim._features.default import DIRECTIONS
-from textsim._features.engineered import GroupColumns
+from textsim._features.engineered import GroupColumns, GroupTransformer
 
 
-class ContrastFeatures(PairTransformer):
+class ContrastFeatures(GroupTransformer):
     """Features that learn no words, and so carry over to text of another kind.
 
     They take several times as long as :class:`PairFeatures`.
@@ -34,10 +30,3 @@ class ContrastFeatures(PairTransformer):
     def _columns(self) -> GroupColumns:
         direction = DIRECTIONS[check_choice("task", self.task, DIRECTIONS)]
         return GroupColumns(self._definitions.contrast_groups, direction, self._analyser())
-
-    def _names(self) -> list[str]:
-        return self._columns().names()
-
-    def _rows(self, pairs: Sequence[Pair]) -> Array:
-        columns = self._columns()
-        return self._compute(columns, pairs, columns.key)

@@ -23,7 +23,7 @@ class Alignment:
 
     def __init__(self, batch: PairBatch) -> None:
         self.weights = batch.weights("builtin")
-        self.best, self.equal, self.opposed = np.zeros((3, len(batch.words)))
+        self.best, self.equal = np.zeros((2, len(batch.words)))
         strong, antonyms = [], []
         for cells in batch.cells():
             matches = cells.matches(METRICS["hybrid"])

@@ -77,10 +77,6 @@ class Word:
         """The word as it was typed. Of the words that one character became, only one has that."""
         return self.typed or self.text
 
-    @property
-    def code(self) -> int:
-        return code_of(self.lemma)
-
     def __repr__(self) -> str:
         return f"<{self.text} {self.tag} {self.lemma}>"
 
