@@ -20,7 +20,7 @@ from loose_pairs import loose_pairs
 from passage_pairs import passage_pairs
 from record_pairs import record_pairs
 from teacher import BUILD
-from written_pairs import RETOLD, WRITTEN, example_pairs, retold_pairs, written_groups
+from written_pairs import WRITTEN, example_pairs, written_groups
 
 import textsim
 from textsim._base.artefacts import shipped_path
@@ -48,8 +48,6 @@ MIXTURE = {
         "captions": (0.4, 0.5, 1),
         "edit": (0.7, 1.4, 1.4),
         "loose": (0.8, 1, 3),
-        "retold": (1, 20, 20),
-        "retold, spoiled": (1, 4, 4),
     },
     "entailment": {
         "": (1, 1, 1),
@@ -111,27 +109,18 @@ def make_pairs():
     reports = [pair for pair in written if pair.kind.endswith("loose")]
     altered = [*spoiled(written, 0.3), *spoiled(reports, 0.6, [negate])]
     reversals = [*spoiled(reports, 1, [oppose]), *spoiled(reports, 0.4, [change_number])]
-    retold = list(retold_pairs())
-    agreeing = [pair._replace(paraphrase=1) for pair in retold if pair.paraphrase > 0.5]
     return [
         *(*corpus, *written, *example_pairs(), *spoiled(natural, 0.25)),
         *(pair._replace(kind="written, spoiled") for pair in altered),
         *(pair._replace(kind=f"WordNet, {pair.kind}") for pair in by_wordnet),
         *(*from_sentences(), *record_pairs(), *passage_pairs(), *loose_pairs(corpus)),
         *(pair._replace(kind="written, reversed") for pair in reversals),
-        *retold,
-        *(
-            pair._replace(kind="retold, spoiled")
-            for edit in (oppose, change_number, negate)
-            for pair in spoiled(agreeing, 1, [edit])
-        ),
     ]
 
 
 def all_pairs():
     """Make the pairs, unless they were made by the same scripts and lists before."""
-    scripts = sorted(Path(__file__).parent.glob("*_pairs.py"))
-    inputs = [*scripts, *WRITTEN, *RETOLD, Path(usage.__file__)]
+    inputs = [*sorted(Path(__file__).parent.glob("*_pairs.py")), *WRITTEN, Path(usage.__file__)]
     sources = [inspect.getsource(make_pairs).encode(), *(path.read_bytes() for path in inputs)]
     digest = hashlib.sha256(b"".join(sources)).hexdigest()
     if not (path := BUILD / f"pairs-{digest[:12]}.json").exists():

@@ -40,7 +40,7 @@ def inference(pattern, n_pairs=300):
 def sets_for(task):
     yield list(behaviour(task))
     if task == "paraphrase":
-        retold = [p._replace(paraphrase=round(p.paraphrase)) for p in retold_pairs(held_out=True)]
+        retold = list(retold_pairs())
         yield [pair[:3] for pair in (*retold, *spoiled(retold, 0.5))]
     else:
         for pattern in ("wiki-nli/*/val.tsv", "counterfactual-nli/dev.tsv"):

@@ -10,9 +10,9 @@ from textsim.datasets import read_pairs
 
 FOLDER = Path(__file__).parents[1] / "data"
 WRITTEN, RETOLD = (sorted(FOLDER.glob(f"{name}-*.txt")) for name in ("written", "retold"))
-# The probability of a paraphrase for each rating. Two texts contradict each other (0), tell of
-# different facts (1), share a part (2), differ in minor details (3), or give the same facts (4).
-_CHANCES = (0.02, 0.03, 0.15, 0.9, 0.98)
+# The least rating of a paraphrase. Two texts contradict each other (0), tell of different
+# facts (1), share a part (2), differ in minor details (3), or give the same facts (4).
+_SAME_FROM = 3
 
 
 def _lines(path):
@@ -28,12 +28,14 @@ def written_groups():
             yield [pair._replace(kind=f"{name}, {pair.kind}") for pair in _pairs(*texts)]
 
 
-def retold_pairs(*, held_out=False):
-    """Yield two writers' versions of one thing. Every fifth pair is kept from training."""
+def retold_pairs():
+    """Yield two writers' versions of one thing, and whether they say the same.
+
+    None is for training: a model that learns from them ranks real pairs worse.
+    """
     for path in RETOLD:
-        for n, (first, second, rating) in enumerate(_lines(path)):
-            if (n % 5 == 4) == held_out:
-                yield Generated(first, second, _CHANCES[int(rating)], None, "retold")
+        for first, second, rating in _lines(path):
+            yield Generated(first, second, int(int(rating) >= _SAME_FROM), None, "retold")
 
 
 def cited_claims():
