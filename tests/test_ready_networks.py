@@ -47,6 +47,14 @@ def test_the_shipped_model_sees_what_the_network_misses(neural, task):
     np.testing.assert_allclose(model.set_params(share=0).predict_proba(PAIRS), alone)
 
 
+def test_the_network_sees_what_the_shipped_model_misses(neural):
+    opposed = [PAIRS[3], ("The lamp gives plenty of light.", "The lamp is dim.")]
+    reworded = [("We are short of staff.", "We do not have enough workers.")]
+    model = textsim.load_pretrained(neural=True)
+    assert model.predict_proba(opposed)[:, 1].max() < 0.35
+    assert model.predict_proba(reworded)[:, 1].min() > 0.65
+
+
 def test_a_few_labels_calibrate_it_without_torch(neural, monkeypatch):
     model = textsim.load_pretrained(neural=True)
     monkeypatch.setitem(sys.modules, "torch", None)

@@ -17,7 +17,7 @@ from sentence_corpus import cells
 from sklearn.base import clone
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
-from written_pairs import cited_claims, retold_pairs
+from written_pairs import cited_claims, retold_pairs, reworded_remarks
 
 import textsim
 from textsim._saving.ready_networks import SLOPE
@@ -42,6 +42,8 @@ def sets_for(task):
     if task == "paraphrase":
         retold = list(retold_pairs())
         yield [pair[:3] for pair in (*retold, *spoiled(retold, 0.5))]
+        # Without these the shipped model outvotes the network where only the network can tell.
+        yield list(reworded_remarks())
     else:
         for pattern in ("wiki-nli/*/val.tsv", "counterfactual-nli/dev.tsv"):
             yield [(*pair, int(label == "entailment")) for *pair, label in inference(pattern)]

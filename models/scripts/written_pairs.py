@@ -38,6 +38,12 @@ def retold_pairs():
             yield Generated(first, second, int(int(rating) >= _SAME_FROM), None, "retold")
 
 
+def reworded_remarks():
+    """Yield short pairs whose words do not show whether they agree. None is for training."""
+    for remark, *others in _lines(FOLDER / "reworded-remarks.txt"):
+        yield from ((remark, other[2:], int(other[0] == "=")) for other in others)
+
+
 def cited_claims():
     """Yield a source, a claim, and whether it supports all of it. None is for training."""
     for source, *claims in _lines(FOLDER / "cited-claims.txt"):
