@@ -38,7 +38,7 @@ SLOPE = 0.39
 # The network alone can take $5 for €5, misses reorderings, and gives much the same "no" whether
 # one fact is missing or all of them are. The shipped models see those.
 _MIXTURES = {
-    "paraphrase": _Mixture("paraphrase-2", (0.75, 0.98), 2.81, (0, 0.5, 1.2, 2.5, 12.6)),
+    "paraphrase": _Mixture("paraphrase-2", (0.76, 0.97), 2.8, (0, 0.5, 1.2, 2.5, 12.6)),
     "entailment": _Mixture("entailment-2", (0.36, 0.84), 0.87, (0, 0.9, 1.8, 2.8, 8.4)),
 }
 
