@@ -47,7 +47,7 @@ def sets_for(task):
     else:
         for pattern in ("wiki-nli/*/val.tsv", "counterfactual-nli/dev.tsv"):
             yield [(*pair, int(label == "entailment")) for *pair, label in inference(pattern)]
-        yield [(*pair, int(is_supported)) for *pair, is_supported in cited_claims()]
+        yield list(cited_claims())
 
 
 def joined(sets):

@@ -40,14 +40,17 @@ def retold_pairs():
 
 def reworded_remarks():
     """Yield short pairs whose words do not show whether they agree. None is for training."""
-    for remark, *others in _lines(FOLDER / "reworded-remarks.txt"):
-        yield from ((remark, other[2:], int(other[0] == "=")) for other in others)
+    yield from _marked_pairs("reworded-remarks.txt", positive="=")
 
 
 def cited_claims():
     """Yield a source, a claim, and whether it supports all of it. None is for training."""
-    for source, *claims in _lines(FOLDER / "cited-claims.txt"):
-        yield from ((source, claim[2:], claim[0] == ">") for claim in claims)
+    yield from _marked_pairs("cited-claims.txt", positive=">")
+
+
+def _marked_pairs(name, positive):
+    for text, *others in _lines(FOLDER / name):
+        yield from ((text, other[2:], int(other[0] == positive)) for other in others)
 
 
 def _pairs(text, *others):
