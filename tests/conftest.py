@@ -64,12 +64,6 @@ def model2vec():
 
 
 @pytest.fixture(scope="session")
-def runtime():
-    installed = importlib.util.find_spec("onnxruntime")
-    require(installed, "the onnx extra is not installed", switch="TEXTSIM_REQUIRE_NEURAL")
-
-
-@pytest.fixture(scope="session")
 def tiny(neural, tmp_path_factory):
     """The folder of an untrained encoder that fine-tunes in a second."""
     return save_tiny_network(tmp_path_factory.mktemp("tiny"))

@@ -1,9 +1,8 @@
-"""Saved networks, which need the onnx extra alone."""
+"""Saved networks, which need no extra."""
 
 import json
 import pickle
 import random
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,7 +19,7 @@ EXPECTED = json.loads((DATA / "format-2.json").read_bytes())
 
 
 @pytest.mark.parametrize("name", EXPECTED["probabilities"])
-def test_models_of_format_2_keep_their_scores(runtime, name):
+def test_models_of_format_2_keep_their_scores(name):
     """These files are permanent. Another runtime or processor may round an activation otherwise."""
     model = textsim.load(DATA / name)
     textsim.save(model, "again")
@@ -30,7 +29,7 @@ def test_models_of_format_2_keep_their_scores(runtime, name):
         np.testing.assert_allclose(chances, EXPECTED["probabilities"][name], rtol=0, atol=0.01)
 
 
-def test_serving_opens_no_socket_and_imports_no_torch(runtime):
+def test_serving_opens_no_socket_and_imports_no_torch():
     code = """if True:
         import sys, textsim
         events = []
@@ -42,7 +41,7 @@ def test_serving_opens_no_socket_and_imports_no_torch(runtime):
     assert python_output(code, DATA / NAME) == "set() set()"
 
 
-def test_threads_share_a_model(runtime):
+def test_threads_share_a_model():
     model, pairs = textsim.load(DATA / NAME), [[pair] for pair in EXPECTED["pairs"]] * 4
     alone = [model.predict_proba(pair).tolist() for pair in pairs]
     clear_caches()
@@ -50,18 +49,12 @@ def test_threads_share_a_model(runtime):
         assert [found.tolist() for found in pool.map(model.predict_proba, pairs)] == alone
 
 
-def test_two_long_texts_are_cut_before_their_overflows_multiply(runtime):
+def test_two_long_texts_are_cut_before_their_overflows_multiply():
     network = textsim.load(DATA / NAME).network_
     pairs = [("red box " * 2000, "a box " * 3000), ("red" + " " * 7000 + "box", "a box")]
     assert len(encode(open_tokeniser(network.tokeniser), pairs[0]).overflowing) < 5000
     with pytest.warns(UserWarning, match="2 of 2 inputs"):
         network.scores(pairs)
-
-
-def test_without_the_extra_the_error_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(ImportError, match=r'pip install "\.\[onnx\]"'):
-        textsim.load(DATA / NAME)
 
 
 def outside_weights(onnx, model):
@@ -132,7 +125,7 @@ def test_a_graph_that_could_do_more_is_refused(neural, change, message):
     [lambda data: data[: len(data) // 2], lambda _: b"", lambda _: random.Random(0).randbytes(999)],
 )
 @pytest.mark.parametrize(("seal", "message"), [(False, "altered"), (True, "damaged")])
-def test_a_damaged_network_is_refused(runtime, member, damage, seal, message):
+def test_a_damaged_network_is_refused(member, damage, seal, message):
     rewrite(NAME, lambda members: {member: damage(members[member])}, seal=seal)
     with pytest.raises(ValueError, match=f"bad.textsim.*{message}"):
         textsim.load("bad.textsim")

@@ -4,9 +4,14 @@ The public interface is this module's names, :mod:`textsim.datasets` and :mod:`t
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING
 
 from textsim._base.version import __version__
+
+# ONNX Runtime reports to its maker unless this is set when it is first imported. This line runs
+# before any module of ours, in a worker too, and so before the libraries that import it for us.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from textsim import datasets, evaluation

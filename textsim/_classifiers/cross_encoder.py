@@ -53,7 +53,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     """Fine-tune a network that reads both texts together. Slower, and more accurate.
 
     Fitting needs the ``neural`` extra. It ends by turning the network into an int8 ONNX graph,
-    which makes every prediction, so a saved or pickled model needs only the ``onnx`` extra.
+    which makes every prediction, so a saved or pickled model needs no extra.
     Some pairs, about a tenth, are kept from the network and calibrate it.
 
     Parameters

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from textsim._base.extras import import_extra
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 # The fields of onnx.proto, by number, that lead to nodes and tensors.
 _PARTS = {
@@ -25,17 +27,13 @@ _OPERATOR, _DOMAIN, _LOCATION = ("node", 4), ("node", 7), ("tensor", 14)
 
 def fault_in_graph(graph: bytes) -> str | None:
     """Say what is wrong with a graph, before any runtime sees it."""
-    message = import_extra("google.protobuf.message", extra="onnx", purpose="A network")
     try:
         return next(_faults(graph, "model"), None)
-    except (message.DecodeError, TypeError, RecursionError):
+    except (DecodeError, TypeError, RecursionError):
         return "is damaged"
 
 
 def _faults(data: Any, kind: str) -> Iterator[str]:
-    from google.protobuf.empty_pb2 import Empty
-    from google.protobuf.unknown_fields import UnknownFieldSet
-
     for field in UnknownFieldSet(Empty.FromString(data)):
         place = kind, field.field_number
         if place in _REFUSED:

@@ -1,6 +1,7 @@
 """A network as it is saved and served: an int8 ONNX graph and its tokeniser. It needs no torch."""
 
 import hashlib
+import os
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,6 @@ from joblib import effective_n_jobs
 
 from textsim._base.arrays import Array
 from textsim._base.cache import Cache, lazy
-from textsim._base.extras import import_extra
 from textsim._base.progress import progress_bar
 from textsim._base.threads import allowed_threads
 from textsim._base.validation import Pair
@@ -72,15 +72,20 @@ class ServedNetwork:
 
     @lazy
     def _opened(self) -> tuple[Any, Any]:
-        runtime = import_extra("onnxruntime", extra="onnx", purpose="A network")
+        import onnxruntime
+
+        # The variable comes too late if the user's program imported the runtime first, and older
+        # builds for Windows do not read it.
+        if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
+            onnxruntime.disable_telemetry_events()
         if fault := fault_in_graph(self.graph):
             raise ValueError(f"The network's graph {fault}, so it is refused")
-        options = runtime.SessionOptions()
+        options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         # Its own format would pass round the inspection.
         options.add_session_config_entry("session.load_model_format", "ONNX")
         try:
-            session = runtime.InferenceSession(
+            session = onnxruntime.InferenceSession(
                 self.graph, options, ["CPUExecutionProvider"], enable_fallback=False
             )
             opened = session, open_tokeniser(self.tokeniser)

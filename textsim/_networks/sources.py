@@ -41,7 +41,7 @@ def locate(kind: str, model: object, revision: str | None) -> Source:
 
 def trainable_source(model: object, revision: str | None) -> Source:
     """Locate a network to fine-tune or export, after checking that the means are installed."""
-    for module in ("torch", "transformers", "onnx", "onnxruntime"):
+    for module in ("torch", "transformers", "onnx"):
         import_extra(module, extra="neural", purpose=f"The model {model}")
     return locate("CrossEncoder", model, revision)
 
