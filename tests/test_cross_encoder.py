@@ -4,11 +4,12 @@ import copy
 import pickle
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ODD_TEXTS, random_pairs
+from helpers import ODD_TEXTS, python_output, random_pairs
 from scipy.special import logit
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -20,7 +21,7 @@ from textsim import CrossEncoderClassifier
 from textsim._base.cache import clear_caches
 from textsim._classifiers.deciding import fit_and_hold_out
 from textsim._cli import main
-from textsim._networks.served import encode
+from textsim._networks.served import encode, open_tokeniser
 from textsim._networks.sources import locate
 
 X, Y = colour_pairs(120)
@@ -69,7 +70,39 @@ def test_torch_and_the_graph_equal_the_librarys_own_network(neural, design):
         inputs = tokeniser(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
         expected = library(**inputs).logits.numpy()
     np.testing.assert_allclose(network.scores(pairs), expected, atol=1e-5)
-    assert np.abs(network.served().scores(pairs) - expected).max() < expected.std(0).max() / 3
+    served = network.served()
+    assert np.abs(served.scores(pairs) - expected).max() < expected.std(0).max() / 3
+    with pytest.warns(UserWarning, match="were cut"):
+        assert np.isfinite(served.scores([("red " * 99, "box " * 99)])).all()
+
+
+def test_a_graph_that_is_wrong_on_long_pairs_alone_is_refused_before_training(neural, monkeypatch):
+    from textsim._networks.trainable import Trainable
+
+    forward = Trainable.forward
+
+    def wrong(self, ids, type_ids, mask=None):
+        # The graph is traced without a mask.
+        return forward(self, ids, type_ids, mask) + (mask is None) * (ids >= 0).sum().gt(40)
+
+    monkeypatch.setattr(Trainable, "forward", wrong)
+    monkeypatch.setattr("textsim._networks.tuning.fine_tune", None)
+    with pytest.raises(ValueError, match=r"Cannot serve .*bert"):
+        quick(save_tiny_network("folder"), n_epochs=20).fit(X, Y)
+
+
+def test_a_network_too_large_for_a_graph_is_refused_when_it_is_opened(tiny, monkeypatch):
+    monkeypatch.setattr("textsim._networks.trainable._MOST_WEIGHTS", 10_000)
+    with pytest.raises(ValueError, match="at most 10,000"):
+        trainable(tiny)
+
+
+@pytest.mark.parametrize("claim", ["BertModel", "BertForCausalLM", "BertForSequenceClassification"])
+def test_a_random_head_is_never_just_calibrated(neural, claim):
+    config = Path(save_tiny_network("folder"), "config.json")
+    config.write_text(config.read_text().replace("BertModel", claim))
+    with pytest.raises(ValueError, match="random head"):
+        quick("folder", n_epochs=0).fit(X, Y)
 
 
 def test_weights_cannot_overflow_on_older_processors(neural, fitted):
@@ -145,9 +178,9 @@ def test_it_learns_in_bfloat16(tiny, monkeypatch):
     assert quick(tiny).fit(X, Y).score(*UNSEEN) > 0.9
 
 
-def test_a_search_over_a_frame_and_a_threshold(tiny):
+def test_a_search_over_a_frame_and_a_threshold(neural):
     frame = pd.DataFrame(X, columns=["a", "b"])
-    model = quick(tiny, threshold="f1", pos_label="green")
+    model = quick(save_tiny_network("folder", "bert", 2), threshold="f1", pos_label="green")
     search = GridSearchCV(model, {"n_epochs": [0, 15]}, cv=2).fit(frame, Y)
     assert search.best_params_ == {"n_epochs": 15}
     assert set(search.best_estimator_.set_params(threshold=1).predict(frame)) == {"red"}
@@ -161,6 +194,11 @@ def test_it_is_the_same_when_saved_or_pickled(fitted):
     for model in (textsim.load("model"), pickle.loads(pickle.dumps(fitted))):
         clear_caches()
         assert model.predict_proba(UNSEEN[0]).tolist() == expected
+    code = f"""if True:
+        import sys, textsim
+        print(textsim.load("model").predict_proba({UNSEEN[0]}).tolist(), "torch" in sys.modules)
+    """
+    assert python_output(code) == f"{expected} False"
 
 
 def test_each_words_effect_is_that_of_leaving_it_out(fitted):
@@ -188,8 +226,11 @@ def test_a_long_source_is_searched_and_any_other_cut_is_reported(tiny, fitted):
         fitted.predict([(source, claim)])
 
 
-def test_a_users_text_holds_no_special_tokens(tiny):
-    assert encode(trainable(tiny).tokeniser, ("a [SEP] a", "a")).ids.count(3) == 2
+@pytest.mark.parametrize("unigram", [False, True])
+def test_a_users_text_holds_no_special_tokens(neural, unigram):
+    served = trainable(save_tiny_network("folder", unigram=unigram)).served()
+    ids = encode(open_tokeniser(served.tokeniser), ("a [SEP] a[PAD]", "［SEP］ [CLS]red")).ids
+    assert [own for own in ids if own in (0, 2, 3)] == [2, 3, 3]
 
 
 def test_a_graph_that_drifts_from_torch_is_reported(tiny, monkeypatch):

@@ -1,17 +1,26 @@
-"""What the neural features must not assume of sentence-transformers."""
+"""What the neural features must not assume of transformers and sentence-transformers."""
 
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from tiny_networks import colour_pairs, save_tiny_network
 
-from textsim import CrossEncoderScores, EncoderCosine
+import textsim
+from textsim import CrossEncoderClassifier, CrossEncoderScores, EncoderCosine
 from textsim._networks import sources
 
 PAIRS = [("A man is playing an oboe.", "A man makes music.")]
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
+KINDS = [EncoderCosine, CrossEncoderScores, CrossEncoderClassifier]
+
+
+def fit(kind, model):
+    options = {"n_epochs": 0} if kind is CrossEncoderClassifier else {}
+    return kind(model=model, **options).fit(*colour_pairs(20))
 
 
 @pytest.fixture
@@ -47,14 +56,50 @@ def test_fit_then_transform_loads_once_and_a_short_name_is_pinned(loads, kind):
     assert loads == [full.model]
 
 
-def test_the_commit_is_found_in_the_librarys_own_cache(neural, monkeypatch):
-    from huggingface_hub import constants
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_model_is_found_offline_in_the_librarys_own_cache(neural, monkeypatch, kind):
+    home, commit = Path("home/models--own--tiny").resolve(), "1" * 40
+    save_tiny_network(home / "snapshots" / commit, "bert", 2)
+    (home / "refs").mkdir()
+    (home / "refs" / "main").write_text(commit)
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(home.parent))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert fit(kind, "own/tiny").revision_ == commit
 
-    commit = EncoderCosine().fit(PAIRS).revision_
-    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", constants.HF_HUB_CACHE)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(Path("empty").resolve()))
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    assert EncoderCosine().fit(PAIRS).revision_ == commit
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("design", ["bert", "deberta-v2", "roberta"])
+def test_a_folder_without_its_tokeniser_is_refused(neural, kind, design):
+    for path in Path(save_tiny_network("folder", design, 2)).glob("*token*"):
+        path.unlink()
+    with pytest.raises(OSError, match=r"(?i)tokeni[sz]er"):
+        fit(kind, "folder")
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+def test_a_long_text_stays_within_robertas_positions(neural, kind):
+    transformer = kind(save_tiny_network("folder", "roberta", 2))
+    with pytest.warns(UserWarning, match="were cut"):
+        assert np.isfinite(transformer.transform([("red " * 99, "box " * 99)])).all()
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+def test_a_typed_separator_is_text_except_to_a_model_saved_without_that(neural, kind):
+    transformer = kind(save_tiny_network("folder", "bert", 2, unigram=True))
+    pairs = [(f"a {typed} box", "red") for typed in ("[ XYZ]", "[SEP]", "［SEP］")]
+    unfitted = transformer.transform(pairs)
+    textsim.save(transformer.fit(pairs), "new")
+    del transformer._breaks_tokens
+    textsim.save(transformer, "old")
+    for rows in (unfitted, textsim.load("new").transform(pairs)):
+        np.testing.assert_allclose(rows, rows[[0, 0, 0]], atol=1e-6)
+    assert np.abs(textsim.load("old").transform(pairs) - unfitted)[1].max() > 1e-4
+
+
+def test_a_language_model_to_which_an_older_library_gave_a_random_head_is_refused():
+    network = SimpleNamespace(config=SimpleNamespace(architectures=["Qwen3ForCausalLM"]))
+    with pytest.raises(ValueError, match="upgrade"):
+        sources._check_head("reranker", network)
 
 
 @pytest.mark.parametrize("reference", ["own.Pooling", "someone/model--own.Pooling"])

@@ -17,11 +17,22 @@ DESIGNS = {
         "position_biased_input": False,
         "norm_rel_ebd": "layer_norm",
     },
+    # Its positions start after this number.
+    "roberta": {"pad_token_id": 1},
+    # Its second layer sees only 12 tokens each way.
+    "modernbert": {
+        "num_hidden_layers": 2,
+        "local_attention": 24,
+        "classifier_pooling": "mean",
+        "initializer_range": 0.3,
+        "reference_compile": False,
+        **{f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")},
+    },
 }
 
 
-def save_tiny_network(folder, design="bert", n_outputs=None):
-    """With no number of outputs it is a plain encoder."""
+def save_tiny_network(folder, design="bert", n_outputs=None, *, unigram=False):
+    """With no number of outputs it is a plain encoder. DeBERTa's real tokeniser is a unigram."""
     import torch
     import transformers
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
@@ -29,16 +40,20 @@ def save_tiny_network(folder, design="bert", n_outputs=None):
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
     vocabulary = {word: n for n, word in enumerate([*special, *COLOURS, *FILLERS])}
     tokeniser = Tokenizer(models.WordLevel(vocabulary, "[UNK]"))
-    tokeniser.add_special_tokens(special)
     tokeniser.normalizer = normalizers.Lowercase()
     tokeniser.pre_tokenizer = pre_tokenizers.Whitespace()
+    if unigram:
+        tokeniser = Tokenizer(models.Unigram([(word, -1.0) for word in vocabulary], 1))
+        tokeniser.normalizer = normalizers.NFKC()
+        tokeniser.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokeniser.add_special_tokens(special)
     tokeniser.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
     inputs = ["input_ids", "attention_mask"] + ["token_type_ids"] * (design == "bert")
     transformers.PreTrainedTokenizerFast(
         tokenizer_object=tokeniser, pad_token="[PAD]", model_input_names=inputs
     ).save_pretrained(folder)
     config = transformers.AutoConfig.for_model(
-        design, vocab_size=len(vocabulary), num_labels=n_outputs or 2, **SIZES, **DESIGNS[design]
+        design, vocab_size=len(vocabulary), num_labels=n_outputs or 2, **SIZES | DESIGNS[design]
     )
     kind = transformers.AutoModelForSequenceClassification if n_outputs else transformers.AutoModel
     with torch.random.fork_rng():

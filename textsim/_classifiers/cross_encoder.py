@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 _STEPS, _EPOCHS = 150, (2, 6)
 # The default rate, up to this width. A wider network needs smaller steps.
 _RATE, _WIDTH = 5e-5, 384
-_PAIRS_COMPARED, _MOST_DRIFT = 32, 0.08
+_PAIRS_COMPARED, _LONG_PAIRS_COMPARED, _MOST_DRIFT = 24, 8, 0.08
 _PAIRS_WORTH_A_TRIAL = 1000
 
 
@@ -65,7 +65,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     revision : str, optional
         A branch, tag or commit of the model.
     n_epochs : int, optional
-        The default is 2, and up to 6 for few pairs. 0 only calibrates the network as it is.
+        The default is 2, and up to 6 for few pairs. 0 only calibrates a classifier as it is.
     learning_rate : float, optional
         The default is 5e-5, and less for a network that is wider than the default one.
     batch_size : int, default 16
@@ -164,7 +164,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
                 fine_tune(network, plan.examples, plan.recipe, seed, self.progress)
             pairs = [data.rows[row] for row in rows]
             served = network.served()
-            _warn_of_drift(network, served, in_task_order(pairs[:_PAIRS_COMPARED], self.task))
+            _warn_of_drift(network, served, in_task_order(pairs, self.task))
         self._adopt(served, network.owners)
         scores, codes, weights = self._scores(served, pairs), data.codes[rows], plan.weights[rows]
         self.classes_, self.revision_ = data.classes, plan.revision
@@ -207,10 +207,16 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         examples = tuning.Examples([data.rows[n] for n in rows], data.codes[rows], weights[rows])
         with tuning.seeded(seed):
             network = trainable.Trainable(source, len(data.classes))
+            if network.is_new and not n_epochs:
+                raise ValueError(
+                    f"n_epochs=0 needs a classifier with an output for each of the "
+                    f"{len(data.classes)} labels, but {self.model} would get a new, random head. "
+                    "Leave n_epochs out to train it, or give a reranker to CrossEncoderScores."
+                )
             rate = float(self.learning_rate or _RATE * min(_WIDTH / network.width, 1))
             recipe = tuning.Recipe(n_epochs, rate, self.batch_size, self.task == "paraphrase")
             if n_epochs * len(rows) > _PAIRS_WORTH_A_TRIAL:
-                # Better to learn now than in an hour that this design cannot be exported.
+                # Better to learn now than in an hour that this design cannot be served.
                 network.traced()
             yield _Plan(network.to(device), examples, recipe, source.revision, held_out, weights)
 
@@ -248,8 +254,12 @@ def ready_encoder(
 
 
 def _warn_of_drift(network: "Trainable", served: ServedNetwork, pairs: Sequence[Pair]) -> None:
-    exact, rounded = (softmax(own.scores(pairs), axis=1) for own in (network, served))
-    if not (drift := np.abs(exact - rounded).max(axis=1).mean()) <= _MOST_DRIFT:
+    def drift_on(sample: Sequence[Pair]) -> float:
+        exact, rounded = (softmax(own.scores(sample), axis=1) for own in (network, served))
+        return float(np.abs(exact - rounded).max(axis=1).mean())
+
+    longest = sorted(pairs, key=lambda pair: sum(map(len, pair)))[-_LONG_PAIRS_COMPARED:]
+    if not (drift := max(drift_on(pairs[:_PAIRS_COMPARED]), drift_on(longest))) <= _MOST_DRIFT:
         warnings.warn(
             f"In int8 this network's probabilities move by {drift:.2f} on average, where most "
             "move by 0.01. Check its accuracy, or choose another model.",

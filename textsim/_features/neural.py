@@ -16,6 +16,7 @@ from textsim._base.validation import Pair, check_choice, check_count
 from textsim._features.base import PairTransformer
 from textsim._networks.served import warn_of_cuts
 from textsim._networks.sources import Source, lengths_and_cuts, locate, open_network
+from textsim._networks.tokenising import special_token_breaker
 from textsim._scores.scorer import COLUMN_SUFFIXES, combine_sides
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -52,13 +53,18 @@ class _Pretrained(PairTransformer):
     def _learn(self, pairs: Sequence[Pair]) -> None:
         self.__dict__.pop("revision_", None)
         self._network()
-        self.revision_ = self._source().revision
+        self.revision_, self._breaks_tokens = self._source().revision, True
 
     def _run(self, inputs: Sequence[Any], forward: Callable[[Any, list[Any]], Array]) -> Array:
         """Return each input's output, running the model on new ones only, in order of length."""
+        # A model that was fitted without this attribute keeps its scores for a typed "[SEP]".
+        breaks_tokens = getattr(self, "_breaks_tokens", not hasattr(self, "revision_"))
 
         def compute(missing: list[Any]) -> list[tuple[Array, bool]]:
             network = self._network()
+            if breaks_tokens:
+                broken = special_token_breaker(network.tokenizer)
+                missing = [broken(x) if isinstance(x, str) else (*map(broken, x),) for x in missing]
             outputs: dict[int, Array] = {}
             with (
                 _running,
@@ -75,7 +81,7 @@ class _Pretrained(PairTransformer):
                     bar.update(len(rows))
             return [(np.array(outputs[row]), is_cut) for row, is_cut in enumerate(cuts)]
 
-        found = _outputs.get_many((self._source(), self.device), inputs, compute)
+        found = _outputs.get_many((self._source(), self.device, breaks_tokens), inputs, compute)
         outputs, cut = zip(*found, strict=True)
         warn_of_cuts(inputs, cut)
         return np.array(outputs, dtype=np.float64)

@@ -12,8 +12,8 @@ from textsim._base.extras import import_extra
 
 # Whose model a name without an owner is, by the library's class.
 _OWNERS = {"SentenceTransformer": "sentence-transformers", "CrossEncoder": "cross-encoder"}
-# The ends of the names of the architectures that have learned to score a pair.
-_SCORING_HEADS = ("ForSequenceClassification", "ForCausalLM")
+# A tokeniser that is made up for want of files has its special tokens, and hardly any other.
+_FEWEST_PIECES = 5
 
 
 class Source(NamedTuple):
@@ -25,6 +25,8 @@ class Source(NamedTuple):
     revision: str | None
     # For a folder, the name, size and time of each file, which change if it is trained again.
     files: tuple[tuple[str, int, int], ...] = ()
+    # Where a model from the hub is kept, if not in the usual place.
+    cache: str | None = None
 
 
 def locate(kind: str, model: object, revision: str | None) -> Source:
@@ -61,7 +63,7 @@ def _on_the_hub(kind: str, name: str, revision: str | None, cache: str | None) -
             except (OSError, ValueError, hub.errors.EntryNotFoundError) as error:
                 errors.append(error)
             else:
-                return Source(kind, repository, Path(path).parent.name)
+                return Source(kind, repository, Path(path).parent.name, cache=cache)
     raise cannot_load(name, errors[0]) from errors[0]
 
 
@@ -81,10 +83,20 @@ def open_network(source: Source, device: str | None) -> Any:
         _refuse_code(Path(source.name))
     try:
         network = getattr(library, source.kind)(
-            source.name, revision=source.revision, device=device, trust_remote_code=False
+            source.name,
+            revision=source.revision,
+            cache_folder=source.cache,
+            device=device,
+            trust_remote_code=False,
         )
     except (OSError, ValueError) as error:
         raise cannot_load(source.name, error) from error
+    if callable(tokeniser := network.tokenizer):
+        check_tokeniser(source.name, tokeniser)
+        limit = getattr(network, "max_seq_length", None) or tokeniser.model_max_length
+        if (readable := readable_length(network, limit)) < limit:
+            # Which of these the library goes by depends on its version.
+            network.max_seq_length = tokeniser.model_max_length = readable
     if source.kind == "CrossEncoder":
         _check_head(source.name, network)
     return network
@@ -106,8 +118,26 @@ def _refuse_code(folder: Path) -> None:
             )
 
 
+def check_tokeniser(name: str, tokeniser: Any) -> None:
+    """Given no files, the library makes up a tokeniser to which every word is unknown."""
+    if len(tokeniser) - len(tokeniser.added_tokens_decoder) < _FEWEST_PIECES:
+        raise OSError(
+            f"The model {name!r} has no tokeniser files, such as tokenizer.json, so it can read no "
+            "word. Save its tokeniser in the same folder, with tokenizer.save_pretrained(FOLDER)."
+        )
+
+
+def readable_length(network: Any, most: int) -> int:
+    """Lower ``most`` for a design like RoBERTa, whose positions start after that of padding."""
+    for name, table in network.named_modules():
+        padding = getattr(table, "padding_idx", None)
+        if name.endswith(".position_embeddings") and padding is not None:
+            most = min(most, len(table.weight) - padding - 1)
+    return most
+
+
 def has_scoring_head(config: Any) -> bool:
-    return any(name.endswith(_SCORING_HEADS) for name in config.architectures or ())
+    return any(name.endswith("ForSequenceClassification") for name in config.architectures or ())
 
 
 def _check_head(name: str, network: Any) -> None:
@@ -117,7 +147,8 @@ def _check_head(name: str, network: Any) -> None:
     if architectures and not has_more and not has_scoring_head(network.config):
         raise ValueError(
             f"{name} is a {architectures[0]}, which has not learned to score a pair; expected a "
-            "cross-encoder. Give a model that encodes single texts to EncoderCosine."
+            "cross-encoder. Give a model that encodes single texts to EncoderCosine. For a newer "
+            "kind of reranker, upgrade sentence-transformers."
         )
 
 

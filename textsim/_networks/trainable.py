@@ -1,7 +1,6 @@
 """A pretrained network in torch, whose outputs are shared out among the classes."""
 
 import io
-import json
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,9 +18,20 @@ from textsim._base.validation import Pair
 from textsim._networks.deberta import shorten_attention
 from textsim._networks.quantising import quantised
 from textsim._networks.served import ALIKE, INPUTS, ServedNetwork, encode, open_tokeniser
-from textsim._networks.sources import Source, cannot_load, has_scoring_head
+from textsim._networks.sources import (
+    Source,
+    cannot_load,
+    check_tokeniser,
+    has_scoring_head,
+    readable_length,
+)
+from textsim._networks.tokenising import description_of
 
 _MOST_TOKENS = 512
+# A graph is one message of under 2 GiB, in which a weight takes four bytes until it is rounded.
+_MOST_WEIGHTS = 530_000_000
+# Between the logits of torch and those of the graph, before its weights are rounded.
+_TOLERANCE = 2e-3
 _PAIRS_AT_ONCE, _SAMPLE_OF_A_CLASS = 8, 48
 # An output joins the one for alike texts only if its mean probability is this much higher there.
 _CLEAR_LEAD = 0.2
@@ -35,36 +45,51 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
 
     def __init__(self, source: Source, n_classes: int) -> None:
         super().__init__()
-        options = {"revision": source.revision, "trust_remote_code": False}
+        options = {
+            "revision": source.revision,
+            "cache_dir": source.cache,
+            "trust_remote_code": False,
+        }
         try:
             with _quietly():
                 config = transformers.AutoConfig.from_pretrained(source.name, **options)
-                self.is_new = not has_scoring_head(config) or n_classes > max(config.num_labels, 2)
-                if self.is_new:
+                tokeniser = transformers.AutoTokenizer.from_pretrained(source.name, **options)
+                fits = has_scoring_head(config) and n_classes <= max(config.num_labels, 2)
+                if not fits:
                     config.num_labels = n_classes
-                self.network = transformers.AutoModelForSequenceClassification.from_pretrained(
+                # A decoder finds each pair's last token by this.
+                if getattr(config, "pad_token_id", None) is None:
+                    config.pad_token_id = tokeniser.pad_token_id or 0
+                network, loading = transformers.AutoModelForSequenceClassification.from_pretrained(
                     source.name,
                     config=config,
-                    ignore_mismatched_sizes=self.is_new,
+                    ignore_mismatched_sizes=not fits,
                     attn_implementation="eager",
+                    output_loading_info=True,
                     **options,
-                ).float()
-                tokeniser = transformers.AutoTokenizer.from_pretrained(source.name, **options)
+                )
         except (OSError, ValueError) as error:
             raise cannot_load(source.name, error) from error
+        check_tokeniser(source.name, tokeniser)
+        if (n_weights := network.num_parameters()) > _MOST_WEIGHTS:
+            raise ValueError(
+                f"{source.name} has {n_weights:,} weights, and textsim can serve at most "
+                f"{_MOST_WEIGHTS:,}. Choose a smaller model, or give it to CrossEncoderScores."
+            )
+        self.name, self.network = source.name, network.float()
+        self.is_new = not fits or bool(loading["missing_keys"])
         shorten_attention(self.network)
         self.width = int(config.hidden_size)
         self.network.get_input_embeddings().requires_grad_(False)
         self.owners = np.arange(max(config.num_labels, 2)) % n_classes
         self._takes_types = "token_type_ids" in tokeniser.model_input_names
-        self._padding = tokeniser.pad_token_id or 0
-        longest = min(tokeniser.model_max_length, _MOST_TOKENS)
-        tokeniser = tokeniser.backend_tokenizer
-        tokeniser.no_padding()
-        tokeniser.enable_truncation(
-            min(longest, getattr(config, "max_position_embeddings", longest))
+        limits = (
+            _MOST_TOKENS,
+            tokeniser.model_max_length,
+            getattr(config, "max_position_embeddings", 0),
         )
-        self._description = json.dumps(json.loads(tokeniser.to_str())).encode()
+        self._longest = readable_length(self.network, min(own for own in limits if own > 0))
+        self._description = description_of(tokeniser.backend_tokenizer, self._longest)
         self.tokeniser = open_tokeniser(self._description)
         self.eval()
 
@@ -82,11 +107,12 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
 
     def _padded(self, encodings: Sequence[Any]) -> list[Any]:
         """Return the arguments of ``forward``."""
+        padding = self.network.config.pad_token_id
         return [
             torch.nn.utils.rnn.pad_sequence(
                 [torch.tensor(getattr(own, name)) for own in encodings], True, filler
             ).to(self.device)
-            for name, filler in (("ids", self._padding), ("type_ids", 0), ("attention_mask", 0))
+            for name, filler in (("ids", padding), ("type_ids", 0), ("attention_mask", 0))
         ]
 
     @property
@@ -123,18 +149,41 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
         self.owners[columns] = classes
 
     def traced(self) -> bytes:
-        """Return the ONNX graph for one pair of any length."""
-        example = self.cpu().eval()._padded([encode(self.tokeniser, ("a b", "c"))])
-        with io.BytesIO() as stream, _quietly(), warnings.catch_warnings():
-            # The tracer warns of each test of a shape. The newer exporter takes minutes.
-            warnings.simplefilter("ignore")
+        """Return the ONNX graph for one pair of any length, once it has given torch's scores."""
+        self.cpu().eval()
+        pairs = [self._random_pair(n) for n in (2, self._longest // 8, self._longest)]
+        # The tracer warns of each test of a shape, and the longest pair is cut.
+        with _quietly(), warnings.catch_warnings(action="ignore"), torch.no_grad():
+            expected = np.concatenate([self.scores([pair]) for pair in pairs])
+            try:
+                # On a short pair, a design may skip steps, as ModernBERT does its sliding window.
+                graph = self._export(pairs[-1])
+                found = ServedNetwork(graph, self._description).scores(pairs, n_jobs=1)
+                np.testing.assert_allclose(found, expected, _TOLERANCE, _TOLERANCE)
+            # Neither the exporter nor the runtime has a base class for its errors.
+            except Exception as error:
+                raise ValueError(
+                    f"Cannot serve {self.name}: its design, {self.network.config.model_type}, does "
+                    "not convert to an ONNX graph that gives the same scores. Choose another "
+                    "model, or give it to CrossEncoderScores."
+                ) from error
+        return graph
+
+    def _random_pair(self, n_tokens: int) -> Pair:
+        ids = np.random.default_rng(0).integers(self.tokeniser.get_vocab_size(), size=(2, n_tokens))
+        first, second = self.tokeniser.decode_batch(ids.tolist())
+        return first, second
+
+    def _export(self, example: Pair) -> bytes:
+        with io.BytesIO() as stream:
             torch.onnx.export(
                 self,
-                tuple(example[:2]),
+                tuple(self._padded([encode(self.tokeniser, example)])[:2]),
                 stream,
                 input_names=list(INPUTS),
                 dynamic_axes={name: {1: "tokens"} for name in INPUTS},
                 opset_version=17,
+                # The newer exporter takes minutes. pyproject.toml keeps to releases with this one.
                 dynamo=False,
             )
             return stream.getvalue()

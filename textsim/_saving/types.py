@@ -49,8 +49,8 @@ TYPES = {
         "_positive_is_doubtful"
     ),
     "ContrastFeatures": _saved(module="textsim._features.contrast"),
-    "CrossEncoderScores": _saved("revision_"),
-    "EncoderCosine": _saved("revision_"),
+    "CrossEncoderScores": _saved("revision_ _breaks_tokens"),
+    "EncoderCosine": _saved("revision_ _breaks_tokens"),
     "LexicalMatch": _saved("idf_"),
     "PairClassifier": _saved(
         "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ "
