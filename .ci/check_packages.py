@@ -1,10 +1,8 @@
 """Install the wheel, the sdist and a git URL away from the checkout, and use each in isolation.
 
-Usage: ``python .ci/check_packages.py UV FOLDER``. Then, with the ``neural`` extra,
-``python .ci/check_packages.py UV FOLDER --serve`` trains a network and serves it from that wheel.
+Usage: ``python .ci/check_packages.py UV FOLDER``.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -14,22 +12,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 MAX_WHEEL_BYTES = 35_000_000
-# Permissions do not bind root, so the interpreter itself refuses the network and the home folder.
-GUARD = """
-import os, sys
-
-def guard(event, details):
-    writes = event == "os.mkdir" or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR))
-    if event in ("socket.connect", "socket.getaddrinfo") or (
-        writes and str(details[0]).startswith(os.environ["HOME"])
-    ):
-        print("Forbidden:", event, details, file=sys.stderr, flush=True)
-        os._exit(3)
-
-sys.addaudithook(guard)
-"""
+NETWORK = ROOT / "tests" / "data" / "format-2-network.textsim"
 PROGRAM = """
-import textsim
+import importlib.util, json, pathlib, sys, textsim
 model = textsim.load("mine.textsim")
 textsim.save(model, "copy.textsim")
 assert textsim.load("copy.textsim").predict([("A dog", "Green tea is hot")])[0] == "different"
@@ -43,61 +28,44 @@ except FileNotFoundError as error:
     assert "repository" in str(error)
 else:
     raise AssertionError("A non-commercial model is installed")
-"""
-SERVING = """
-import importlib.util, json, pathlib, textsim
 assert not any(map(importlib.util.find_spec, ("torch", "transformers", "onnx")))
-pairs, chances = json.loads(pathlib.Path("expected.json").read_text())
-assert abs(textsim.load("network.textsim").predict_proba(pairs) - chances).max() < 0.05
+network = pathlib.Path(sys.argv[1])
+expected = json.loads(network.with_name("format-2.json").read_bytes())
+chances = textsim.load(network).predict_proba(expected["pairs"])
+assert abs(chances - expected["probabilities"][network.name]).max() < 0.01
 """
 
 
-def install(uv, name, requirement, folder):
-    """Return a new environment's working folder, and a function that runs its programs offline."""
-    work, home, environment = (folder / name / part for part in ("work", "home", "environment"))
+def install(uv, requirement, folder):
+    """Return a function that runs a new environment's programs offline, with a bare home."""
+    work, home, environment = (folder / part for part in ("work", "home", "environment"))
     work.mkdir(parents=True)
-    home.mkdir(mode=0o555)
+    home.mkdir()
     subprocess.run([uv, "venv", "-q", "--python", sys.executable, environment], check=True)
     subprocess.run(
         [uv, "pip", "install", "-q", "--python", environment, requirement], check=True, cwd=work
     )
-    (work / "guard").mkdir()
-    (work / "guard" / "sitecustomize.py").write_text(GUARD)
     (work / "new.csv").write_text("text1,text2\nA café,A café\n", encoding="utf-8")
-    programs = environment / ("Scripts" if os.name == "nt" else "bin")
-    bare = {"HOME": str(home), "PYTHONPATH": str(work / "guard"), "LC_ALL": "C", "PYTHONUTF8": "0"}
+    # Without the caller's variables, nothing but textsim turns a library's telemetry off.
+    bare = {"HOME": str(home), "PATH": os.defpath, "LC_ALL": "C", "PYTHONUTF8": "0"}
 
     def run(program, *arguments):
-        command = [programs / program, *arguments]
-        return subprocess.run(
-            command, check=True, cwd=work, env=bare, stdout=subprocess.PIPE
-        ).stdout
+        command = [ROOT / ".ci" / "offline", environment / "bin" / program, *arguments]
+        output = subprocess.check_output(command, cwd=work, env=bare)
+        assert not (written := list(home.iterdir())), f"{program} wrote {written}"
+        return output
 
-    return work, run
+    return run
 
 
 def check(uv, name, requirement, folder):
-    _, run = install(uv, name, requirement, folder)
+    run = install(uv, requirement, folder / name)
     assert run("textsim", "compare", "The shop is shut", "The store is closed").startswith(b"para")
     run("textsim", "train", "example", "-o", "mine.textsim")
     assert "A café,duplicate".encode() in run("textsim", "predict", "mine.textsim", "new.csv")
-    run("python", "-c", PROGRAM)
+    assert "A café,A café,".encode() in run("textsim", "predict", NETWORK, "new.csv")
+    run("python", "-c", PROGRAM, NETWORK)
     print(f"The {name} installs and works offline")
-
-
-def serve(uv, folder):
-    import textsim
-    from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
-
-    (wheel,) = folder.glob("dist/*.whl")
-    work, run = install(uv, "onnx extra", f"{wheel}[onnx]", folder)
-    X, y = textsim.datasets.read_pairs(shipped_path(EXAMPLE_PAIRS))
-    model = textsim.CrossEncoderClassifier(n_epochs=1, random_state=0).fit(X[:40], y[:40])
-    textsim.save(model, work / "network.textsim")
-    (work / "expected.json").write_text(json.dumps([X[40:], model.predict_proba(X[40:]).tolist()]))
-    run("python", "-c", SERVING)
-    assert "A café,duplicate".encode() in run("textsim", "predict", "network.textsim", "new.csv")
-    print("A fine-tuned network is served offline, without torch")
 
 
 def main(uv, folder):
@@ -113,11 +81,11 @@ def main(uv, folder):
             assert not {"paraphrase-1", "entailment-1"} & models, "These are non-commercial"
     for name, requirement in (
         ("wheel", wheel),
-        ("sdist", sdist),
+        ("sdist", f"{sdist}[onnx]"),
         ("git URL", f"git+{ROOT.as_uri()}"),
     ):
         check(uv, name, requirement, folder)
 
 
 if __name__ == "__main__":
-    (serve if "--serve" in sys.argv else main)(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -3,12 +3,15 @@
 import json
 import pickle
 import random
+import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, python_output, rewrite
+from helpers import DATA, ROOT, python_environment, require, rewrite
 
 import textsim
 from textsim._base.cache import clear_caches
@@ -29,16 +32,63 @@ def test_models_of_format_2_keep_their_scores(name):
         np.testing.assert_allclose(chances, EXPECTED["probabilities"][name], rtol=0, atol=0.01)
 
 
-def test_serving_opens_no_socket_and_imports_no_torch():
+@pytest.fixture
+def offline():
+    """Run Python with no route out, a bare home, and no word on telemetry but what is given."""
+    script = ROOT / ".ci" / "offline"
+    works = sys.platform == "linux" and not subprocess.run([script, "true"], check=False).returncode
+    require(works, "this system gives no network namespaces")
+
+    def run(code, *arguments, **variables):
+        Path("home").mkdir(exist_ok=True)
+        inherited = {name: python_environment()[name] for name in ("PATH", "PYTHONPATH")}
+        environment = inherited | {"HOME": str(Path("home").resolve())} | variables
+        command = [script, sys.executable, "-c", code, *map(str, arguments)]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def test_serving_tries_no_address_writes_nothing_and_imports_no_torch(offline):
     code = """if True:
-        import sys, textsim
-        events = []
-        sys.addaudithook(lambda event, _: events.append(event))
+        import os, sys, textsim
+        def before_import(event, details):
+            if event == "import" and details[0] == "onnxruntime":
+                assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+        sys.addaudithook(before_import)
+        assert "onnxruntime" not in sys.modules
         textsim.load(sys.argv[1]).explain("The box is red. It rained.", "a red box")
-        heavy = {"torch", "transformers", "onnx", "huggingface_hub"}
-        print({"socket.connect", "socket.getaddrinfo"} & set(events), heavy & set(sys.modules))
+        print({"torch", "transformers", "onnx", "huggingface_hub"} & set(sys.modules))
     """
-    assert python_output(code, DATA / NAME) == "set() set()"
+    result = offline(code, DATA / NAME)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "set()\n", "")
+    assert not list(Path("home").iterdir())
+
+
+def test_the_offline_check_sees_a_native_connection(offline):
+    code = """if True:
+        import ctypes, socket, struct, sys
+        libc, port = ctypes.CDLL(None), socket.htons(int(sys.argv[1]))
+        address = struct.pack("HH4s8x", socket.AF_INET, port, socket.inet_aton("127.0.0.1"))
+        libc.connect(libc.socket(socket.AF_INET, socket.SOCK_STREAM, 0), address, len(address))
+    """
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        result = offline(code, server.getsockname()[1])
+    assert result.returncode == 3
+    assert "Not offline" in result.stderr
+    assert offline("raise SystemExit(7)").returncode == 7
+
+
+def test_a_worker_turns_telemetry_off_and_a_users_setting_stays(offline):
+    """A worker gets only a pickle. Neither process imports the runtime."""
+    code = """if True:
+        import os, pickle, sys
+        pickle.loads(bytes.fromhex(sys.argv[1]))
+        print(os.environ["ORT_DISABLE_TELEMETRY"], "onnxruntime" in sys.modules)
+    """
+    pickled = pickle.dumps(textsim.set_cache_limit).hex()
+    assert offline(code, pickled).stdout == "1 False\n"
+    assert offline(code, pickled, ORT_DISABLE_TELEMETRY="0").stdout == "0 False\n"
 
 
 def test_threads_share_a_model():
