@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from textsim._cli import main
+from textsim._cli.agreement import Fields
+from textsim._tables import open_table
 
 TICKETS = (
     "id,ticket,score\n007,forgot my pin,1\n8,,2\n9,card has not arrived,3\n10,I like trains,4\n"
@@ -102,16 +104,87 @@ def test_a_shipped_model_by_its_own_name(cli):
     assert cli(*JOIN, "--model", "paraphrase-2")[0] == cli(*JOIN, "--model", "paraphrase")[0]
 
 
-def test_dedupe(cli):
+def test_match_uses_every_text_column(cli):
+    Path("a.csv").write_text("id,title,first_name,last_name,fee\n1,Dr,Ann,Lee,5\n2,Dr,Ann,Hill,7\n")
+    Path("b.csv").write_text(
+        "staff_id,name,joined\nS1,Ann Hill,2020-01-02\nS2,Ann Lee,2021-03-04\n"
+    )
+    (_, *rows), summary = cli("match", "a.csv", "b.csv")
+    assert [row[5] for row in rows] == ["S2", "S1"]
+    assert "by 'title', 'first_name', 'last_name' to 2 of 2 by 'name'." in summary
+
+
+def test_dedupe_by_named_columns(cli):
     table = "group,text\na,Light on\nb,\nc,Light off\nd,light on!\ne,\n"
     Path("t.csv").write_text(table)
-    rows, summary = cli("dedupe", "t.csv")
+    rows, summary = cli("dedupe", "t.csv", "--text-columns", "text")
     assert rows == [line.split(",") for line in table.splitlines() if line[0] != "d"]
     assert summary.startswith("Kept 4 of 5 rows, by 'text'. Duplicates: 1.")
-    header, *rows = cli("dedupe", "t.csv", "--groups")[0]
+    header, *rows = cli("dedupe", "t.csv", "--text-columns", "text", "--groups")[0]
     assert header == ["group", "text", "dedupe_group", "kept"]
     assert [row[2] + row[3][0] for row in rows] == ["1T", "2T", "3T", "1F", "4T"]
-    assert len(cli("dedupe", "t.csv", "--text-columns", "group,text")[0]) == 6
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "title,first_name,last_name,email\nDr,Ann,Lee,a@x.org\nDr,Bo,Lee,b@x.org\nMs,Cy,Ng,c@x.org",
+        "sku,description\nA-1,Blue cotton shirt\nA-2,Blue cotton shirt",
+        "sku,description\n1,Blue cotton shirt\n2,Blue cotton shirt",
+        "date,description,amount\n2024-01-01,Office rent,-950\n2024-02-01,Office rent,-950",
+        "date,description,amount\n2024-01-01,Office rent,-950\n2024-01-01,Office rent,950",
+        "flat,street\n1,Oak Road\n2,Oak Road\n3,Oak Road",
+        "name,address\nAnn Lee,Flat 3 12 Alder Road Leeds\nAnn Lee,Flat 12 3 Alder Road Leeds",
+        "id,text\n7,It is down\n3,It is down",
+        "link,text\nx.org/aB,It is down\nx.org/Ab,It is down",
+        "id,text\n1,\n2,",
+    ],
+)
+def test_dedupe_keeps_rows_that_differ_in_any_column(cli, table):
+    Path("t.csv").write_text(table)
+    assert cli("dedupe", "t.csv")[0] == [line.split(",") for line in table.splitlines()]
+
+
+def test_dedupe_drops_rows_that_agree_in_every_column(cli):
+    lines = ["Turn the light on,Ann Lee", "turn the lights on!,ANN  LEE", "Turn the light on,Bo"]
+    lines += ["Turn the light off,Ann Lee", ",Bo", ",Bo"]
+    Path("t.csv").write_text(
+        "id,text,name\n" + "\n".join(f"{n},{s}" for n, s in enumerate(lines, 1))
+    )
+    rows, summary = cli("dedupe", "t.csv")
+    assert [row[0] for row in rows[1:]] == ["1", "3", "4", "5"]
+    assert "by the meaning of 'text' and equal 'name'. Duplicates: 2." in summary
+
+
+def test_a_row_must_agree_with_the_kept_row_itself():
+    rows = "text,team\nA b c,red\nA b d,blue\nA b e,blue\nA b d,blue\n"
+    with open_table(io.BytesIO(rows.encode()), content="texts") as table:
+        fields = Fields(table, [row.cells for row in table])
+    assert fields.leaders(lambda texts: [0] * len(texts)) == [0, 1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'He said "no", twice\n- milk\n=total\n\'=quoted\n  @ann, hi\n+44 20 7946 0000\n',
+        'id\ttext\n7\tHe said "no", twice\n9\t"Go," I said.\n',
+    ],
+)
+def test_dedupe_leaves_the_lines_of_a_text_file_alone(cli, capsys, content):
+    Path("t.txt").write_text(content + content.splitlines()[-1])
+    cli("dedupe", "t.txt", "-o", "once.txt")
+    assert Path("once.txt").read_text() == content
+    with pytest.raises(SystemExit):
+        main(["dedupe", "once.txt"])
+    assert capsys.readouterr().out == content
+
+
+def test_dedupe_makes_a_formula_text_once(cli):
+    Path("0.csv").write_text("name,phone\n=A1,+44 20 7946 0000\n'=B1,'+44 1\nBo,-12.50\n")
+    for run in range(2):
+        cli("dedupe", f"{run}.csv", "-o", f"{run + 1}.csv")
+        written = Path(f"{run + 1}.csv").read_text(encoding="utf-8-sig")
+        assert written == "name,phone\n'=A1,+44 20 7946 0000\n'=B1,'+44 1\nBo,-12.50\n"
 
 
 def test_duplicates_against_a_file_with_other_columns(cli):
@@ -123,13 +196,3 @@ def test_duplicates_against_a_file_with_other_columns(cli):
     assert row[5:] == ["007", "1", "x", "Please help me"]
     assert cli(*arguments)[0] == [header[:5], row[:5]]
     assert summary.startswith("1 of 4 texts have a match of 0.8")
-
-
-@pytest.mark.parametrize("length", [2, 8])
-def test_a_chained_group_gets_a_warning(cli, length):
-    line = "dog river bank tea printer lamp salt horse glass piano cloud rope milk"
-    words = line.split()
-    Path("t.txt").write_text("\n".join(" ".join(words[n : n + 6]) for n in range(length)))
-    rows, errors = cli("duplicates", "t.txt", "--groups", "--threshold", "0.75")
-    assert [row[0] for row in rows[1:]] == ["1"] * length
-    assert ("have chained" in errors and "Use textsim dedupe" in errors) == (length > 2)

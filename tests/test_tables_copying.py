@@ -35,6 +35,8 @@ CELLS = [
     (datetime.datetime(2024, 3, 1, 9, 30), "d mmm yy", "2024-03-01 09:30:00"),
     (datetime.time(9, 30), "h:mm", "09:30:00"),
     (datetime.timedelta(hours=26, minutes=5), "[h]:mm", "26:05:00"),
+    (12.5, 'General" kg"', "12.5 kg"),
+    (1234.5, openpyxl.styles.numbers.BUILTIN_FORMATS[44], "$1,234.50"),
     ("banner_x1080.png", "General", "banner_x1080.png"),
 ]
 MOMENT = 1_700_000_000_123_456_789
@@ -129,6 +131,7 @@ def test_parquet_to_parquet(typed, monkeypatch):
 
 
 def test_nanoseconds_are_read_without_pandas(typed):
+    pq.write_table(typed.drop_columns("nested"), "flat.parquet")
     code = """if True:
         import sys
         class NoPandas:
@@ -137,12 +140,16 @@ def test_nanoseconds_are_read_without_pandas(typed):
                     raise ModuleNotFoundError(name)
         sys.meta_path.insert(0, NoPandas)
         from textsim._tables import open_table
-        with open_table("in.parquet") as table:
-            print(*table.sample[0].cells[:3], table.sample[0].cells[5], sep="|")
+        with open_table("flat.parquet") as table:
+            print(*table.sample[0].cells[:3], sep="|", end="|")
+        try:
+            open_table("in.parquet").__enter__()
+        except ValueError as error:
+            print("pandas" in str(error))
     """
     assert python_output(code).split("|") == [
         "2023-11-14 22:13:20.123456789Z",
         "2001-09-09 01:46:40",
         "00:00:00.000001001",
-        "{'at': ['2023-11-14 22:13:20.123456789']}",
+        "True",
     ]

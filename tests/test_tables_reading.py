@@ -1,7 +1,6 @@
 """Files as people save them: each is read correctly, or refused with its line and the remedy."""
 
 import bz2
-import csv
 import gzip
 import io
 import json
@@ -15,7 +14,7 @@ import openpyxl
 import pytest
 
 from textsim._base.limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
-from textsim._tables import decode, excel, open_pairs, open_table, open_texts, read_ratings, reader
+from textsim._tables import open_pairs, open_table, open_texts, read_ratings
 from textsim.datasets import read_pairs
 
 X = [("The café is open.", "It is open."), ("Dogs bark.", "Cats purr.")]
@@ -140,8 +139,8 @@ FAULTS = {
     "json null": ('{"text1": null, "text2": "B."}', "line 1: there is no text"),
     "json list": ('{"text1": ["A"], "text2": "B."}', "line 1: expected text"),
     "cut xml": (XML[:-30], "invalid XML"),
-    "declared entity": ('<!DOCTYPE c [<!ENTITY e "x">]><c/>', "line 1: .*entity 'e'"),
-    "unknown entity": (XML.replace("&#233;", "&eacute;"), "line 4: .*entity 'eacute'"),
+    "declared entity": ('<!DOCTYPE c [<!ENTITY e "x">]><c/>', "line 1: XML entities"),
+    "unknown entity": (XML.replace("&#233;", "&eacute;"), "line 4: .*entity &eacute;"),
     "long text": (CSV + f'A.,"{"b" * MAX_TEXT_CHARACTERS}.",1', "line 4: .*limit is 200,000"),
     "long line": (CSV + "a" * (MAX_LINE_BYTES + 1), "line 4: .*limit of 16 MiB"),
 }
@@ -334,8 +333,7 @@ def test_stored_result_counts_unless_it_is_a_placeholder(save, result, recalcula
         assert read_pairs(path)[1].tolist() == [result]
 
 
-def test_long_quoted_cell_leaves_the_csv_module_alone(save, monkeypatch):
-    monkeypatch.setattr(csv, "field_size_limit", None)
+def test_cell_may_be_longer_than_the_csv_module_allows(save):
     text = "a, " * 60_000 + "end"
     assert read_pairs(save(f'{HEADER}\nA.,"{text}",1\n'))[0] == [("A.", text)]
 
@@ -344,7 +342,7 @@ def test_compressed_file_keeps_its_inner_extension_and_has_a_limit(save, monkeyp
     path = save(gzip.compress(b'Text\n"Yes, sir."\n'), "a.csv.gz")
     with open_texts(path) as texts:
         assert [row.text for row in texts] == ["Yes, sir."]
-    monkeypatch.setattr(reader, "MAX_UNPACKED_BYTES", 5)
+    monkeypatch.setattr("textsim._tables.table.MAX_UNPACKED_BYTES", 5)
     with pytest.raises(ValueError, match="unpacked, it is over the limit"):
         read_pairs(path)
 
@@ -384,23 +382,111 @@ def test_late_json_key_is_reported(save):
         assert len(read_pairs(save("\n".join(map(json.dumps, lines))))[0]) == 1001
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
-@pytest.mark.parametrize("chunk_bytes", [1, 2, 3, 7])
-def test_characters_and_line_ends_may_straddle_chunks(monkeypatch, encoding, chunk_bytes):
-    monkeypatch.setattr(decode, "CHUNK_BYTES", chunk_bytes)
-    content = "a,b\r\ncafé,x\rdé,y\r\n\r\nlast,é"
-    stream = io.BytesIO(content.encode(encoding))
-    lines = decode.decoded_lines(stream.read(4), stream, decode.Origin("file"), None)
-    assert list(lines) == content.splitlines(keepends=True)
+def cells_in(path):
+    with open_table(path, content="texts") as table:
+        return [table.columns, *(row.cells for row in table)]
+
+
+WESTERN = [
+    *("The café is open", "Zoë Müller", "São João não é longe", "¿Qué señal?", "It’s “fine” – €5"),
+    *("The fee is £5", "Søren Ågård", "Þórður Guðmundsson", "Où est la crème brûlée", "voilà"),
+    *("naïve résumé", "Straße größer", "20°C ½ price ©", "perché così è più", "5 m² or 3 m³"),
+    *("María Peña and Søren Côté", "1ª Nº 5", "ÉCOLE"),
+]
+EASTERN = {
+    "cp1250": [
+        *("Łukasz Wałęsa", "Zażółć gęślą jaźń", "Gdzie jest moja przesyłka?", "Jiří Dvořák"),
+        *("Příliš žluťoučký kůň", "Děkuji", "Győző Szűcs", "Ştefan Ţiriac", "Đakovo Kovačević"),
+    ],
+    "cp1254": ["Ayşe Yılmaz", "Çağrı Öztürk", "Şifremi unuttum", "Kartım gelmedi", "İzmir"],
+}
+
+
+@pytest.mark.parametrize("text", WESTERN)
+def test_short_western_file(save, text):
+    assert cells_in(save(f"id,text\n7,{text}\n".encode("cp1252")))[1] == ["7", text]
+
+
+@pytest.mark.parametrize(("page", "text"), [(p, t) for p in EASTERN for t in EASTERN[p]])
+def test_short_file_in_another_latin_code_page(save, page, text):
+    with pytest.warns(UserWarning, match=f"read as {page}.*--encoding"):
+        assert cells_in(save(f"id,text\n7,{text}\n".encode(page)))[1] == ["7", text]
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        *(("cp1251", "Где моя посылка?"), ("cp1253", "Καλημέρα κόσμε"), ("gbk", "我的包裹在哪里")),
+        *(("cp932", "荷物はどこですか"), ("cp850", "The café"), ("mac_roman", "Zoë Müller, café")),
+    ],
+)
+def test_other_encodings_are_asked_for(save, page, text):
+    with pytest.raises(ValueError, match=r"line 2: .*--encoding"):
+        cells_in(save(f"id;text\n7;{text}\n".encode(page)))
+
+
+def test_first_accent_may_come_late(save):
+    content = "text\n" + f"{'a ' * 500}\n" * 1100 + "café\n"
+    assert cells_in(save(content.encode("cp1252")))[-1] == ["café"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,email\nAnn Lee,ann@example.org\nBo Chan,bo@example.org",
+        "name,phone\nAnn Lee,+44 20 7946 0000\nBo Chan,020 7946 0001",
+        "Kunde,Telefon\nAnn Lee,+44 20 7946 0000\nBo Chan,020 7946 0001",
+        "name,city\nAnn Lee,Leeds\nBo Chan,York",
+        "name,channel,phone\nAnn,email,0123\nBo,phone,0456",
+        "name\nAnn Lee\nBo Chan",
+    ],
+)
+def test_header_of_records(save, table):
+    assert cells_in(save(table)) == [line.split(",") for line in table.splitlines()]
+
+
+def test_records_without_a_header(save):
+    assert len(cells_in(save("Ann Lee,ann@example.org\nBo Chan,bo@example.org"))) == 3
+
+
+@pytest.mark.parametrize("name", ["text", "Comment"])
+@pytest.mark.parametrize("texts", [["Yes, sir", "No, sir"], ["Pay 1,000 now", "It broke", "Oh no"]])
+def test_one_column_with_a_title_and_bare_commas(save, name, texts):
+    expected = [[cell] for cell in (name, *texts)]
+    assert cells_in(save("\n".join([name, *texts]))) == expected
+    with pytest.warns(UserWarning, match="1 row above the header"):
+        assert cells_in(save("\n".join(["Survey of May", name, *texts]))) == expected
+
+
+def test_list_of_words_loses_none(save):
+    assert len(cells_in(save("apple\nquestion\npear\nplum\n"))) == 5
+
+
+def test_row_may_lack_its_last_empty_cells(save):
+    rows = cells_in(save("name,email\nAnn\nBo Chan,bo@example.org\nCy\n"))
+    assert rows[1:] == [["Ann", ""], ["Bo Chan", "bo@example.org"], ["Cy", ""]]
+    assert cells_in(save("id,text,tag,note\n1,It broke\n2,Late,a,b\n"))[1] == [
+        "1",
+        "It broke",
+        "",
+        "",
+    ]
+
+
+def test_escaped_carriage_return_in_a_workbook(save):
+    rows = cells_in(save(workbook(Data=[["text"], ["a_x000D_\nb"], ["c_x000d_\nd"]])))
+    assert rows[1:] == [["a\r\nb"], ["c\r\nd"]]
 
 
 def test_workbook_is_checked_before_it_is_unpacked(save, monkeypatch):
-    path = save(workbook(Data=GRID))
-    with zipfile.ZipFile(path, "a") as archive:
-        archive.writestr("xl/extra.xml", '<!DOCTYPE c [<!ENTITY e "x">]><c>&e;</c>')
-    with pytest.raises(ValueError, match="entity 'e' is not expanded"):
+    source = zipfile.ZipFile(io.BytesIO(workbook(Data=GRID)))
+    with source, zipfile.ZipFile(path := save(b""), "w") as target:
+        for name in source.namelist():
+            entity = b'<!DOCTYPE worksheet [<!ENTITY e "x">]><worksheet'
+            target.writestr(name, source.read(name).replace(b"<worksheet", entity))
+    with pytest.raises(ValueError, match=r"not a readable xlsx.*Entities"):
         read_pairs(path)
-    monkeypatch.setattr(excel, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr("textsim._tables.table.MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ValueError, match="unpacked, it is over the limit"):
         read_pairs(path)
 

@@ -10,7 +10,8 @@ import pytest
 
 from textsim._tables import OUTPUT_FORMATS, open_table, open_writer, parquet
 
-FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@A1", "\t=1", "'=1"]
+FORMULAS = ["=1+1", "+SUM(A1)", "-2+A1", "@A1", "\t=1", "-2+3+cmd|' /C calc'!A0", "+1 SUM(A1)"]
+HARMLESS = ["-0.5", "-1e-3", "-", "+44 20 7946 0000", "+1 (555) 010-0199 x12", "-£1,200", "-5 kg"]
 
 
 def written(path, columns, rows, **options):
@@ -26,11 +27,16 @@ def cells_of(path):
 
 @pytest.mark.parametrize("format", ["csv", "tsv"])
 def test_formulas_are_guarded_and_negative_numbers_are_not(tmp_path, format):
-    texts = [*FORMULAS, "-0.5", "-1e-3", "-"]
+    texts = [*FORMULAS, *HARMLESS]
     path = written(tmp_path / f"out.{format}", ["text"], [[text] for text in texts])
     lines = path.read_text(encoding="utf-8-sig").replace('"', "").splitlines()
-    assert lines == ["text", *(f"'{text}" for text in FORMULAS), "-0.5", "-1e-3", "-"]
+    assert lines == ["text", *(f"'{text}" for text in FORMULAS), *HARMLESS]
     assert cells_of(path) == [[text] for text in texts]
+
+
+def test_line_break_in_xlsx_is_a_line_feed(tmp_path):
+    path = written(tmp_path / "out.xlsx", ["text"], [["a\r\nb"]])
+    assert openpyxl.load_workbook(path).active["A2"].value == "a\nb"
 
 
 def test_formulas_are_text_in_xlsx(tmp_path):

@@ -62,6 +62,7 @@ def match(
         raise click.UsageError("Only one of LEFT and RIGHT can be standard input.")
     check_output(output, left, right, model_name)
     model = open_model(model_name) if model_name else None
+    reading["every"] = True
     of_right: dict[str, Any] = reading | {"sheet": right_sheet or reading["sheet"]}
     with (
         open_texts(left, columns=left_columns, option_name="left_columns", **reading) as lefts,

@@ -45,12 +45,13 @@ def _missing(default: str) -> Decorator[Any]:
     )
 
 
-def joined_columns(*names: str, whose: str) -> Decorator[Any]:
+def joined_columns(*names: str, whose: str, default: str = "all that hold text") -> Decorator[Any]:
     return click.option(
         *names,
         metavar="A,B",
         callback=lambda _context, _option, value: value.split(",") if value else [],
-        help=f"{whose} text column, by name or number; or several, to be joined.",
+        help=f"{whose} text column, by name or number; or several, to be joined. "
+        f"Default: {default}.",
     )
 
 

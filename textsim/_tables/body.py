@@ -27,7 +27,6 @@ class Body:
     names: list[str]
     """Empty without a header."""
     width: int
-    fewest_cells: int
     separator: str | None
     """None in a workbook, where a cell cannot slip into the wrong column."""
 
@@ -83,26 +82,32 @@ class Body:
         """Tell whether ``row`` is a note, should no data follow it."""
         texts = {index: text for index, cell in enumerate(row.cells) if (text := stripped(cell))}
         column = min(texts)
-        is_short = len(row.cells) < self.fewest_cells
-        if self.request.content == "texts" and not is_short:
-            lengths = [len(stripped(cell)) for cell in previous.cells]
-            under_texts = texts.get(lengths.index(max(lengths)))
-            if under_texts and not _FIGURE.fullmatch(under_texts):
-                return False  # One text makes a whole row.
-        if is_totals or column >= (len(self.names) or self.width):
-            return True
+        text, is_alone = texts[column], len(texts) == 1
         breaks = len(_LINE_END.findall(" ".join(previous.cells))) if self.separator else 0
         is_set_apart = row.line > previous.line + breaks + 1
-        text = texts[column]
-        if len(texts) == 1:
-            return is_short or is_set_apart or is_value(text) or bool(_NOTE_START.match(text))
+        is_short = bool(self.separator) and len(row.cells) < self.width
+        if column >= (len(self.names) or self.width) or self._is_fragment(row.cells):
+            return True
+        if self.request.content == "texts":  # Any filled cell may make a whole row.
+            lengths = [len(stripped(cell)) for cell in previous.cells]
+            under_texts = texts.get(lengths.index(max(lengths)))
+            if under_texts and not _FIGURE.fullmatch(under_texts) and not is_short:
+                return False
+        elif is_alone and (is_short or is_value(text)):
+            return True
+        if is_totals or is_alone:
+            return is_totals or is_set_apart or bool(_NOTE_START.match(text))
         is_sentence = self.separator == " " and not any(map(is_value, texts.values()))
         return is_set_apart and (is_short or is_sentence or bool(_CAPTION.fullmatch(text)))
+
+    def _is_fragment(self, cells: list[Any]) -> bool:
+        """Tell the rest of a broken line from a row that only lacks its last, empty cells."""
+        return bool(self.separator) and len(cells) == 1 and self.width > 2
 
     def _squared(self, row: Row) -> Row:
         line, cells = row
         extra = cells[self.width : used_width(cells)]
-        if len(cells) < self.fewest_cells or (extra and not self._stands_beside(cells)):
+        if self._is_fragment(cells) or (extra and not self._stands_beside(cells)):
             spare = " Spare cells are passed over if you name the columns." if extra else ""
             raise self.origin.error(
                 f"expected {self.width} cells but found {len(cells)}: {listed(cells, 6)}. Put "

@@ -9,9 +9,12 @@ from typing import Any
 
 from textsim._base.labels import as_rating, is_usual_label
 
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
-_FORMULA_START = re.compile(r"'*\s*[-=+@]")
-_SIGNED_FIGURE = re.compile(r"[-+][$€£]?\d[\d.,]* ?[%$€£]?")
+_FORMULA_START = re.compile(r"\s*[-=+@]")
+# An amount or a phone number, perhaps with its unit or extension, has nothing to call.
+_CALLS_NOTHING = re.compile(
+    r"\s*[-+][-+\d\s.,()/%$€£¥]*(?:(?<=\d)(?:[eE][-+]?\d+| ?[^\W\d_]+\.?[ \d]*))?"
+)
+_CODE = re.compile(r"(?=.*[\d@])[!-~]+|(?=.*\d)[\W\d]+")
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
     | {"#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"}
@@ -74,6 +77,11 @@ def is_value(text: str) -> bool:
     return as_rating(text) is not None or is_usual_label(text)
 
 
+def is_code(text: str) -> bool:
+    """Tell whether ``text`` is something like an id, a date, a phone number or an email address."""
+    return len(text) < 300 and bool(_CODE.fullmatch(text))
+
+
 def is_sentence(text: str) -> bool:
     """Tell whether ``text`` reads more like a sentence than like a column's name."""
     return text.endswith((".", "!")) or len(text.split(maxsplit=4)) > 4
@@ -95,7 +103,4 @@ def unguard_formula(text: str) -> str:
 
 
 def _needs_guard(text: str) -> bool:
-    # Text that already looks guarded is guarded again, so that reading it back is exact.
-    return bool(_FORMULA_START.match(text)) and not (
-        text == "-" or _NUMBER.fullmatch(text.strip()) or _SIGNED_FIGURE.fullmatch(text)
-    )
+    return bool(_FORMULA_START.match(text)) and not _CALLS_NOTHING.fullmatch(text)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, permutations
 
 from textsim._base.labels import as_rating, is_usual_label, says_yes
-from textsim._tables.cells import is_no_label, is_value, stripped
+from textsim._tables.cells import is_code, is_no_label, is_value, stripped
 from textsim._tables.names import (
     ID_NAMES,
     LABEL_NAMES,
@@ -21,7 +21,7 @@ from textsim._tables.names import (
 )
 from textsim._tables.table import Column, Table, listed, option
 
-_CODE = re.compile(r"(?=.*\d)[\w.:/#-]+", re.ASCII)
+_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def two_columns(text_columns: Sequence[Column] | None) -> tuple[Column, ...]:
@@ -100,6 +100,22 @@ def find_text(table: Table, option_name: str) -> int:
     if len(found) != 1:
         raise _undecided(table, "which column holds the texts", option_name)
     return found[0]
+
+
+def find_texts(table: Table) -> list[int]:
+    """Return the positions of all the columns of text: not ids, numbers, dates or labels."""
+
+    def is_text(text: str) -> bool:
+        return any(map(str.isalpha, text)) and not is_value(text) and not _TIME.match(text)
+
+    found = [
+        index
+        for index in _others(table, ())
+        if mostly(table, index, is_text)
+        and last_word(table.columns[index]) != "id"
+        and not any(isinstance(row.cells[index], list | dict) for row in table.sample)
+    ]
+    return found or _others(table, ()) or list(range(len(table.columns)))
 
 
 def find_label(table: Table, texts: Sequence[int], *, required: bool, ratings: bool) -> int | None:
@@ -187,7 +203,7 @@ def _values(table: Table, index: int) -> list[str]:
 
 
 def _hold_codes(table: Table, indices: Sequence[int]) -> bool:
-    return all(mostly(table, index, lambda text: bool(_CODE.fullmatch(text))) for index in indices)
+    return all(mostly(table, index, is_code) for index in indices)
 
 
 def _texts_beside_codes(table: Table, codes: list[int], taken: Sequence[int]) -> list[int]:

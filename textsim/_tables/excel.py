@@ -4,21 +4,18 @@ import datetime
 import math
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
-from xml.parsers import expat
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 from textsim._base.extras import import_extra
-from textsim._base.limits import MAX_UNPACKED_BYTES
-from textsim._tables.cells import Formatted, as_text, stripped
+from textsim._tables.cells import Formatted, Uncalculated, as_text, stripped
 from textsim._tables.header import TITLE_ROWS, names_columns
-from textsim._tables.records import entity_refusing_parser
 from textsim._tables.shown import formatted
-from textsim._tables.survey import Survey
 from textsim._tables.table import Origin, Request, Row, listed, option
 
 _MOST_ROWS = 2**20
@@ -27,37 +24,44 @@ _LONGEST_CELL = 2**15 - 1
 _EXACT_DIGITS = 15
 _FIRST_YEAR = 1900
 # The format spells characters that XML cannot hold as _x000D_; openpyxl leaves that to its caller.
-_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _FORBIDDEN = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
 _NEEDS_ESCAPE = re.compile(rf"[{_FORBIDDEN}]|_(?=x[0-9A-Fa-f]{{4}}[_{_FORBIDDEN}])")
+_CARRIAGE_RETURN = re.compile(r"\r\n?")
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
-def sheet_rows(
-    stream: IO[bytes], origin: Origin, request: Request, stack: ExitStack
-) -> Iterator[Row]:
+def sheet_rows(stream: IO[bytes], origin: Origin, request: Request) -> Iterator[Row]:
     """Return the rows that are not empty, of the sheet named or else the one with the table."""
     openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Reading {origin.name}")
-    _check_archive(stream, origin)
     with _blaming_the_file(origin):
-        reader = openpyxl.reader.excel.ExcelReader(
-            stream, read_only=True, data_only=True, keep_links=False
-        )
+        size = sum(part.file_size for part in ZipFile(stream).infolist())
+        origin.check_unpacked(size, "Save it as CSV.")
+        reader = openpyxl.reader.excel.ExcelReader(stream, read_only=True, keep_links=False)
         reader.read()
-    stack.callback(reader.wb.close)
     sheets = {page.title: page for page in reader.wb.worksheets}
     if (sheet := request.options.get("sheet")) is None:
         title = _sheet_with_table(sheets, origin, request)
     else:
         title = _named_sheet(list(sheets), sheet, origin)
+
+    def results() -> Iterator[tuple[int, Any]]:
+        # openpyxl gives formulas or their results, so a sheet with formulas is read twice.
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        book[title].reset_dimensions()
+        yield from enumerate(book[title].iter_rows(), 1)
+
     with _blaming_the_file(origin):
         part = next(link.target for page, link in reader.parser.find_sheets() if page.name == title)
-        workbook_part = reader.archive.read(reader.parser.workbook_part_name)
-        survey = Survey(openpyxl.utils, bool(_AWAITS_CALCULATION.search(workbook_part)))
-        with reader.archive.open(part) as xml:
-            survey.read(xml)
-    rows = stack.enter_context(closing(_rows(sheets[title], origin)))
-    return survey.completed(rows, origin)
+        merged = []
+        for _, element in ElementTree.iterparse(reader.archive.open(part)):
+            if element.tag.endswith("}mergeCell"):
+                merged.append(openpyxl.utils.range_boundaries(element.attrib["ref"]))
+            element.clear()
+        # XlsxWriter stores 0 for every formula, and asks for a calculation on opening.
+        is_stale = _AWAITS_CALCULATION.search(reader.archive.read(reader.parser.workbook_part_name))
+    rows = _calculated(sheets[title], results(), (None, 0) if is_stale else (None,), origin)
+    return _unmerged(rows, merged)
 
 
 @contextmanager
@@ -72,30 +76,9 @@ def _blaming_the_file(origin: Origin) -> Iterator[None]:
         if str(error).startswith(origin.name):
             raise
         raise origin.error(
-            f"this is not a readable xlsx workbook ({error}). Save it again as xlsx or CSV; if it "
-            "is a zip archive, unpack it."
+            f"this is not a readable xlsx workbook ({error.__cause__ or error}). Save it again "
+            "as xlsx or CSV; if it is a zip archive, unpack it."
         ) from error
-
-
-def _check_archive(stream: IO[bytes], origin: Origin) -> None:
-    with _blaming_the_file(origin), zipfile.ZipFile(stream) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise origin.error(
-                f"unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Save it as CSV."
-            )
-        for part in archive.infolist():
-            with archive.open(part) as unpacked:
-                _refuse_entities(unpacked, origin)
-
-
-def _refuse_entities(part: IO[bytes], origin: Origin) -> None:
-    """Parse up to the first element, since entities can only be declared before it."""
-    elements: list[str] = []
-    parser = entity_refusing_parser(origin)
-    parser.StartElementHandler = lambda tag, _: elements.append(tag)
-    with suppress(expat.ExpatError):  # Not every part is XML.
-        while not elements and (chunk := part.read(2**14)):
-            parser.Parse(chunk)
 
 
 def _named_sheet(titles: list[str], sheet: str | int, origin: Origin) -> str:
@@ -111,10 +94,12 @@ def _named_sheet(titles: list[str], sheet: str | int, origin: Origin) -> str:
 
 
 def _sheet_with_table(sheets: dict[str, Any], origin: Origin, request: Request) -> str:
-    heads = {}
-    for title, page in sheets.items():
-        with closing(_rows(page, origin)) as rows:
-            heads[title] = [row.cells for row in islice(rows, TITLE_ROWS)]
+    heads = {
+        title: [
+            list(map(_content, cells)) for _, cells in islice(_numbered(page, origin), TITLE_ROWS)
+        ]
+        for title, page in sheets.items()
+    }
     tests: list[Callable[[list[Any]], bool]] = [
         lambda cells: names_columns(cells, request),
         lambda cells: (
@@ -133,34 +118,63 @@ def _sheet_with_table(sheets: dict[str, Any], origin: Origin, request: Request) 
     raise origin.error("the workbook is empty.")
 
 
-def _rows(page: Any, origin: Origin) -> Generator[Row, None, None]:
-    # Some programs store a wrong size, which would make openpyxl stop early.
-    page.reset_dimensions()
-    with closing(page.iter_rows()) as rows:
-        numbered = enumerate(([_content(cell) for cell in cells] for cells in rows), 1)
-        while True:
+def _numbered(page: Any, origin: Origin) -> Iterator[tuple[int, Any]]:
+    """Yield the rows that are not empty, as openpyxl's cells."""
+    page.reset_dimensions()  # Some programs store a wrong size, which would end the sheet early.
+    rows = enumerate(page.iter_rows(), 1)
+    while True:
+        with _blaming_the_file(origin):
+            number, cells = next(rows, (0, ()))
+        if not number:
+            return
+        if number > _MOST_ROWS:
+            raise origin.error(f"a sheet cannot have more than {_MOST_ROWS:,} rows.")
+        if any(cell.value is not None for cell in cells):
+            yield number, cells
+
+
+def _calculated(
+    page: Any, results: Iterator[tuple[int, Any]], no_result: tuple[Any, ...], origin: Origin
+) -> Iterator[Row]:
+    """Yield the rows with each formula's stored result in its place."""
+    for number, cells in _numbered(page, origin):
+        contents, unstored = list(map(_content, cells)), []
+        if formulas := [index for index, cell in enumerate(cells) if cell.data_type == "f"]:
             with _blaming_the_file(origin):
-                batch = list(islice(numbered, 256))
-            if not batch:
-                return
-            if batch[-1][0] > _MOST_ROWS:
-                raise origin.error(f"a sheet cannot have more than {_MOST_ROWS:,} rows.")
-            for number, cells in batch:
-                if any(cell is not None and stripped(cell) for cell in cells):
-                    yield Row(number, cells)
+                stored = next(found for line, found in results if line == number)
+            for index in formulas:
+                if stored[index].data_type == "n" and stored[index].value in no_result:
+                    unstored.append(contents[index])
+                else:
+                    contents[index] = _content(stored[index])
+        if unstored:
+            what = "formulas' results, which are not stored, in {rows}"
+            origin.leave_out(what, number, unstored[0])
+        if any(map(stripped, contents)):
+            yield Row(number, contents)
+
+
+def _unmerged(rows: Iterator[Row], merged: list[tuple[int, int, int, int]]) -> Iterator[Row]:
+    """Repeat a merged cell, which is stored once, in each of its rows."""
+    bottoms = {(top, left - 1): bottom for left, top, _, bottom in merged}
+    spans: dict[int, tuple[int, Any]] = {}
+    for line, cells in rows:
+        spans |= {n: (bottoms[line, n], c) for n, c in enumerate(cells) if (line, n) in bottoms}
+        for column, (bottom, cell) in spans.items():
+            if line <= bottom:
+                cells.extend([None] * (column + 1 - len(cells)))
+                cells[column] = cell
+        yield Row(line, cells)
 
 
 def _content(cell: Any) -> Any:
     value = cell.value
+    if cell.data_type == "f":
+        return Uncalculated(value if isinstance(value, str) else getattr(value, "text", "="))
     if isinstance(value, str):
         return _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)), value)
     if value is None:
         return None
-    if isinstance(value, datetime.datetime) and cell.number_format.lower().startswith("[h"):
-        from openpyxl.utils.datetime import to_excel
-
-        # While streaming, openpyxl 3.1.0 takes a duration for a date.
-        value = datetime.timedelta(days=to_excel(value, cell.parent.parent.epoch))
     is_bare = cell.number_format == "General" and type(value) in (int, float) and _is_native(value)
     return value if is_bare else formatted(value, cell.number_format)
 
@@ -184,7 +198,9 @@ def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence
             if is_formatted:
                 cell.number_format = value.number_format
             return cell
-        text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
+        # A line break in a cell is a line feed; pandas would show a carriage return as _x000D_.
+        text = _CARRIAGE_RETURN.sub("\n", as_text(value))
+        text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
         if len(text) > _LONGEST_CELL:
             raise origin.error(
                 f"a cell in xlsx holds at most {_LONGEST_CELL:,} characters. Write CSV instead.",

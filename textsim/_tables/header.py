@@ -7,11 +7,20 @@ from itertools import islice
 from typing import Any, Literal
 
 from textsim._tables.body import Body
-from textsim._tables.cells import as_text, is_no_label, is_sentence, is_value, stripped, used_width
+from textsim._tables.cells import (
+    as_text,
+    is_code,
+    is_no_label,
+    is_sentence,
+    is_value,
+    stripped,
+    used_width,
+)
 from textsim._tables.names import TEXT_NAMES, USUAL_NAMES, is_heading, name_key, named_pairs
-from textsim._tables.table import Content, Origin, Request, Row, Table, listed, option, peek
+from textsim._tables.table import Origin, Request, Row, Table, listed, option, peek
 
 TITLE_ROWS = 30
+_ROWS_ABOVE_A_LONE_NAME = 3
 _ROWS_THAT_SHOW_A_HABIT = 3
 _IDENTIFIER = re.compile(r"\w*(?:_\w+|[^\W\d]\d)")
 
@@ -30,6 +39,17 @@ def names_columns(cells: list[Any], request: Request) -> bool:
         return names_text and not any(is_value(c) or is_sentence(c) or "?" in c for c in others)
     # "source, target, 7.5" is a pair of rated words.
     return len(cells) - len(others) > 2 or not any(map(is_value, others))
+
+
+def lone_header(cells: list[str]) -> int | None:
+    """Return the position of a single column's name, which only its wording tells from a text."""
+    for position, cell in enumerate(map(str.strip, cells[: _ROWS_ABOVE_A_LONE_NAME + 1])):
+        if len(cell) > 2 and cell.replace("_", "").isalpha() and is_heading(cell):
+            below = cells[position + 1 :]
+            # In a list of words, "question" is one more word.
+            is_among_words = 2 * sum(" " in text.strip() for text in below) <= len(below)
+            return None if position and is_among_words else position
+    return None
 
 
 def grid_table(
@@ -64,9 +84,8 @@ def grid_table(
     else:
         columns = (names + [""] * width)[:width]
 
-    fewest = _fewest_cells(columns, request.content) if separator else 0
     names = names and names[: _table_width(head)]
-    body = Body(origin, request, names, width, fewest, separator).rows(islice(rows, start, None))
+    body = Body(origin, request, names, width, separator).rows(islice(rows, start, None))
     format = {None: "xlsx", "\t": "tsv"}.get(separator, "csv")
     return Table(origin, format, separator, columns, position is not None, *peek(body))
 
@@ -82,6 +101,8 @@ def _find_header(head: list[Row], origin: Origin, request: Request) -> int | Non
     header, width = request.options.get("header"), _table_width(head)
     grid = [[stripped(cell) for cell in row.cells[:width]] for row in head]
     filled = [sum(map(bool, cells)) for cells in grid]
+    if max(filled) == 1 and (lone := lone_header(list(map("".join, grid)))) is not None:
+        return lone
     for position, cells in enumerate(grid[:TITLE_ROWS]):
         if not names_columns(head[position].cells if request.names else cells, request):
             continue
@@ -100,7 +121,7 @@ def _find_header(head: list[Row], origin: Origin, request: Request) -> int | Non
     position = next((index for index, count in enumerate(filled[:TITLE_ROWS]) if count > 1), 0)
     if header or request.names:
         return position
-    verdict = _looks_like_header(grid[position], grid[position + 1 :])
+    verdict = _looks_like_header(grid[position], grid[position + 1 :], request)
     if verdict == "unclear":
         raise origin.error(
             f"cannot tell whether {listed(grid[position])} is a header or data. Pass "
@@ -124,7 +145,7 @@ def _may_be_data(cells: list[str], width: int) -> bool:
 
 
 def _looks_like_header(
-    first: list[str], below: list[list[str]]
+    first: list[str], below: list[list[str]], request: Request
 ) -> Literal["yes", "likely", "unclear", "no"]:
     """Judge unfamiliar names by how they differ from the cells below."""
     if below and first == [str(number) for number in range(len(first))]:
@@ -145,6 +166,12 @@ def _looks_like_header(
         return "no"
     if all(map(_IDENTIFIER.fullmatch, unusual)):
         return "yes"
+    above_codes = [name for name, cells in columns if sum(map(is_code, cells)) > len(cells) / 2]
+    if request.content == "texts" and len(first) > 1:
+        if above_codes and not any(map(is_code, above_codes)) and all(above_codes):
+            return "yes"
+        if all(map(is_heading, filter(None, first))):
+            return "yes"
     prose = [
         (name, cells)
         for name, cells in columns
@@ -162,16 +189,6 @@ def _looks_like_header(
     if are_headings:
         return "yes"
     return "likely" if len(below) >= _ROWS_THAT_SHOW_A_HABIT else "unclear"
-
-
-def _fewest_cells(columns: list[str], content: Content) -> int:
-    """Return how short a line may be: some programs leave out the empty cells at its end."""
-    keys = [name_key(name) for name in columns]
-    if content == "ratings":
-        return 3  # A shifted rating cannot go unnoticed, as a shifted text could.
-    if named_pairs(keys):
-        return max((n for n, key in enumerate(keys, 1) if key in USUAL_NAMES), default=len(keys))
-    return len(keys)
 
 
 def _comment_count(head: list[Row]) -> int:

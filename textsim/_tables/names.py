@@ -53,7 +53,13 @@ NOTE_WORDS = ("note", "notes", "comment", "comments", "remark", "remarks")
 _HEADING_WORDS = (
     *("original", "rewritten", "rewrite", "revised", "edited", "query", "answer", "response"),
     *("reply", "summary", "claim", "evidence", "reference", "candidate", "input", "output"),
-    *("prompt", "translation", "subject", "category", "name", "source", "version"),
+    *("prompt", "translation", "subject", "category", "source", "version", "feedback"),
+    *("review", "ticket", "issue", "problem", "request", "product", "item"),
+)
+# A record's fields, in which any other word or number makes another person, place or thing.
+FIELD_WORDS = (
+    *("name", "firstname", "lastname", "surname", "company", "email", "phone", "address"),
+    *("street", "city", "town", "country", "zip", "postcode", "url", "sku", "date", "amount"),
 )
 
 PAIR_HALVES = frozenset(name for pair in PAIR_NAMES for name in pair) - {"text"}
@@ -78,7 +84,9 @@ def last_word(name: str) -> str:
 def is_heading(name: str) -> bool:
     """Tell whether ``name`` ends in a word that columns are commonly named with."""
     word = last_word(name)
-    return name[-1:] != "?" and (word in USUAL_NAMES or word in _HEADING_WORDS + NOTE_WORDS)
+    return name[-1:] != "?" and (
+        word in USUAL_NAMES or word in _HEADING_WORDS + FIELD_WORDS + NOTE_WORDS
+    )
 
 
 def are_sides(first: str, second: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, NamedTuple, Unpack, get_args
 
 from textsim._base.labels import says_yes
@@ -20,6 +21,7 @@ from textsim._tables.columns import (
     find_label,
     find_pair,
     find_text,
+    find_texts,
     two_columns,
 )
 from textsim._tables.names import name_key
@@ -51,35 +53,24 @@ class Text(NamedTuple):
     text: str
 
 
-class Gaps:
-    """Refuses, or leaves out, the rows that lack a value."""
-
-    def __init__(self, table: Table, missing: Missing) -> None:
-        if missing not in get_args(Missing):
-            raise ValueError(
-                f"missing must be one of {listed(get_args(Missing))}; got {missing!r}."
-            )
-        self._table = table
-        self._missing = missing
-
-    def skips(self, row: Row, index: int, kind: str) -> bool:
-        """Tell whether to leave out ``row``, which lacks a text, label or rating; or raise."""
-        if self._missing == "skip":
-            self._table.origin.leave_out(_WITH_A_GAP, row.line)
-            return True
-        if self._missing == "keep" and kind == "text":
-            return False
-        found = stripped(row.cells[index])
-        keeping = f", or {option('missing', 'keep')} to read it as empty" if kind == "text" else ""
-        raise self._table.origin.error(
-            f"there is no {kind} in the column {self._table.columns[index]!r}"
-            + (f", only {listed([found])}" if found else "")
-            + f". Fill it in, or pass {option('missing', 'skip')} to leave such rows out{keeping}.",
-            row.line,
-        )
+def _skips(table: Table, missing: Missing, row: Row, index: int, kind: str) -> bool:
+    """Tell whether to leave out ``row``, which lacks a text, word, label or rating; or raise."""
+    if missing == "skip":
+        table.origin.leave_out(_WITH_A_GAP, row.line)
+        return True
+    if missing == "keep" and kind == "text":
+        return False
+    found = stripped(row.cells[index])
+    keeping = f", or {option('missing', 'keep')} to read it as empty" if kind == "text" else ""
+    raise table.origin.error(
+        f"there is no {kind} in the column {table.columns[index]!r}"
+        + (f", only {listed([found])}" if found else "")
+        + f". Fill it in, or pass {option('missing', 'skip')} to leave such rows out{keeping}.",
+        row.line,
+    )
 
 
-def cell_in(table: Table, row: Row, index: int) -> Any:
+def _cell_in(table: Table, row: Row, index: int) -> Any:
     """Return a cell that is needed as a text, a label or a rating."""
     cell = row.cells[index]
     if isinstance(cell, Uncalculated):
@@ -91,9 +82,9 @@ def cell_in(table: Table, row: Row, index: int) -> Any:
     return cell
 
 
-def text_in(table: Table, row: Row, index: int) -> str:
+def _text_in(table: Table, row: Row, index: int) -> str:
     """Return the text in a cell without surrounding space; empty if the cell holds none."""
-    cell = cell_in(table, row, index)
+    cell = _cell_in(table, row, index)
     if isinstance(cell, list | dict):
         raise table.origin.error(
             f"expected text in the column {table.columns[index]!r}; got {listed([cell])}.", row.line
@@ -116,26 +107,32 @@ class PairTable:
     text_indices: tuple[int, int]
     label_index: int | None
     missing: Missing
+    kinds: tuple[str, str] = ("text", "label")
+    """What messages call the cells."""
 
     def __iter__(self) -> Iterator[Pair]:
         table, label_index = self.table, self.label_index
         first_index, second_index = self.text_indices
-        gaps = Gaps(table, self.missing)
+        if self.missing not in get_args(Missing):
+            raise ValueError(
+                f"missing must be one of {listed(get_args(Missing))}; got {self.missing!r}."
+            )
+        skips, (text_kind, label_kind) = partial(_skips, table, self.missing), self.kinds
         # SNLI and MultiNLI put "-" where there was no agreement, and ask that the pair be left out.
         is_gold = label_index is not None and name_key(table.columns[label_index]) == "goldlabel"
         label, names = None, None if label_index is None else _label_names(table, label_index)
         for row in table:
-            first, second = text_in(table, row, first_index), text_in(table, row, second_index)
+            first, second = _text_in(table, row, first_index), _text_in(table, row, second_index)
             is_whole = first and second
-            if not is_whole and gaps.skips(row, second_index if first else first_index, "text"):
+            if not is_whole and skips(row, second_index if first else first_index, text_kind):
                 continue
             if label_index is not None:
-                label = plain(cell_in(table, row, label_index))
+                label = plain(_cell_in(table, row, label_index))
                 spelling = stripped(label)
                 if (is_gold and spelling == "-") or (names and spelling == _UNLABELLED):
                     table.origin.leave_out(_WITH_A_GAP, row.line)
                     continue
-                if is_no_label(spelling) and gaps.skips(row, label_index, "label"):
+                if is_no_label(spelling) and skips(row, label_index, label_kind):
                     continue
                 label = names.get(spelling, label) if names else label
             yield Pair(row.line, row.cells, first, second, label)
@@ -162,10 +159,9 @@ class TextTable:
         return listed(self.table.columns[index] for index in self.text_indices)
 
     def __iter__(self) -> Iterator[Text]:
-        gaps = Gaps(self.table, self.missing)
         for row in self.table:
-            text = " ".join(filter(None, (text_in(self.table, row, n) for n in self.text_indices)))
-            if text or not gaps.skips(row, self.text_indices[0], "text"):
+            text = " ".join(filter(None, (_text_in(self.table, row, n) for n in self.text_indices)))
+            if text or not _skips(self.table, self.missing, row, self.text_indices[0], "text"):
                 yield Text(row.line, row.cells, text)
 
 
@@ -231,12 +227,14 @@ def open_texts(
     *,
     columns: Sequence[Column] = (),
     option_name: str = "text_column",
+    every: bool = False,
     missing: Missing = "error",
     **options: Unpack[ReadOptions],
 ) -> Iterator[TextTable]:
     """Open a table of texts, or a plain file with a text on each line.
 
     Several ``columns`` are joined with spaces. ``option_name`` is how the user chooses them.
+    Without any, the one column of texts is found or, with ``every``, all that hold text.
 
     Examples
     --------
@@ -247,4 +245,5 @@ def open_texts(
     """
     with open_table(source, content="texts", chosen=columns, **options) as table:
         chosen = [column_index(table, column, option_name) for column in columns]
-        yield TextTable(table, chosen or [find_text(table, option_name)], missing)
+        found = chosen or (find_texts(table) if every else [find_text(table, option_name)])
+        yield TextTable(table, found, missing)

@@ -10,7 +10,6 @@ from itertools import groupby
 from typing import IO, Any
 
 from textsim._base.extras import import_extra
-from textsim._base.limits import MAX_UNPACKED_BYTES
 from textsim._tables.cells import as_text, plain
 from textsim._tables.table import Origin, Row, Table, peek
 
@@ -36,11 +35,7 @@ def parquet_table(stream: IO[bytes], origin: Origin) -> Table:
         file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
         columns = file.schema_arrow.names
         sizes = [file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)]
-    if max(sizes, default=0) > MAX_UNPACKED_BYTES:
-        raise origin.error(
-            f"unpacked, a row group is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Write "
-            "the file again with smaller row groups."
-        )
+    origin.check_unpacked(max(sizes, default=0), "Write the file again with smaller row groups.")
 
     def values() -> Iterator[tuple[Any, ...]]:
         with blaming_the_file():
@@ -62,35 +57,16 @@ def class_names(table: Table, index: int) -> list[str] | None:
 
 def _values(arrow: Any, column: Any) -> Any:
     """Return a column as Python's values, or with its times as text if Python cannot hold them."""
-
-    def in_microseconds(kind: Any) -> Any:
-        if getattr(kind, "unit", None) != "ns":
-            return kind
-        if arrow.types.is_timestamp(kind):
-            return arrow.timestamp("us", kind.tz)
-        return arrow.time64("us") if arrow.types.is_time(kind) else arrow.duration("us")
-
-    def cast(replace: Callable[[Any], Any]) -> Any:
-        kind = _with_times_replaced(arrow, column.type, replace)
-        return (column if kind == column.type else column.cast(kind)).to_pylist()
-
+    if not arrow.types.is_temporal(kind := column.type):
+        return column.to_pylist()
+    if arrow.types.is_timestamp(kind):
+        kind = arrow.timestamp("us", kind.tz)
+    elif getattr(kind, "unit", None) == "ns":
+        kind = arrow.time64("us") if arrow.types.is_time(kind) else arrow.duration("us")
     try:
-        return cast(in_microseconds)
+        return column.cast(kind).to_pylist()
     except (ValueError, OverflowError):
-        return cast(lambda _: arrow.string())
-
-
-def _with_times_replaced(arrow: Any, kind: Any, replace: Callable[[Any], Any]) -> Any:
-    def inner(field: Any) -> Any:
-        return field.with_type(_with_times_replaced(arrow, field.type, replace))
-
-    if arrow.types.is_struct(kind):
-        return arrow.struct(map(inner, kind))
-    if arrow.types.is_map(kind):
-        return arrow.map_(inner(kind.key_field), inner(kind.item_field))
-    if hasattr(kind, "value_field") and (field := inner(kind.value_field)) != kind.value_field:
-        return arrow.large_list(field)
-    return replace(kind) if arrow.types.is_temporal(kind) else kind
+        return column.cast(arrow.string()).to_pylist()
 
 
 @contextmanager

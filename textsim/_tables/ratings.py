@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
 from textsim._base.labels import as_rating
-from textsim._tables.cells import is_no_label, stripped
+from textsim._tables.cells import stripped
 from textsim._tables.columns import column_index, find_pair, find_rating, two_columns
 from textsim._tables.names import WORD_CLASS_NAMES, name_key
-from textsim._tables.pairs import Gaps, Missing, cell_in, text_in
+from textsim._tables.pairs import Missing, Pair, PairTable
 from textsim._tables.reader import open_table
-from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
+from textsim._tables.table import Column, ReadOptions, Source, Table, listed, option
 
 _WORD_CLASSES = {
     spelling: word_class
@@ -70,16 +70,10 @@ def _ratings(
     table: Table, words: tuple[int, int], rating_index: int, missing: Missing
 ) -> list[Rating]:
     class_index = _word_class_index(table, (*words, rating_index))
-    gaps = Gaps(table, missing)
     ratings = []
     lines: dict[str, int] = {}
-    for row in table:
-        first, second = (text_in(table, row, index) for index in words)
-        spelling = stripped(cell_in(table, row, rating_index))
-        if not (first and second) and gaps.skips(row, words[bool(first)], "word"):
-            continue
-        if is_no_label(spelling) and gaps.skips(row, rating_index, "rating"):
-            continue
+    for row in PairTable(table, words, rating_index, missing, ("word", "rating")):
+        spelling = stripped(row.label)
         value = as_rating(spelling)
         if value is None:
             raise table.origin.error(
@@ -89,7 +83,7 @@ def _ratings(
             )
         lines.setdefault(spelling, row.line)
         word_class = None if class_index is None else _word_class(table, row, class_index)
-        ratings.append(Rating((first, second), value, (word_class, word_class)))
+        ratings.append(Rating((row.first, row.second), value, (word_class, word_class)))
     _refuse_thousands(lines, table)
     return ratings
 
@@ -120,7 +114,7 @@ def _word_class_index(table: Table, taken: Sequence[int]) -> int | None:
     return None
 
 
-def _word_class(table: Table, row: Row, index: int) -> str | None:
+def _word_class(table: Table, row: Pair, index: int) -> str | None:
     spelling = stripped(row.cells[index])
     if spelling and spelling.lower() not in _WORD_CLASSES:
         raise table.origin.error(

@@ -1,28 +1,22 @@
 """Opening a file or standard input, and telling its format by its content."""
 
-import io
 import lzma
 import os
 import re
+import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path, PurePath
-from typing import IO, Any, Unpack
+from typing import IO, Unpack
 
 from textsim._base.files import decompressor
-from textsim._base.limits import MAX_UNPACKED_BYTES
-from textsim._tables.decode import CHUNK_BYTES, decoded_lines
-from textsim._tables.delimited import (
-    best_separator,
-    checked_separator,
-    declared_separator,
-    delimited_rows,
-    peek_lines,
-    separator_fits,
-)
+from textsim._tables.decode import decoded_lines
+from textsim._tables.delimited import UNSPLIT, delimited_rows, find_separator, is_quoted
 from textsim._tables.excel import sheet_rows
 from textsim._tables.header import grid_table
 from textsim._tables.parquet import parquet_table
@@ -36,7 +30,9 @@ from textsim._tables.table import (
     Row,
     Source,
     Table,
+    option,
     peek,
+    peek_lines,
 )
 
 _UNSUPPORTED = {
@@ -49,7 +45,9 @@ _XML_START = re.compile(r"<(\?xml|!DOCTYPE|!--|entailment-corpus|pair\b)")
 _JSON_OBJECT_START = re.compile(r'\{\s*"[^"]*"\s*:')
 _JSON_ARRAY_START = re.compile(r'\[\s*\{\s*"')
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_SUFFIX_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_SPOKEN = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 
 
 @contextmanager
@@ -87,47 +85,20 @@ def open_table(
         stream, name = _open_bytes(source, stack)
         origin = Origin(name)
         request = Request(content, [column for column in chosen if column is not None], options)
-        head = stream.read(CHUNK_BYTES)
-        if decompress := decompressor(head):
-            packed = stack.enter_context(decompress(_rewound(head, stream, origin, stack)))
-            stream = io.BufferedReader(_Unpacked(packed, origin))
-            head = stream.read(CHUNK_BYTES)
+        stream, start = _unpacked(stream, origin, stack)
         for signature, description in _UNSUPPORTED.items():
-            if head.startswith(signature):
+            if start.startswith(signature):
                 raise origin.error(f"the file is {description}.")
-        if head.startswith(b"PK\x03\x04"):
+        if start.startswith(b"PK\x03\x04"):
             origin.unit = "row"
-            rows = sheet_rows(_rewound(head, stream, origin, stack), origin, request, stack)
-            yield grid_table(rows, origin, request, None)
-        elif head.startswith(b"PAR1\x15"):
+            yield grid_table(sheet_rows(stream, origin, request), origin, request, None)
+        elif start.startswith(b"PAR1\x15"):
             origin.unit = "row"
-            yield parquet_table(_rewound(head, stream, origin, stack), origin)
+            yield parquet_table(stream, origin)
         else:
-            lines = decoded_lines(head, stream, origin, options.get("encoding"))
-            yield _text_table(lines, origin, request)
+            with closing(decoded_lines(stream, origin, options.get("encoding"))) as lines:
+                yield _text_table(lines, origin, request)
     origin.report()
-
-
-class _Unpacked(io.RawIOBase):
-    """A decompressed stream of bounded size, whose faults are put down to the file."""
-
-    def __init__(self, stream: Any, origin: Origin) -> None:
-        self._stream = stream
-        self._origin = origin
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            count: int = self._stream.readinto(buffer)
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            raise self._origin.error(f"it is cut or damaged ({error}). Copy it again.") from error
-        if self._stream.tell() > MAX_UNPACKED_BYTES:
-            raise self._origin.error(
-                f"unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Unpack it."
-            )
-        return count
 
 
 def _open_bytes(source: Source, stack: ExitStack) -> tuple[IO[bytes], str]:
@@ -146,31 +117,43 @@ def _open_bytes(source: Source, stack: ExitStack) -> tuple[IO[bytes], str]:
     return source, str(getattr(source, "name", "the input"))
 
 
-def _rewound(head: bytes, stream: IO[bytes], origin: Origin, stack: ExitStack) -> IO[bytes]:
-    """Return the whole input as a seekable file, for libraries that read it from the start."""
-    if not stream.seekable():
-        copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        chunk = head
-        while chunk:
-            copy.write(chunk)
-            if copy.tell() > MAX_UNPACKED_BYTES:
-                raise origin.error(f"it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB.")
-            chunk = stream.read(CHUNK_BYTES)
-        stream = copy
+def _unpacked(stream: IO[bytes], origin: Origin, stack: ExitStack) -> tuple[IO[bytes], bytes]:
+    """Return the content as a seekable file, and its first bytes."""
+    if not stream.seekable() or stream.tell():
+        pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(pipe, stream)
+    if decompress := decompressor(_start(stream)):
+        packed = stack.enter_context(decompress(stream))
+        stream = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        try:
+            while stream.write(packed.read(2**20)):
+                origin.check_unpacked(stream.tell(), "Unpack it.")
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            raise origin.error(f"it is cut or damaged, or the disk is full ({error}).") from error
+    return stream, _start(stream)
+
+
+def _start(stream: IO[bytes]) -> bytes:
     stream.seek(0)
-    return stream
+    start = stream.read(16)
+    stream.seek(0)
+    return start
 
 
 def _text_table(lines: Iterator[str], origin: Origin, request: Request) -> Table:
     sample, lines = peek_lines(lines)
     opening = "".join(sample).lstrip()
+    suffix = PurePath(_PACKED_SUFFIX.sub("", origin.name.lower())).suffix
+    separator, quoting = request.options.get("separator"), request.options.get("quoting")
     if not opening:
         raise origin.error("the file is empty.")
-    suffix = PurePath(_PACKED_SUFFIX.sub("", origin.name.lower())).suffix
-    options = request.options
-    separator = options.get("separator")
     if separator is not None:
-        separator = checked_separator(separator)
+        separator = _SPOKEN.get(separator.lower(), separator)
+        if len(separator) != 1 or separator in '"\r\n':
+            raise ValueError(
+                f"{option('separator')} must be one character, or tab, comma, semicolon, pipe or "
+                f"space; got {separator!r}."
+            )
     elif _JSON_ARRAY_START.match(opening):
         return record_table(json_array_records(lines, origin), origin, "jsonl")
     elif _JSON_OBJECT_START.match(opening) or suffix in _JSON_SUFFIXES:
@@ -178,21 +161,17 @@ def _text_table(lines: Iterator[str], origin: Origin, request: Request) -> Table
     elif _XML_START.match(opening) or suffix == ".xml":
         return record_table(xml_records(lines, origin), origin, "xml")
 
-    start = 1
-    if declared := declared_separator(sample[0]):
-        separator = separator or declared
+    if declared := _DECLARED_SEPARATOR.fullmatch(sample[0]):
         next(lines)
-        start = 2
-    if separator is None:
-        may_be_plain = request.content == "texts" and not (
-            suffix in _SUFFIX_SEPARATORS or request.names
-        )
-        fits = separator_fits(sample, request)
-        if may_be_plain and not any(fit.rules_out_prose for fit in fits.values()):
-            return _plain_table(lines, origin, bool(options.get("header")))
-        separator = best_separator(fits, origin) or _SUFFIX_SEPARATORS.get(suffix, ",")
-    rows = delimited_rows(lines, origin, separator, options.get("quoting"), start)
-    return grid_table(rows, origin, request, separator)
+        separator, sample, lines = separator or declared[1], sample[1:], chain(["\n"], lines)
+    may_be_plain = request.content == "texts" and not (suffix in _TABLE_SUFFIXES or request.names)
+    separator = separator or find_separator(sample, origin, request, may_be_plain=may_be_plain)
+    if separator is None and may_be_plain:
+        return _plain_table(lines, origin, bool(request.options.get("header")))
+    usual = separator or ("\t" if suffix in (".tsv", ".tab") else ",")
+    quoted = is_quoted(sample, usual) if quoting is None else quoting
+    rows = delimited_rows(lines, sample, origin, separator or UNSPLIT, quoted, quoting is not None)
+    return replace(grid_table(rows, origin, request, usual), is_quoted=quoted)
 
 
 def _plain_table(lines: Iterator[str], origin: Origin, has_header: bool) -> Table:

@@ -7,7 +7,7 @@ from typing import Any
 
 from textsim._tables.cells import Formatted
 
-_TOKEN = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].|.')
+_TOKEN = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].|(?i:General)|.')
 _PLACEHOLDERS = ("0", "#")
 
 
@@ -20,7 +20,8 @@ def formatted(stored: Any, number_format: str) -> Formatted:
     >>> [formatted(*cell).text for cell in cells]
     ['00007', '25.6%', '-$1,234.50', '000-042']
     """
-    tokens = _TOKEN.findall(number_format)
+    # openpyxl spells the accounting format without the semicolons between its sections.
+    tokens = _TOKEN.findall(number_format.replace("_)_(", "_);_("))
     tokens = tokens[: tokens.index(";")] if ";" in tokens else tokens
     value = stored
     if isinstance(stored, bool):
@@ -43,6 +44,10 @@ def formatted(stored: Any, number_format: str) -> Formatted:
 def _number_text(number: float, tokens: list[str]) -> str:
     places = [index for index, token in enumerate(tokens) if token in _PLACEHOLDERS]
     is_conditional = any(token[:2] in ("[<", "[>", "[=") for token in tokens)
+    if "general" in map(str.lower, tokens) and not is_conditional:
+        return "".join(
+            str(number) if t.lower() == "general" else _literal(t) for t in tokens
+        ).strip()
     if not places or is_conditional or {"E", "e", "?"}.intersection(tokens):
         return str(number)
     before, after = tokens[: places[0]], tokens[places[-1] + 1 :]

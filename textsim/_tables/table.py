@@ -1,12 +1,14 @@
 """What every format is read into, and the wording that its errors share."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import IO, Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from textsim._base.files import StrPath
+from textsim._base.limits import MAX_UNPACKED_BYTES
 
 Source = StrPath | IO[bytes]
 Column = str | int
@@ -15,6 +17,7 @@ Content = Literal["pairs", "ratings", "texts"]
 SAMPLE_ROWS = 200
 _LINES_SHOWN = 5
 _Item = TypeVar("_Item")
+_Line = TypeVar("_Line", str, bytes)
 
 
 class ReadOptions(TypedDict, total=False):
@@ -48,40 +51,39 @@ class Request(NamedTuple):
 
 
 @dataclass
-class _Omission:
-    example: str
-    count: int = 0
-    first_lines: list[int] = field(default_factory=list)
-
-
-@dataclass
 class Origin:
     """The file that a message is about, and the tally of what was left out of it."""
 
     name: str
     unit: Literal["line", "row"] = "line"
-    _omissions: dict[str, _Omission] = field(default_factory=dict)
+    _counts: Counter[str] = field(default_factory=Counter)
+    _firsts: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
 
     def error(self, message: str, line: int | None = None) -> ValueError:
         """Return an error that starts with the file's name and the line."""
         place = self.name if line is None else f"{self.name}, {self.unit} {line}"
         return ValueError(f"{place}: {message}")
 
+    def check_unpacked(self, size: int, remedy: str) -> None:
+        """Refuse a file that takes too many bytes once it is unpacked."""
+        if size > MAX_UNPACKED_BYTES:
+            limit = f"{MAX_UNPACKED_BYTES >> 30} GiB"
+            raise self.error(f"unpacked, it is over the limit of {limit}. {remedy}")
+
     def leave_out(self, what: str, line: int, example: str = "") -> None:
         """Count a row under the description ``what``, in which ``{rows}`` stands for the count."""
-        omission = self._omissions.setdefault(what, _Omission(example))
-        omission.count += 1
-        if omission.count <= _LINES_SHOWN + 1:
-            omission.first_lines.append(line)
+        self._counts[what] += 1
+        if self._counts[what] <= _LINES_SHOWN + 1:
+            self._firsts.setdefault(what, []).append((line, example))
 
     def report(self) -> None:
         """Warn once of each kind of omission."""
-        for what, omission in self._omissions.items():
-            plural = "s" * (omission.count > 1)
+        for what, count in self._counts.items():
+            plural, (lines, examples) = "s" * (count > 1), zip(*self._firsts[what], strict=True)
             warnings.warn(
-                f"{self.name}: left out {what.format(rows=f'{omission.count:,} row{plural}')} "
-                f"({self.unit}{plural} {listed(omission.first_lines, _LINES_SHOWN)}"
-                + (f": {listed([omission.example])})." if omission.example else ")."),
+                f"{self.name}: left out {what.format(rows=f'{count:,} row{plural}')} "
+                f"({self.unit}{plural} {listed(lines, _LINES_SHOWN)}"
+                + (f": {listed(examples[:1])})." if examples[0] else ")."),
                 stacklevel=2,
             )
 
@@ -98,6 +100,8 @@ class Table:
     sample: list[Row]
     """The first rows, which iteration also yields."""
     rows: Iterator[Row]
+    is_quoted: bool = True
+    """False for delimited text whose quotation marks are ordinary text."""
     parquet_file: Any = None
     """For Parquet, the open ``pyarrow.parquet.ParquetFile``, which has the types and metadata."""
 
@@ -109,6 +113,16 @@ def peek(items: Iterator[_Item], count: int = SAMPLE_ROWS) -> tuple[list[_Item],
     """Return the first items, and an iterator that still starts with them."""
     head = list(islice(items, count))
     return head, chain(head, items)
+
+
+def peek_lines(lines: Iterator[_Line], size: int = 2**19) -> tuple[list[_Line], Iterator[_Line]]:
+    """Like `peek`, up to the line that exceeds a total ``size``."""
+    head = []
+    for line in lines:
+        head.append(line)
+        if (size := size - len(line)) < 0:
+            break
+    return head, chain(head, lines)
 
 
 def option(name: str, value: bool | str | None = None) -> str:

@@ -1,5 +1,6 @@
 """Writing a table row by row, to standard output or to a file that appears only when complete."""
 
+import codecs
 import csv
 import json
 import math
@@ -75,7 +76,8 @@ def open_writer(
         By default that of the file's extension, and CSV on standard output.
     copying : Table, optional
         An open table whose columns come before ``columns``, for `TableWriter.copy`. The output
-        keeps its separator, its Parquet types, and its lack of a header.
+        keeps its separator, its Parquet types, and its lack of a header. Lines of text that gain
+        no columns stay as they are, on standard output and in a ``.txt`` file.
 
     Examples
     --------
@@ -87,12 +89,19 @@ def open_writer(
     is_file = target != "-"
     origin = Origin(str(target) if is_file else "standard output", "row")
     separator, has_header, parquet_file = ",", True, None
+    suffix = Path(target).suffix[1:] if is_file else "csv"
+    keeps_form = format is None and (not is_file or suffix.lower() == "txt")
+    is_bare = False
     if copying:
-        if not is_file and copying.format in ("tsv", "jsonl"):
-            format = format or copying.format
+        if keeps_form and copying.format in (("csv", "tsv") if is_file else ("tsv", "jsonl")):
+            format = copying.format
         separator = (copying.format == "csv" and copying.separator) or separator
         has_header = copying.has_header
-    format = _checked_format(format or (Path(target).suffix[1:] if is_file else "csv"), origin)
+    format = _checked_format(format or suffix, origin)
+    if copying and not columns:
+        if keeps_form and copying.format == "text":
+            format = "text"
+        is_bare = format == copying.format and not copying.is_quoted
     if copying and copying.format == format == "parquet":
         columns, parquet_file = ["row", *columns], copying.parquet_file
     elif copying:
@@ -111,14 +120,14 @@ def open_writer(
             )
         elif format == "xlsx":
             write = stack.enter_context(write_xlsx(stream, origin))
-        elif format == "tsv":
-            write = _delimited_writer(stream, "\t")
+        elif format == "text":
+            write = lambda cells: stream.write(f"{cells[0]}\n".encode())  # noqa: E731
         else:
-            write = _delimited_writer(stream, separator)
-            if is_file:
+            write = _delimited_writer(stream, "\t" if format == "tsv" else separator, is_bare)
+            if is_file and suffix.lower() != "txt" and format == "csv":
                 # Without this mark Excel takes CSV to be in the computer's legacy encoding.
                 stream.write("\ufeff".encode())
-        if has_header and format in ("csv", "tsv", "xlsx"):
+        if has_header and format not in ("jsonl", "parquet"):
             write(columns)
         yield TableWriter(write, len(columns), origin, parquet_file is not None)
 
@@ -152,19 +161,9 @@ def _distinct(columns: Sequence[str]) -> list[str]:
     return list(names)
 
 
-class _Utf8:
-    """Encodes for the csv module; unlike TextIOWrapper, it never closes the stream under it."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-
-    def write(self, text: str) -> None:
-        self._stream.write(text.encode())
-
-
-def _delimited_writer(stream: IO[bytes], separator: str) -> _Write:
-    sink = _Utf8(stream)
-    bare = csv.writer(sink, delimiter=separator, lineterminator="\n")
+def _delimited_writer(stream: IO[bytes], separator: str, is_bare: bool) -> _Write:
+    sink = codecs.getwriter("utf-8")(stream)
+    minimal = csv.writer(sink, delimiter=separator, lineterminator="\n")
     quoted = csv.writer(sink, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
 
     def write(cells: Sequence[Any]) -> None:
@@ -174,7 +173,10 @@ def _delimited_writer(stream: IO[bytes], separator: str) -> _Write:
         # and that the commas in a lone column separate nothing.
         is_doubtful = "\n" in joined or "\r" in joined
         is_doubtful |= len(texts) == 1 and any(mark in joined for mark in ",;|\t")
-        (quoted if is_doubtful else bare).writerow(texts)
+        if is_bare:
+            sink.write(separator.join(texts) + "\n")
+        else:
+            (quoted if is_doubtful else minimal).writerow(texts)
 
     return write
 
