@@ -10,7 +10,7 @@ from varied_texts import pairs_of_version_2, varied_pairs
 
 import textsim
 from textsim._base.artefacts import shipped_path, write_arrays
-from textsim._features.contrast import ContrastFeatures
+from textsim._retired.features import ContrastFeatures
 from textsim._text.versions import NEWEST, VERSION_2
 
 CLASSIFIER, REGRESSOR, TRANSFORMERS = (

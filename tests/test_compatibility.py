@@ -15,6 +15,7 @@ from sklearn.pipeline import FeatureUnion
 import textsim
 from textsim._features.engineered import GroupColumns
 from textsim._metrics.registry import METRICS
+from textsim._retired.features import ContrastFeatures
 from textsim._scores.evidence import narrowed
 from textsim._text import spelling, versions
 from textsim._text.analysis import Analyser
@@ -131,8 +132,10 @@ def test_definitions_match_their_checksum(definitions, monkeypatch):
         GroupColumns(groups, "separate", Analyser.of(definitions=definitions))(pairs),
     ]
     analyser = Analyser.of(definitions=definitions)
-    if definitions.contrast_groups:
-        columns.append(GroupColumns(definitions.contrast_groups, "separate", analyser)(pairs))
+    if definitions is not VERSION_1:
+        columns.append(
+            dataclasses.replace(ContrastFeatures()._columns(), direction="separate")(pairs)
+        )
     if definitions.reads_passages:
         sources = [" ".join(first for first, _ in pairs[n : n + 6]) for n in range(len(pairs))]
         found = narrowed([(s, pair[1]) for s, pair in zip(sources, pairs, strict=True)], analyser)

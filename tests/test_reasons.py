@@ -13,11 +13,11 @@ from varied_texts import varied_pairs
 import textsim
 from textsim._base.artefacts import shipped_path
 from textsim._base.display import html_marked
-from textsim._classifiers.why import why
-from textsim._features.contrast import ContrastFeatures
+from textsim._explaining.why import why
 from textsim._measures.alignment import PairBatch
-from textsim._measures.findings import findings
-from textsim._measures.pairing import paired
+from textsim._retired.features import ContrastFeatures
+from textsim._retired.findings import findings
+from textsim._retired.pairing import paired
 from textsim._text.analysis import Analyser
 from textsim._text.places import places_of
 from textsim._text.versions import NEWEST

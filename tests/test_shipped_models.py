@@ -12,8 +12,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import textsim
 from textsim._base.artefacts import shipped_path
 from textsim._base.cache import clear_caches
-from textsim._classifiers import network
-from textsim._classifiers.network import MonotonicNetwork
+from textsim._retired import network
+from textsim._retired.network import MonotonicNetwork
 from textsim._saving import pretrained
 from textsim._text.spelling import letters_only
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from textsim._classifiers.perceptron import VotedPerceptron
     from textsim._classifiers.regressor import PairRegressor
     from textsim._classifiers.threshold import ThresholdClassifier
+    from textsim._explaining.explain import explain
+    from textsim._explaining.explanation import Explanation
     from textsim._features.default import PairFeatures
     from textsim._features.engineered import AlignmentFeatures, SurfaceFeatures
     from textsim._features.neural import CrossEncoderScores, EncoderCosine
@@ -35,8 +37,6 @@ if TYPE_CHECKING:
     from textsim._ready.support import check_support
     from textsim._saving.models import load, save
     from textsim._saving.pretrained import load_pretrained
-    from textsim._scores.explain import explain
-    from textsim._scores.explanation import Explanation
     from textsim._scores.functions import similarity, similarity_matrix
     from textsim._search.deduplication import deduplicate
     from textsim._search.duplicates import DuplicateIndex, find_duplicates
@@ -52,7 +52,7 @@ _HOMES = {
     "CrossEncoderScores": "_features.neural",
     "DuplicateIndex": "_search.duplicates",
     "EncoderCosine": "_features.neural",
-    "Explanation": "_scores.explanation",
+    "Explanation": "_explaining.explanation",
     "LexicalMatch": "_features.semantic",
     "Lexicon": "_lexicon.handle",
     "PairClassifier": "_classifiers.pair",
@@ -69,7 +69,7 @@ _HOMES = {
     "compare": "_ready.compare",
     "compile_lexicon": "_lexicon.compiler",
     "deduplicate": "_search.deduplication",
-    "explain": "_scores.explain",
+    "explain": "_explaining.explain",
     "find_duplicates": "_search.duplicates",
     "group_duplicates": "_search.groups",
     "load": "_saving.models",

@@ -156,3 +156,8 @@ def class_weighted(weights: Array, class_weight: Any, classes: Array, codes: Arr
     else:
         raise ValueError(f"Unknown class_weight {class_weight!r}; use None, 'balanced' or a dict.")
     return check_weights(weights * factors[codes], len(weights))
+
+
+def class_scores(scores: Array) -> Array:
+    """Give two classes a column each, as more classes have."""
+    return np.column_stack([-scores / 2, scores / 2]) if scores.ndim == 1 else scores

@@ -11,11 +11,6 @@ _ROWS_TRUSTED = 20
 _USUAL_MIXTURE, _MIXTURE_FIRMNESS = (0.4, 0.8), 8
 
 
-def class_scores(scores: Array) -> Array:
-    """Give two classes a column each, as more classes have."""
-    return np.column_stack([-scores / 2, scores / 2]) if scores.ndim == 1 else scores
-
-
 def centred_logs(chances: Array, least: float = 1e-15) -> Array:
     logs = np.log(np.clip(chances, least, None, dtype=np.float64))
     centred: Array = logs - logs.mean(axis=1, keepdims=True)

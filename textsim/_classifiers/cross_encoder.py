@@ -19,14 +19,14 @@ from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import Pair, check_choice, check_count
 from textsim._classifiers.calibration import fit_cautious_calibration
 from textsim._classifiers.deciding import Decider, HeldOut, Labelled, looks_reversed
-from textsim._classifiers.omission import explain_by_omission
+from textsim._explaining.explanation import Explanation
+from textsim._explaining.omission import explain_by_omission
 from textsim._features.base import TextEstimator, check_fitted
 from textsim._features.default import DIRECTIONS, in_task_order
 from textsim._features.neural import CROSS_ENCODER
 from textsim._features.passages import as_judged, passage_artefacts
 from textsim._networks.served import ALIKE, ServedNetwork, encode, is_cut, warn_of_cuts
 from textsim._networks.sources import trainable_source
-from textsim._scores.explanation import Explanation
 
 if TYPE_CHECKING:
     from textsim._networks.trainable import Trainable

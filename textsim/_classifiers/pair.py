@@ -8,15 +8,16 @@ from scipy.special import softmax
 from textsim._base.arrays import Array
 from textsim._base.folds import seed_from, stratified_folds
 from textsim._base.targets import (
+    class_scores,
     class_weighted,
     may_be_recoded,
 )
 from textsim._classifiers.base import PairModel, fit_with_held_out
-from textsim._classifiers.calibration import centred_logs, class_scores, fit_calibration
+from textsim._classifiers.calibration import centred_logs, fit_calibration
 from textsim._classifiers.deciding import Decider, HeldOut, looks_reversed
 from textsim._classifiers.perceptron import VotedPerceptron, settled_for, unchecked_scores
+from textsim._explaining.explanation import Explanation
 from textsim._lexicon.handle import Lexicon
-from textsim._scores.explanation import Explanation
 from textsim._text.analysis import Tagger
 
 _FOLDS = 5

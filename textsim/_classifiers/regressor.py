@@ -10,8 +10,8 @@ from textsim._base.folds import seed_from
 from textsim._base.targets import check_ratings
 from textsim._classifiers.base import PairModel, count_rows, fit_weighted, without_weightless
 from textsim._classifiers.ridge import LandmarkRidge
+from textsim._explaining.explanation import Explanation
 from textsim._lexicon.handle import Lexicon
-from textsim._scores.explanation import Explanation
 from textsim._text.analysis import Tagger
 
 

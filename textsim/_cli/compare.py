@@ -41,11 +41,11 @@ def compare(
       textsim compare --task entailment "I own a poodle" "I have a dog" --json
     """
     from textsim._base.display import printable, text_list
-    from textsim._classifiers.why import task_of, verdict_of, why
+    from textsim._explaining.explain import ONE_WAY
+    from textsim._explaining.explanation import in_words, text_tables
+    from textsim._explaining.why import task_of, verdict_of, why
     from textsim._ready.compare import scores_of
     from textsim._saving.pretrained import shared_pretrained
-    from textsim._scores.explain import ONE_WAY
-    from textsim._scores.explanation import in_words, text_tables
 
     model = open_model(model_name) if model_name else shared_pretrained(task or "paraphrase")
     if not hasattr(model, "classes_"):

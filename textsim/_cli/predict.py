@@ -74,8 +74,8 @@ def predict(
 
 
 def _reasons(model: Any, X: list[tuple[str, str]], verdicts: list[Any]) -> list[str]:
-    from textsim._classifiers.why import task_of, why
-    from textsim._scores.explanation import in_words
+    from textsim._explaining.explanation import in_words
+    from textsim._explaining.why import task_of, why
 
     is_rating = not hasattr(model, "classes_")
     found = why(model, X, verdicts, task_of(model))
@@ -98,7 +98,7 @@ def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[An
     """Return the names of the columns to add, and the function from pairs to their values."""
     from sklearn.base import is_classifier
 
-    from textsim._classifiers.calibration import class_scores
+    from textsim._base.targets import class_scores
     from textsim._classifiers.deciding import Decider, labels_from
     from textsim._classifiers.threshold import positive_index
     from textsim._features.base import check_fitted

@@ -13,7 +13,6 @@ from textsim._features.base import PairTransformer
 from textsim._lexicon.handle import Lexicon
 from textsim._measures import aligned, records, reversals, surface
 from textsim._measures.alignment import PairBatch
-from textsim._measures.contrasts import contrasts
 from textsim._measures.roles import roles
 from textsim._metrics.cosine import Embedded
 from textsim._metrics.registry import MEANING, subword_metric
@@ -56,7 +55,7 @@ GROUPS: dict[str, Group] = {
         *(aligned.antonyms, aligned.hypernyms, aligned.order, aligned.centroids),
         *(records.codes, records.amounts, records.number_gaps, records.opening),
         *(reversals.opposite_small_words, reversals.governors, reversals.moves, reversals.swaps),
-        *(meaning, contrasts),
+        meaning,
     )
 }
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from textsim._base.display import html_list, html_text, text_list
 from textsim._base.validation import check_text
-from textsim._classifiers.why import why
+from textsim._explaining.explanation import html_texts, in_words
+from textsim._explaining.reasons import Reason
+from textsim._explaining.why import why
 from textsim._saving.pretrained import shared_pretrained
-from textsim._scores.explanation import html_texts, in_words
 from textsim._scores.functions import similarity
-from textsim._scores.reasons import Reason
 
 
 @dataclass(frozen=True, repr=False)

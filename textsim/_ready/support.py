@@ -6,12 +6,12 @@ from typing import Any
 
 from textsim._base.labels import declared_positive, label_key
 from textsim._base.validation import check_text, check_texts
-from textsim._classifiers import why as asking
 from textsim._classifiers.threshold import positive_index
+from textsim._explaining import why as asking
+from textsim._explaining.explanation import in_words
 from textsim._features.base import check_fitted
 from textsim._saving.pretrained import shared_pretrained
 from textsim._scores.evidence import evidence_for, joined
-from textsim._scores.explanation import in_words
 from textsim._text.analysis import Analyser
 from textsim._text.sentences import sentences_of
 

@@ -48,7 +48,7 @@ TYPES = {
         "classes_ network_ revision_ slopes_ offsets_ threshold_ _owners _alike "
         "_positive_is_doubtful"
     ),
-    "ContrastFeatures": _saved(module="textsim._features.contrast"),
+    "ContrastFeatures": _saved(module="textsim._retired.features"),
     "CrossEncoderScores": _saved("revision_ _breaks_tokens"),
     "EncoderCosine": _saved("revision_ _breaks_tokens"),
     "LexicalMatch": _saved("idf_"),
@@ -62,7 +62,7 @@ TYPES = {
         "landmarks_ dual_coef_ intercept_", module="textsim._classifiers.ridge"
     ),
     "MonotonicNetwork": _saved(
-        "classes_ inner_ outer_ intercept_", module="textsim._classifiers.network"
+        "classes_ inner_ outer_ intercept_", module="textsim._retired.network"
     ),
     "SemanticSimilarity": _saved("idf_"),
     "SentenceVectors": _saved(),

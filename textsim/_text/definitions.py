@@ -66,8 +66,6 @@ class Definitions:
     further_groups: tuple[str, ...]
     term_groups: tuple[str, ...]
     learns_rarity: bool
-    # The groups of the shipped models, which can afford slower ones.
-    contrast_groups: tuple[str, ...]
     # Whether a hypothesis is judged against its evidence alone.
     reads_passages: bool
 

@@ -85,7 +85,6 @@ VERSION_1 = Definitions(
     further_groups=(),
     term_groups=("lemma_terms",),
     learns_rarity=False,
-    contrast_groups=(),
     reads_passages=False,
 )
 
@@ -118,13 +117,6 @@ VERSION_2 = replace(
     ),
     term_groups=("lemma_terms", "break_terms", "move_terms"),
     learns_rarity=True,
-    # Without "negation", which sees one wherever it stands, and the groups that expect a record.
-    contrast_groups=(
-        *(group for group in VERSION_1.surface_groups if group != "negation"),
-        *VERSION_1.alignment_groups,
-        *("codes", "amounts", "opposite_small_words", "governors", "moves", "swaps", "meaning"),
-        "contrasts",
-    ),
     reads_passages=True,
 )
 

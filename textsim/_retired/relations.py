@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from textsim._lexicon.morphology import ADVERB, NOUN, VERB
-from textsim._measures.statements import QUANTITIES, Statement, Term
-from textsim._text import usage
+from textsim._retired import usage
+from textsim._retired.statements import QUANTITIES, Statement, Term
 from textsim._text.corpus import WordTable
 from textsim._text.definitions import word_set
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from textsim._measures.alignment import PairBatch
-from textsim._measures.findings import findings
-from textsim._measures.pairing import Statements, paired
-from textsim._measures.statements import Statement, Term
 from textsim._measures.surface import Features, damped
+from textsim._retired.findings import findings
+from textsim._retired.pairing import Statements, paired
+from textsim._retired.statements import Statement, Term
 from textsim._text.definitions import Definitions
 
 # Findings that are counted for the pair, and those that are counted for each text.

@@ -1,21 +1,21 @@
-"""What two linked statements agree and differ on. Features count these, and reasons name them."""
+"""What two linked statements agree and differ on, which the contrasts count."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from textsim._measures.denials import with_negations
-from textsim._measures.pairing import (
+from textsim._retired import usage
+from textsim._retired.denials import with_negations
+from textsim._retired.pairing import (
     AGREEING,
     MOST_COMPARED,
     Finding,
     Statements,
     shared_neighbours,
 )
-from textsim._measures.parties import misplaced, with_swaps
-from textsim._measures.relations import REVERSED, bound_of
-from textsim._measures.statements import LITERAL, QUANTITIES, THINGS, Statement, Term
-from textsim._text import usage
+from textsim._retired.parties import misplaced, with_swaps
+from textsim._retired.relations import REVERSED, bound_of
+from textsim._retired.statements import LITERAL, QUANTITIES, THINGS, Statement, Term
 from textsim._text.definitions import Definitions
 
 _QUESTION_REACH = 6

@@ -1,6 +1,7 @@
 """Asking any model over pairs of texts for its verdict in words, and for its reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,14 +9,14 @@ from scipy.special import logit
 
 from textsim._base.arrays import Array
 from textsim._base.labels import declared_positive, inner_models, label_key
+from textsim._base.targets import class_scores
 from textsim._base.validation import Pair
-from textsim._classifiers.calibration import class_scores
+from textsim._explaining.reasons import Reason, Trial
 from textsim._features.base import TextEstimator
 from textsim._features.passages import as_judged
-from textsim._scores.reasons import Reason, reasons_for
+from textsim._scores.rows import chunks_of
 
-# The least effect that is a reason: in log-odds, and as a share of the range of a rating.
-LEAST_LOG_ODDS, _LEAST_SHARE = 0.5, 0.03
+_CHARACTERS_AT_ONCE = 400_000
 _CERTAINTY = 1e-12
 
 
@@ -51,21 +52,32 @@ def why(model: Any, pairs: Sequence[Pair], verdicts: Any, task: str) -> list[Why
     pairs = list(pairs) if reader is None else as_judged(reader, pairs)
     if hasattr(model, "classes_"):
         classes = model.classes_.tolist()
-        columns = np.array([classes.index(label) for label in verdicts], dtype=np.intp)
-
-        def support(variants: list[Pair], rows: Array) -> Array:
-            return log_odds(model, variants)[np.arange(len(rows)), columns[rows]]
-
-        reasons = reasons_for(pairs, task, support, LEAST_LOG_ODDS)
+        reasons = [
+            trial.for_label(odds, classes.index(label))
+            for (trial, odds), label in zip(
+                _tried(pairs, task, partial(log_odds, model)), verdicts, strict=True
+            )
+        ]
     else:
         low, high = getattr(model, "range_", (0, 1))
         rate = model.predict if hasattr(model, "predict") else model.transform
-
-        def rating(variants: list[Pair], _: Array) -> Array:
-            return np.asarray(rate(variants), dtype=np.float64).reshape(-1)
-
-        reasons = reasons_for(pairs, task, rating, _LEAST_SHARE * (high - low), is_rating=True)
+        reasons = [
+            trial.for_rating(ratings.reshape(-1), high - low)
+            for trial, ratings in _tried(pairs, task, rate)
+        ]
     return list(map(Why, pairs, reasons))
+
+
+def _tried(
+    pairs: Sequence[Pair], task: str, predict: Callable[[list[Pair]], Any]
+) -> Iterator[tuple[Trial, Array]]:
+    """Give each pair's trial the model's answers on its variants, asking for many at once."""
+    for chunk in chunks_of(pairs, _CHARACTERS_AT_ONCE):
+        batch = [Trial(pair, task) for pair in chunk]
+        variants = [variant for trial in batch for variant in trial.variants]
+        stops = np.cumsum([len(trial.variants) for trial in batch])
+        answers = np.asarray(predict(variants), dtype=np.float64)
+        yield from zip(batch, np.split(answers, stops[:-1]), strict=True)
 
 
 def log_odds(model: Any, pairs: list[Pair]) -> Array:

@@ -1,7 +1,4 @@
-"""What everyday English words do in a sentence, where WordNet does not say.
-
-Saved models depend on these lists, as they do on the definitions.
-"""
+"""What everyday English words do in a sentence, where WordNet does not say."""
 
 from textsim._text.definitions import word_set
 

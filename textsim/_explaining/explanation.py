@@ -15,7 +15,7 @@ from textsim._base.display import (
     text_table,
 )
 from textsim._base.plotting import axes_or_new
-from textsim._scores.reasons import Reason
+from textsim._explaining.reasons import Reason
 
 _ROWS_SHOWN, _FEATURES_SHOWN = 100, 6
 # Each sets its own colour of text, for dark themes. The line is for those who see no colours.
@@ -230,8 +230,11 @@ def text_tables(explanation: Explanation) -> str:
 
 
 def in_words(reasons: Sequence[Reason], *, is_rating: bool = False) -> list[str]:
-    """Return a line for each reason, and say so of one that speaks against the verdict."""
-    lines = [f"(outweighed) {r}" if r.effect < 0 and not is_rating else r.text for r in reasons]
+    """Return a line for each reason, and say so of a difference that speaks against the verdict."""
+    lines = [
+        f"(outweighed) {r}" if r.is_difference and r.effect < 0 and not is_rating else r.text
+        for r in reasons
+    ]
     return lines or ["no word decides by itself"]
 
 

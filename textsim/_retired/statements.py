@@ -10,11 +10,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, CARDINAL, NOUN, SYMBOL, VERB
-from textsim._text import usage
+from textsim._retired import usage
 from textsim._text.codes import is_code
 from textsim._text.corpus import WordTable
 from textsim._text.idf import word_weights
-from textsim._text.places import Span, place_around, places_of
+from textsim._text.places import place_around, places_of
 from textsim._text.words import NAME_TAGS, Word
 
 QUANTITIES = frozenset({"number", "amount", "date", "time"})
@@ -97,10 +97,6 @@ class Term:
     partner: "Term | None" = None
     relation: str = ""
     likeness: float = 0.0
-
-    @property
-    def span(self) -> Span:
-        return self.start, self.stop
 
     @property
     def family(self) -> str:

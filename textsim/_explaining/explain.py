@@ -8,13 +8,13 @@ import numpy as np
 
 from textsim._base.arrays import Array, ratio
 from textsim._base.validation import Pair, check_text
+from textsim._explaining.explanation import Explanation, Part, WordMatch
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import CARDINAL, CLASS_NAMES
 from textsim._measures.alignment import PairBatch
 from textsim._measures.tokens import Tokens
 from textsim._metrics.registry import Metric, MetricLike
 from textsim._metrics.senses import winning_senses
-from textsim._scores.explanation import Explanation, Part, WordMatch
 from textsim._scores.functions import IdfLike
 from textsim._scores.meaning import WholeScore, whole_score
 from textsim._scores.scorer import TextScorer, combine_sides
@@ -32,7 +32,7 @@ def explain(
     first: str,
     second: str,
     *,
-    metric: MetricLike = "hybrid",
+    metric: MetricLike = "meaning",
     direction: str = "mean",
     idf: IdfLike = "builtin",
     lexicon: Lexicon | None = None,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from textsim._measures.pairing import AGREEING, Finding, Statements
-from textsim._measures.statements import QUANTITIES, THINGS, Statement, Term
-from textsim._text import usage
+from textsim._retired import usage
+from textsim._retired.pairing import AGREEING, Finding, Statements
+from textsim._retired.statements import QUANTITIES, THINGS, Statement, Term
 
 _CORE_ROLES = {"agent": "core", "patient": "core"}
 _LIST_WORDS = usage.ARTICLES | {"and", "or"}

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim._base.arrays import number_distinct
-from textsim._measures import relations
 from textsim._measures.alignment import PairBatch
-from textsim._measures.relations import Reading, Thesaurus
-from textsim._measures.statements import CONTENT, LITERAL, Statement, Term, entries_of
 from textsim._metrics.hybrid import antonymy
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import METRICS
+from textsim._retired import relations
+from textsim._retired.relations import Reading, Thesaurus
+from textsim._retired.statements import CONTENT, LITERAL, Statement, Term, entries_of
 
 Statements = tuple[Statement, Statement]
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from textsim._base.validation import Pair, check_text
-from textsim._classifiers.why import LEAST_LOG_ODDS, log_odds, task_of, verdict_of, why
-from textsim._scores.explain import ONE_WAY, explain
-from textsim._scores.explanation import Decision, Explanation, FeatureEffect
-from textsim._scores.reasons import Reason
+from textsim._explaining.explain import ONE_WAY, explain
+from textsim._explaining.explanation import Decision, Explanation, FeatureEffect
+from textsim._explaining.reasons import LEAST_LOG_ODDS, Reason
+from textsim._explaining.why import log_odds, task_of, verdict_of, why
 from textsim._text.places import Span
 
 # Beyond this many in a text, neighbouring words are left out together.
@@ -45,7 +45,7 @@ def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
         features_are_words=True,
     )
     return replace(
-        explain(*judged, direction=ONE_WAY[task]),
+        explain(*judged, metric="hybrid", direction=ONE_WAY[task]),
         first=pair[0],
         decision=decision,
         reasons=reasons or by_words[:_REASONS],

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from itertools import islice
 
-from textsim._measures.pairing import (
+from textsim._retired import usage
+from textsim._retired.pairing import (
     AGREEING,
     EQUAL,
     MOST_COMPARED,
@@ -11,8 +12,7 @@ from textsim._measures.pairing import (
     Statements,
     shared_neighbours,
 )
-from textsim._measures.statements import CONTENT, Term
-from textsim._text import usage
+from textsim._retired.statements import CONTENT, Term
 
 Scopes = dict[Term, list[Term]]
 
