@@ -5,7 +5,8 @@ from itertools import product
 
 from helpers import ODD_TEXTS, labelled_pairs, random_pairs
 
-from textsim._text import amounts, codes, dates, sentences, spelling, units, usage
+from textsim._retired import usage
+from textsim._text import amounts, codes, dates, sentences, spelling, units
 from textsim._text.versions import VERSION_1, VERSION_2
 from textsim._vectors import builtin
 
