@@ -1,16 +1,19 @@
 """textsim's estimators inside scikit-learn's, and theirs inside ours."""
 
+import copy
+
 import numpy as np
 import pytest
 from helpers import random_pairs
 from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import VotingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import StandardScaler
 
 import textsim
@@ -106,3 +109,46 @@ def test_weights_reach_a_learner_inside_a_search_or_a_pipeline(data):
         assert coefficients(pipeline, lambda learner: learner[-1]) == expected
     with pytest.raises(ValueError, match="KNeighborsClassifier takes no sample weights"):
         coefficients(KNeighborsClassifier(), None)
+
+
+NESTS = {
+    "union": lambda part: make_union(textsim.LexicalMatch(), part),
+    "columns": lambda part: make_column_transformer((part, [0, 1])),
+    "pipeline": lambda part: make_pipeline(make_union(part), StandardScaler()),
+}
+INSIDE = {
+    "union": lambda nest: nest.transformer_list[1][1],
+    "columns": lambda nest: nest.transformers_[0][1],
+    "pipeline": lambda nest: nest[0].transformer_list[0][1],
+}
+
+
+@pytest.mark.parametrize("nest", NESTS)
+def test_weights_reach_nested_features(data, nest):
+    X, y, weights = data[0][:60], data[1][:60], np.resize([1.0, 9.0, 0.5], 60)
+    expected = textsim.PairFeatures().fit(X, y, weights).term_weights_
+    assert not np.allclose(expected, textsim.PairFeatures().fit(X, y).term_weights_)
+    model = PairClassifier(features=NESTS[nest](textsim.PairFeatures())).fit(X, y, weights)
+    np.testing.assert_array_equal(INSIDE[nest](model.features_[0]).term_weights_, expected)
+    textsim.save(model, "model.textsim")
+    assert (textsim.load("model.textsim").predict_proba(PAIRS) == model.predict_proba(PAIRS)).all()
+
+    fast = make_pipeline(NESTS[nest](textsim.PairFeatures()), LogisticRegression(max_iter=500))
+    cascade = textsim.CascadeClassifier(fast, FrozenEstimator(model)).fit(X, y, weights)
+    np.testing.assert_array_equal(INSIDE[nest](cascade.fast_[0]).term_weights_, expected)
+
+
+def test_n_jobs_reaches_fitted_parts(data, model):
+    own = PairClassifier(
+        features=make_union(textsim.LexicalMatch()), classifier=KNeighborsClassifier()
+    )
+    frozen = FrozenEstimator(copy.deepcopy(model))
+    cascade = textsim.CascadeClassifier(own, frozen).fit(*data)
+    cascade.set_params(
+        slow__n_jobs=3, fast__features__lexicalmatch__n_jobs=4, fast__classifier__n_jobs=5
+    )
+    assert cascade.slow_.features_[0].n_jobs == 3
+    assert cascade.fast_.features_[0].transformer_list[0][1].n_jobs == 4
+    assert cascade.fast_.classifier_.n_jobs == cascade.fast.classifier.n_jobs == 5
+    with pytest.raises(ValueError, match="Invalid parameter 'lexical'"):
+        cascade.set_params(fast__lexical__n_jobs=1)

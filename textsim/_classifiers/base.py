@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn import get_config
+from sklearn import config_context, get_config
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
@@ -16,16 +17,16 @@ from textsim._base.arrays import Array, ratio
 from textsim._base.folds import Folds
 from textsim._base.targets import check_weights
 from textsim._base.validation import Pair, check_choice, check_pairs, check_text, rereadable
-from textsim._classifiers.attribution import shapley_values
-from textsim._classifiers.why import verdict_of, why
+from textsim._explaining.attribution import shapley_values
+from textsim._explaining.explain import ONE_WAY, explain_pair
+from textsim._explaining.explanation import Decision, Explanation, FeatureEffect
+from textsim._explaining.why import verdict_of, why
 from textsim._features.base import TextEstimator, check_fitted, column_names
 from textsim._features.default import DIRECTIONS, PairFeatures, in_task_order
 from textsim._features.neural import CrossEncoderScores, EncoderCosine
 from textsim._features.passages import as_judged, passage_artefacts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS
-from textsim._scores.explain import ONE_WAY, explain_pair
-from textsim._scores.explanation import Decision, Explanation, FeatureEffect
 from textsim._scores.scorer import TextScorer
 from textsim._text.analysis import Tagger
 
@@ -65,6 +66,10 @@ class PairModel(TextEstimator):
         for part in getattr(self, "features_", ()):
             shared = {"n_jobs", "progress"} & params.keys() & part.get_params(deep=False).keys()
             part.set_params(**{name: params[name] for name in shared})
+        if self.features is not None and hasattr(self, "features_"):
+            apply_settings(self.features_[0], "features", params)
+        if hasattr(self, learner := f"{self._learner}_"):
+            apply_settings(getattr(self, learner), self._learner, params)
         return self
 
     def _artefacts(self) -> set[str]:
@@ -108,7 +113,7 @@ class PairModel(TextEstimator):
         """
         self.features_ = self._new_features()
         features = _side_by_side(
-            [part.fit_transform(rows, y, **weighted(part, weights)) for part in self.features_]
+            [_call_weighted(part, "fit_transform", rows, y, weights) for part in self.features_]
         )
         self.mean_ = features.mean(axis=0)
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
@@ -194,6 +199,21 @@ class PairModel(TextEstimator):
         )
 
 
+def settings_of(name: str, params: dict[str, Any]) -> dict[str, Any]:
+    """Return those parameters of a part that need no new fit, as the part itself names them."""
+    return {
+        key.removeprefix(f"{name}__"): value
+        for key, value in params.items()
+        if key.startswith(f"{name}__") and key.endswith(("__n_jobs", "__progress"))
+    }
+
+
+def apply_settings(part: Any, name: str, params: dict[str, Any]) -> None:
+    """Pass ``slow__n_jobs`` and its like on to a part that is fitted already."""
+    if settings := settings_of(name, params):
+        (part.estimator if isinstance(part, FrozenEstimator) else part).set_params(**settings)
+
+
 def seeded_clone(estimator: Any, seed: int) -> Any:
     """Clone an estimator, and give the seed to each part that has none."""
     copy = clone(estimator)
@@ -202,7 +222,29 @@ def seeded_clone(estimator: Any, seed: int) -> Any:
 
 
 def fit_weighted(learner: Any, X: Any, y: Array, weights: Array) -> Any:
-    return clone(learner).fit(X, y, **weighted(learner, weights))
+    return _call_weighted(clone(learner), "fit", X, y, weights)
+
+
+def _call_weighted(estimator: Any, method: str, X: Any, y: Array, weights: Array) -> Any:
+    """Fit our own clone. Only routing takes weights to a PairFeatures inside a union."""
+    is_routed = get_config()["enable_metadata_routing"]
+    parts = [estimator, *estimator.get_params().values()] if (weights != 1).any() else []
+    parts = [part for part in parts if hasattr(part, "get_params")]
+    has_features = any(isinstance(part, PairFeatures) for part in parts[1:])
+    # Under routing, a search would also want to be told what its scorer takes.
+    is_left_alone = any(hasattr(part, "return_train_score") for part in parts)
+    if is_routed or is_left_alone or not has_features or _takes_weights(estimator):
+        return getattr(estimator, method)(X, y, **weighted(estimator, weights))
+    frozen = [id(part.estimator) for part in parts if isinstance(part, FrozenEstimator)]
+    with config_context(enable_metadata_routing=True):
+        for part in filter(_takes_weights, parts):
+            if id(part) not in frozen:
+                part.set_fit_request(sample_weight=True)
+        return getattr(estimator, method)(X, y, **weighted(estimator, weights))
+
+
+def _takes_weights(estimator: Any) -> bool:
+    return bool(has_fit_parameter(estimator, "sample_weight"))
 
 
 def fit_with_held_out(
@@ -235,7 +277,7 @@ def without_weightless(rows: Any, y: Array, sample_weight: Any) -> tuple[Any, Ar
 
 def _weight_parameter(estimator: Any) -> str | None:
     """Return the name under which ``fit`` takes sample weights, for itself or to pass on."""
-    if has_fit_parameter(estimator, "sample_weight"):
+    if _takes_weights(estimator):
         return "sample_weight"
     is_routed = get_config()["enable_metadata_routing"]
     if hasattr(estimator, "return_train_score"):

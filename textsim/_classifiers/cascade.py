@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
@@ -13,10 +13,17 @@ from sklearn.utils import _safe_indexing, get_tags, indexable
 from textsim._base.arrays import Array
 from textsim._base.folds import held_out_rows, seed_from, stratified_folds
 from textsim._base.labels import declared_positive, listed_labels
-from textsim._base.targets import class_weighted, may_be_recoded
+from textsim._base.targets import class_scores, class_weighted, may_be_recoded
 from textsim._base.validation import rereadable
-from textsim._classifiers.base import count_rows, fit_weighted, seeded_clone, weighted
-from textsim._classifiers.calibration import centred_logs, class_scores, fit_mixture
+from textsim._classifiers.base import (
+    apply_settings,
+    count_rows,
+    fit_weighted,
+    seeded_clone,
+    settings_of,
+    weighted,
+)
+from textsim._classifiers.calibration import centred_logs, fit_mixture
 from textsim._classifiers.deciding import (
     Decider,
     HeldOut,
@@ -24,11 +31,11 @@ from textsim._classifiers.deciding import (
     fit_and_hold_out,
     looks_reversed,
 )
-from textsim._classifiers.omission import explain_by_omission
 from textsim._classifiers.threshold import positive_index
-from textsim._classifiers.why import task_of
+from textsim._explaining.explanation import Explanation
+from textsim._explaining.omission import explain_by_omission
+from textsim._explaining.why import task_of
 from textsim._features.base import check_fitted
-from textsim._scores.explanation import Explanation
 
 _FOLDS = 5
 # The fast model's held-out probabilities that are kept, to find the cut-off for any share.
@@ -118,6 +125,21 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
     @property
     def feature_names_in_(self) -> Array:
         return np.asarray(self.fast_.feature_names_in_)
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters.
+
+        ``share``, a numeric ``threshold``, and a part's ``n_jobs`` and ``progress`` (as in
+        ``slow__n_jobs``) take effect without a new fit, also if the part is frozen.
+        """
+        names = ("fast", "slow")
+        settings = {f"{name}__{key}" for name in names for key in settings_of(name, params)}
+        super().set_params(**{key: value for key, value in params.items() if key not in settings})
+        for name in names:
+            apply_settings(getattr(self, name), name, params)
+            if hasattr(self, "slow_"):
+                apply_settings(getattr(self, f"{name}_"), name, params)
+        return self
 
     def explain(self, first: str, second: str) -> Explanation:
         """Return the reasons for one pair's label, and the effect of each word.
