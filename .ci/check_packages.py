@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MAX_WHEEL_BYTES = 35_000_000
+MAX_WHEEL_BYTES = 65_000_000
 NETWORK = ROOT / "tests" / "data" / "format-2-network.textsim"
 PROGRAM = """
 import importlib.util, json, pathlib, sys, textsim

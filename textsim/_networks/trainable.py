@@ -95,6 +95,7 @@ class Trainable(torch.nn.Module):  # type: ignore[misc]
 
     def forward(self, ids: Any, type_ids: Any, mask: Any = None) -> Any:
         types = {"token_type_ids": type_ids} if self._takes_types else {}
+        mask = torch.ones_like(ids) if mask is None else mask
         logits = self.network(input_ids=ids, attention_mask=mask, **types).logits.float()
         # A ranker has one output, which stands against 0.
         is_ranker = self.network.config.num_labels == 1
