@@ -84,8 +84,17 @@ def test_matches_equal_those_of_each_sentence_alone(monkeypatch):
     tasks = [(np.arange(12), 12 + n) for n in range(8)]
     for claim, bearing in zip(claims, evidence._Reader(corpus).bearings(tasks), strict=True):
         for sentence, matches in zip(sentences, bearing.matches, strict=True):
-            rows = textsim.explain(sentence, claim, direction="second").rows
+            rows = textsim.explain(sentence, claim, metric="hybrid", direction="second").rows
             np.testing.assert_allclose(matches, [row.score**2 for row in rows], atol=1e-12)
+
+
+def test_a_long_source_is_read_once_for_all_its_claims(monkeypatch):
+    source, read = " ".join(f"Item {n} costs ${n}.50." for n in range(300)), []
+    pairs = [(source, f"Item {n} costs ${n}.50.") for n in range(0, 300, 30)]
+    monkeypatch.setattr("textsim._scores.rows._CHARACTERS_AT_ONCE", 2 * len(source))
+    monkeypatch.setattr(evidence, "Corpus", lambda *given: read.append(given) or Corpus(*given))
+    assert narrowed(pairs, Analyser.of()) == [(claim, claim) for _, claim in pairs]
+    assert len(read) == 1
 
 
 def test_evidence_is_its_own_evidence_and_does_not_depend_on_the_batch():

@@ -16,6 +16,7 @@ from textsim._base.arrays import (
     number_distinct,
     products,
     ranges,
+    rank_distinct,
     ratio,
     run_lengths,
     run_starts,
@@ -40,6 +41,8 @@ Result = TypeVar("Result")
 _CELLS_AT_ONCE = 150_000
 _TOKENS_AT_ONCE = 40_000
 _LARGEST_TILE, _VECTORS_AT_ONCE = 64, 1024
+# Bits for what an identity is to its word. An unbound word also sets the first two, shifted up.
+_LEMMA, _FORM, _KEY, _UNBOUND = 1, 2, 4, 3
 
 
 class PairBatch(Memo):
@@ -128,26 +131,30 @@ class PairBatch(Memo):
         return np.concatenate([part._find_equals() for part in self.parts()])
 
     def _find_equals(self) -> Array:
-        marks = np.zeros(len(self.words), dtype=bool)
-        for cells in self.equal_cells():
-            marks[cells.first] = marks[cells.second] = True
-        return marks
-
-    def equal_cells(self) -> Iterator["Matches"]:
-        """Yield the cells of two equal words, some of them more than once."""
+        """Apply ``table.same`` to groups, as a price list has thousands of dollars on each side."""
         lemmas, forms, keys = (numbers[self.words] for numbers in self.table.identities)
         inflected, in_phrase = (forms != lemmas).nonzero()[0], (keys != lemmas).nonzero()[0]
         nodes = np.concatenate([np.arange(len(lemmas)), inflected, in_phrase])
-        # Only words that share one of their identities can be equal.
         identities = np.concatenate([lemmas, forms[inflected], keys[in_phrase]])
-        for first, second in self._meetings(nodes, identities, np.zeros(len(nodes), dtype=bool)):
-            same = self.table.same(self.words[first], self.words[second]).nonzero()[0]
-            yield Matches(first[same], second[same], np.ones(len(same)))
+        is_lemma, is_form, is_key = (identities == own[nodes] for own in (lemmas, forms, keys))
+        spelt = _LEMMA * is_lemma | _FORM * is_form
+        is_bound = self.table.is_bound[self.words[nodes]]
+        offers = spelt | np.where(is_bound, 0, spelt << _UNBOUND) | _KEY * is_key
+        wants = spelt << _UNBOUND * is_bound | _KEY * (is_lemma | is_key) | _LEMMA * is_key
 
-    def _meetings(
-        self, nodes: Array, groups: Array, is_settled: Array
-    ) -> Iterator[tuple[Array, Array]]:
-        """Yield the cells of two nodes of one group, unless both are settled."""
+        sides, width = self.sides[nodes], int(identities.max(initial=0)) + 1
+        groups, places = rank_distinct(cell_numbers(sides >> 1, identities, width))
+        offered, slots = np.zeros(2 * len(groups), dtype=offers.dtype), 2 * places + (sides & 1)
+        np.bitwise_or.at(offered, slots, offers)
+        marks = np.zeros(len(self.words), dtype=bool)
+        marks[nodes[offered[slots ^ 1] & wants > 0]] = True
+        return marks
+
+    def open_cells(self, kinds: Array) -> Iterator[tuple[Array, Array]]:
+        """Yield the cells of two words of one kind other than -1, unless both have an equal."""
+        kinds = kinds[self.words]
+        nodes = (kinds >= 0).nonzero()[0]
+        groups, is_settled = kinds[nodes], self.has_equal[nodes]
         sides = self.sides[nodes]
         keys = cell_numbers(sides >> 1, groups, int(groups.max(initial=0)) + 1)
         # A group has four parts: the first text's open and settled nodes, then the second's.
@@ -162,12 +169,6 @@ class PairBatch(Memo):
         seconds = (starts + sizes[0] + sizes[1])[groups]
         for first, places in _blocks(nodes[firsts], seconds, lengths):
             yield first, nodes.take(places)
-
-    def open_cells(self, kinds: Array) -> Iterator[tuple[Array, Array]]:
-        """Yield the cells of two words of one kind other than -1, unless both have an equal."""
-        kinds = kinds[self.words]
-        nodes = (kinds >= 0).nonzero()[0]
-        return self._meetings(nodes, kinds[nodes], self.has_equal[nodes])
 
     def best_scores(self, metrics: Sequence[Metric]) -> Array:
         """Return each node's best score against the other text, one row a metric."""
@@ -187,13 +188,20 @@ class PairBatch(Memo):
     def _best_cosines(self, embedded: Embedded) -> Array:
         """Cut long texts into tiles, so that matrix products score all the cells."""
         is_compared = (self.table.once(kinds_within, ACROSS_CLASSES) >= 0) & (embedded.squares > 0)
-        nodes = is_compared[self.words].nonzero()[0]
+        nodes = every = stand_ins = is_compared[self.words].nonzero()[0]
+        if is_long := self.nodes.lengths.max(initial=0) > _LARGEST_TILE:
+            nodes, stand_ins = self._one_for_each_vector(every, embedded)
         texts = Ragged.from_owners(nodes, self.sides[nodes], 2 * self.n_pairs)
         n_tiles = -(-texts.lengths // _LARGEST_TILE)
         owners, numbers = spans(np.zeros_like(n_tiles), n_tiles)
         begins, starts = texts.starts[owners] + _LARGEST_TILE * numbers, n_tiles.cumsum() - n_tiles
         sizes = np.minimum(texts.lengths[owners] - _LARGEST_TILE * numbers, _LARGEST_TILE)
         _, firsts, seconds = products(starts[::2], n_tiles[::2], starts[1::2], n_tiles[1::2])
+        if is_long:
+            # Words with an equal come last, and have no need to meet one another.
+            is_open = ~self.has_equal[nodes[begins]]
+            is_needed = is_open[firsts] | is_open[seconds]
+            firsts, seconds = firsts[is_needed], seconds[is_needed]
 
         def filled(tiles: Array) -> Array:
             """Return each tile's nodes, and repeats of its last up to the size of the largest."""
@@ -209,7 +217,15 @@ class PairBatch(Memo):
             cosines = embedded.cosines_between(self.words[first], self.words[second])
             np.maximum.at(best, first.T.reshape(-1), cosines.max(axis=1).reshape(-1))
             np.maximum.at(best, second.T.reshape(-1), cosines.max(axis=0).reshape(-1))
-        return np.minimum(best, 1.0, out=best)
+        best[every] = np.minimum(best[stand_ins], 1.0)
+        return best
+
+    def _one_for_each_vector(self, nodes: Array, embedded: Embedded) -> tuple[Array, Array]:
+        """Return a node for each vector of each side, the open ones first, and each node's own."""
+        rows, width = embedded.rows[self.words[nodes]], len(embedded.matrix)
+        keys = cell_numbers(2 * self.sides[nodes] + self.has_equal[nodes], rows, width)
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return nodes[firsts], nodes[firsts[places]]
 
 
 def _blocks(firsts: Array, starts: Array, lengths: Array) -> Iterator[tuple[Array, Array]]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from textsim._text.words import Phrase, Word, codes_of
 
 # Of a long text's codes and numbers, only the first are compared with one another.
 _MOST_COMPARED = 20
+_MOST_SOUGHT = 100
 _DIGITS_IN_A_CODE = 5
 _SHORTEST_NEAR_CODE = 4
 _NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]+)?")
@@ -37,8 +39,21 @@ def code_in(word: Word) -> str:
     return word.form if is_long_number or is_code(word.form) else ""
 
 
+def _found_in(letters: str, codes: list[str]) -> list[str]:
+    if len(codes) <= _MOST_SOUGHT:
+        return [code for code in codes if code in letters]
+    # One pass over a long list finds all the codes of one length.
+    found = set()
+    for size, alike in groupby(sorted(codes, key=len), len):
+        if len(wanted := set(alike)) <= _MOST_SOUGHT:
+            found.update(_found_in(letters, list(wanted)))
+        else:
+            found |= wanted.intersection(letters[n : n + size] for n in range(len(letters)))
+    return [code for code in codes if code in found]
+
+
 def _against(own: list[str], others: list[str], letters: str) -> tuple[float, ...]:
-    found = [code for code in own if code in letters]
+    found = _found_in(letters, own)
     near = (
         fuzz.ratio(code, other) / 100
         for code in own[:_MOST_COMPARED]

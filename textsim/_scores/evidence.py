@@ -6,17 +6,27 @@ Saved models depend on the constants.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from textsim._base.arrays import Array, Ragged, cell_numbers, distinct, find, slices_within
+from textsim._base.arrays import (
+    Array,
+    Ragged,
+    cell_numbers,
+    distinct,
+    find,
+    rank_distinct,
+    renumber,
+    slices_within,
+)
 from textsim._base.validation import Pair
 from textsim._lexicon.morphology import VERB
 from textsim._metrics.pairs import WordPairs
 from textsim._metrics.registry import METRICS
 from textsim._metrics.words import comparable
-from textsim._scores.rows import cache_key, compute_rows
+from textsim._scores.rows import cache_key, chunks_by_source, compute_rows
 from textsim._text.analysis import Analyser
 from textsim._text.corpus import Corpus
 from textsim._text.idf import word_weights
@@ -44,7 +54,7 @@ def evidence_for(
     long = [pair for pair in pairs if len(split[pair[0]]) > 1]
     key = cache_key(analyser.key, "evidence")
     search = partial(_search, analyser=analyser)
-    chosen = iter(compute_rows(search, long, key=key, n_jobs=n_jobs).tolist())
+    chosen = iter(compute_rows(search, long, key=key, n_jobs=n_jobs, cut=chunks_by_source).tolist())
     return [
         [split[source][int(n)] for n in next(chosen)] if len(split[source]) > 1 else split[source]
         for source, _ in pairs
@@ -53,7 +63,8 @@ def evidence_for(
 
 def narrowed(pairs: Sequence[Pair], analyser: Analyser, n_jobs: int | None = None) -> list[Pair]:
     """Put its evidence in the place of each source that has several sentences."""
-    rows = [row for row, (source, _) in enumerate(pairs) if len(sentence_spans(source)) > 1]
+    long = {source for source in {source for source, _ in pairs} if len(sentence_spans(source)) > 1}
+    rows = [row for row, (source, _) in enumerate(pairs) if source in long]
     result = list(pairs)
     for row, found in zip(
         rows, evidence_for([pairs[r] for r in rows], analyser, n_jobs), strict=True
@@ -127,6 +138,10 @@ class _Reader:
         # A sentence is never fetched for its "not", or for its "is".
         idle = table.definitions.negations | table.definitions.auxiliaries
         self._weights = word_weights("builtin", table) * (table.places_in("lemma", idle) < 0)
+        # The first word that the metric cannot tell from each: every price has its own "dollar".
+        seen: dict[tuple[str, int, int], int] = {}
+        senses = ((word.lemma, word.word_class, word.entry) for word in table.words)
+        self._alike = np.fromiter(map(seen.setdefault, senses, count()), np.intp, len(table))
         is_word = ~table.is_mark[corpus.tokens.values]
         owners, lemmas = (
             corpus.tokens.owners()[is_word],
@@ -144,7 +159,7 @@ class _Reader:
         sizes = [self._kept.lengths[rows].sum() for rows, _ in tasks]
         for block in slices_within(np.multiply(sizes, [*map(len, claims)]), _CELLS_AT_ONCE):
             sources = [self._kept.take(rows) for rows, _ in tasks[block]]
-            present = [np.unique(source.values, return_inverse=True) for source in sources]
+            present = [renumber(source.values, len(self._table)) for source in sources]
             grids = self._scores([words for words, _ in present], claims[block])
             for (rows, claim), words, source, (_, places), grid in zip(
                 tasks[block], claims[block], sources, present, grids, strict=True
@@ -153,7 +168,8 @@ class _Reader:
                     np.zeros((len(rows), len(words))),
                     self._weights[words].sum() or 1.0,
                 )
-                np.maximum.at(matches, source.owners(), grid[places])
+                filled = source.lengths > 0
+                matches[filled] = np.maximum.reduceat(grid[places], source.starts[filled])
                 merits = _ORDER_MERIT * self._order(rows, claim)
                 merits += _BREVITY_MERIT / np.sqrt(np.maximum(self._lengths[rows], 1))
                 least = min(_LEAST_GAIN, _RARE_WORD / total)
@@ -171,7 +187,9 @@ class _Reader:
         right = np.concatenate([np.tile(claim, len(source)) for source, claim in both])
         scores = table.same(left, right).astype(np.float64)
         unequal = np.flatnonzero(comparable(table, left, right, metric.reach) & (scores == 0))
-        scores[unequal] = metric(WordPairs(table, left[unequal], right[unequal])) ** 2
+        cells = cell_numbers(self._alike[left[unequal]], self._alike[right[unequal]], len(table))
+        cells, places = rank_distinct(cells)
+        scores[unequal] = (metric(WordPairs(table, *np.divmod(cells, len(table)))) ** 2)[places]
         # Porto is much like Lisbon, but is no evidence for it.
         names = unequal[table.places_in("tag", NAME_TAGS)[right[unequal]] >= 0]
         scores[names] *= _FAINT

@@ -1,7 +1,7 @@
 """Computing one row of float64 for each pair: once, in chunks, and in parallel if asked."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
@@ -29,6 +29,13 @@ def chunks_of(pairs: Sequence[Pair], characters: int | None = None) -> list[Sequ
     return [pairs[chunk] for chunk in slices_within(sizes, characters or _CHARACTERS_AT_ONCE)]
 
 
+def chunks_by_source(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
+    """Do ``chunks_of`` for a function that reads a run of equal first texts only once."""
+    is_new = [True, *(before[0] != after[0] for before, after in pairwise(pairs))]
+    sizes = [len(a) * new + len(b) + 100 for (a, b), new in zip(pairs, is_new, strict=False)]
+    return [pairs[chunk] for chunk in slices_within(np.array(sizes), _CHARACTERS_AT_ONCE)]
+
+
 def cache_key(*parts: Hashable | None) -> Hashable | None:
     """Join the keys of all that a result depends on. If any part has none, neither has it."""
     return None if any(part is None for part in parts) else parts
@@ -41,11 +48,12 @@ def compute_rows(
     key: Hashable | None,
     n_jobs: int | None = None,
     progress: bool = False,
+    cut: Callable[[Sequence[Pair]], list[Sequence[Pair]]] = chunks_of,
 ) -> Ragged:
     """Apply ``function`` to the pairs that have not been seen under ``key``."""
 
     def compute(missing: list[Pair]) -> list[bytes]:
-        chunks = chunks_of(missing)
+        chunks = cut(missing)
         results: Iterator[Collection[Array]] = map(function, chunks)
         # With n_jobs=None, joblib.parallel_config decides.
         if len(chunks) > 1 and (n_workers := effective_n_jobs(n_jobs)) > 1:
