@@ -56,7 +56,9 @@ def top1():
         "Character tf.idf": by_cosine(characters.fit_transform),
         "WordLlama": by_cosine(peers.wordllama()),
         "all-MiniLM-L6-v2": by_cosine(peers.minilm()),
-        "find_duplicates": lambda a, b: textsim.find_duplicates(a, against=b, top_k=1),
+        "find_duplicates, hybrid": lambda a, b: textsim.find_duplicates(
+            a, against=b, top_k=1, metric="hybrid"
+        ),
         "match": textsim.match,
         "match, one to one": lambda a, b: textsim.match(a, b, one_to_one=True),
     }

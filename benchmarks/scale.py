@@ -29,7 +29,7 @@ def search(folder):
     )
     pipeline = make_pipeline(features, textsim.VotedPerceptron(voting="averaged"))
     grid = {"n_epochs": [1, 2], "random_state": range(10)}
-    textsim.similarity("load the", "artefacts")
+    textsim.similarity("load the", "artefacts", metric="hybrid")
     matrix, transform = timed(features.fit_transform, X)
     fits = timed(GridSearchCV(pipeline[-1], grid).fit, matrix, y)[1]
     clear_caches()

@@ -84,7 +84,7 @@ def million():
 def queries():
     texts = glosses(100_200)
     pool, new = texts[:100_000], texts[100_000:]
-    index, seconds = timed(textsim.DuplicateIndex, pool, metric="meaning")
+    index, seconds = timed(textsim.DuplicateIndex, pool)
     textsim.compare("load the", "models")
     waits = [
         (timed(index.query, [text])[1], timed(textsim.compare, f"{text}.", f"{other}.")[1])

@@ -76,7 +76,11 @@ def copies(sources):
 def row(name, task, X, y):
     model = textsim.load_pretrained(task)
     report = evaluate_pairs(model, X, y)
-    options = {"metric": "meaning"} if task == "paraphrase" else {"direction": "second"}
+    options = (
+        {"metric": "meaning"}
+        if task == "paraphrase"
+        else {"metric": "hybrid", "direction": "second"}
+    )
     plain = [textsim.similarity(*pair, **options) for pair in X]
     areas = (f"{roc_auc_score(y, s):.3f}" for s in (model.decision_function(X), plain))
     error = f"{report.calibration_error:.3f}"

@@ -150,15 +150,6 @@ def test_pipes_work_in_any_locale():
     assert result.stdout.decode().splitlines()[1].startswith("café\tcafé\t1\t0.9")
 
 
-def test_duplicates(cli):
-    Path("texts.txt").write_text("The car stopped\nGreen tea\n\nAn automobile stopped\n")
-    assert cli("duplicates", "texts.txt").splitlines()[1].startswith("1,4,0.9")
-    assert cli("duplicates", "texts.txt", "--groups", "--model", "paraphrase").splitlines()[1:] == [
-        "1,1,The car stopped",
-        "1,4,An automobile stopped",
-    ]
-
-
 def test_words(cli):
     Path("mine.csv").write_text("car;auto;9,5\ncar;bus;6\ncar;egg;0,5\ncar;zzz;1\n")
     Path("vectors.txt").write_text("car 1 0\nauto 0 1\nbus 1 1\negg 1 0\n")

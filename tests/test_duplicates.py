@@ -3,6 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from helpers import ODD_TEXTS, random_texts
+from usearch.index import Index
 
 import textsim
 from textsim import find_duplicates, group_duplicates, similarity_matrix
@@ -12,19 +13,22 @@ from textsim._search.neighbours import Graph, largest, scan
 
 def test_small_pools_equal_scoring_all_pairs():
     texts = random_texts(40) + [text for text in ODD_TEXTS if text.strip()]
-    matrix = similarity_matrix(texts)
+    matrix = similarity_matrix(texts, metric="hybrid")
     expected = set()
     for i, row in enumerate(matrix):
         best = sorted(set(range(len(texts))) - {i}, key=lambda j: (-row[j], j))[:3]
         expected |= {(min(i, j), max(i, j), row[j]) for j in best}
-    assert find_duplicates(texts, top_k=3) == sorted(expected, key=lambda row: (-row[2], row))
-    assert set(find_duplicates(texts, top_k=3, threshold=0.8)) == {
+    assert find_duplicates(texts, top_k=3, metric="hybrid") == sorted(
+        expected, key=lambda row: (-row[2], row)
+    )
+    assert set(find_duplicates(texts, top_k=3, threshold=0.8, metric="hybrid")) == {
         row for row in expected if row[2] >= 0.8
     }
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"direction": "first"}, {"metric": "lexical"}, {"metric": "meaning"}]
+    "options",
+    [{}, {"metric": "hybrid"}, {"metric": "hybrid", "direction": "first"}, {"metric": "lexical"}],
 )
 def test_recall_in_a_larger_pool(data, options):
     texts = sorted({text for pair in data[0] for text in pair})
@@ -45,6 +49,51 @@ def test_many_copies_make_one_group():
     texts = random_texts(300, longest=30) + ["The printer is jammed"] * 60
     groups = group_duplicates(find_duplicates(texts, threshold=0.999))
     assert groups[0] == list(range(300, 360))
+
+
+def test_a_chain_of_pairs_is_cut():
+    chain = [(n, n + 1, 0.9) for n in range(8)]
+    assert group_duplicates(chain) == [[0, 1, 2], [3, 4, 5], [6, 7, 8]]
+    assert group_duplicates(chain, threshold=0.95) == []
+    # In one direction, scores of 1 can make a chain too.
+    assert len(group_duplicates([(n, n + 1, 1.0) for n in range(100)])[0]) == 9
+
+
+@pytest.mark.parametrize("scoring", ["meaning", "hybrid", "model"])
+def test_groups_have_a_centre_and_keep_copies_together(data, scoring):
+    rng = np.random.default_rng(0)
+    originals = sorted({text for pair in data[0][:40] for text in pair})
+    texts = rng.permutation(np.repeat(originals, rng.choice([1, 1, 2, 9], len(originals)))).tolist()
+    options = {"model": textsim.load_pretrained()} if scoring == "model" else {"metric": scoring}
+    pairs = find_duplicates(texts, threshold=0.3, **options)
+    groups = group_duplicates(pairs)
+    assert groups == group_duplicates(pairs[::-1])
+    numbers = {n: number for number, group in enumerate(groups) for n in group}
+    assert len({(text, numbers.get(n, n - 999)) for n, text in enumerate(texts)}) == len(originals)
+    paired = {frozenset((texts[i], texts[j])) for i, j, _ in pairs}
+    wordings = [{texts[n] for n in group} for group in groups]
+    assert max(map(len, wordings)) > 1 + (scoring != "model")
+    for own in wordings:
+        assert any(all({centre, text} in paired for text in own - {centre}) for centre in own)
+
+
+@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 1), (3, 3)])
+def test_the_graph_uses_the_threads_that_it_is_given(monkeypatch, n_jobs, threads):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    monkeypatch.setattr(search, "GRAPH_POINTS", 1)
+    monkeypatch.setattr(search, "GRAPH_QUERIES", 1)
+    asked, original = set(), Index.search
+
+    def spy(*arguments, threads=0):
+        asked.add(threads)
+        return original(*arguments, threads=threads)
+
+    monkeypatch.setattr(Index, "search", spy)
+    texts = random_texts(250)
+    find_duplicates(texts[:5], against=texts, n_jobs=n_jobs)
+    textsim.match(texts[:5], texts, n_jobs=n_jobs)
+    textsim.deduplicate(texts[:30], n_jobs=n_jobs)
+    assert asked == {threads}
 
 
 def test_model_scores_are_the_positive_labels(data):
@@ -81,10 +130,10 @@ def test_a_tie_goes_to_the_same_text_or_the_closest_in_meaning(others, query):
         "Turn the light off",
         *random_texts(others),
     ]
-    found = find_duplicates([query], against=texts, top_k=3)
+    found = find_duplicates([query], against=texts, top_k=3, metric="hybrid")
     assert len({row.score for row in found}) == 1
     assert [row.j for row in found] == ([2, 1, 0] if query in texts else [1, 2, 0])
-    assert find_duplicates([query], against=texts, top_k=1) == found[:1]
+    assert find_duplicates([query], against=texts, top_k=1, metric="hybrid") == found[:1]
 
 
 def test_the_very_same_text_is_found_among_many_spellings():
@@ -97,7 +146,7 @@ def test_the_very_same_text_is_found_among_many_spellings():
 @pytest.mark.parametrize("ending", ["", "!"])
 def test_copies_do_not_use_up_top_k(others, copies, ending):
     texts = [f"My {w} is late" + ending * n for w in ("parcel", "package") for n in range(copies)]
-    pairs = find_duplicates(texts + random_texts(others), threshold=0.8)
+    pairs = find_duplicates(texts + random_texts(others), threshold=0.8, metric="hybrid")
     assert list(range(2 * copies)) in group_duplicates(pairs)
     assert len({row[:2] for row in pairs}) == len(pairs)
 
@@ -113,7 +162,7 @@ def test_what_is_found_does_not_depend_on_the_order_of_the_rows(data, size, scor
         "a dog and a cat by the river",
         *sorted({t for p in data[0] for t in p})[:size],
     ]
-    options = {"direction": scoring}
+    options = {"metric": "hybrid", "direction": scoring}
     if scoring == "model":
         options = {"model": textsim.load_pretrained("entailment")}
 

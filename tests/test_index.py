@@ -11,12 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ODD_TEXTS, random_texts, run_python
+from helpers import DATA, ODD_TEXTS, random_texts, run_python
 
 import textsim
 from textsim import DuplicateIndex
 from textsim._saving.archive import read_archive, write_archive
-from textsim._search import search
+from textsim._search import rarity, search
+from textsim._search.rarity import scorer_for
 from textsim._search.sketches import Sketcher
 
 TEXTS = random_texts(600) + ODD_TEXTS
@@ -145,6 +146,64 @@ def test_saving_and_pickling(options, model):
         assert copy.add(["new"]).start == 301 + len(ODD_TEXTS)
 
 
+def saved_bytes(index):
+    textsim.save(index, "index.textsim")
+    with zipfile.ZipFile("index.textsim") as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_a_saved_index_is_the_same_whatever_was_removed(reopened):
+    files = set()
+    # The second has no word of its own, but counts would give it away.
+    for secret in ("Quillfeather has sarcoidosis", " ".join(TEXTS[:3])):
+        index = DuplicateIndex([secret, *TEXTS[:40], secret], idf="fit")
+        index.add([f"{secret} again", "a new text"])
+        index.remove([0])
+        index = pickle.loads(pickle.dumps(index)) if reopened else index
+        index.remove([41, 42])
+        files.add(saved_bytes(index))
+        assert b"sarcoidosis" not in pickle.dumps(index)
+        asked = [secret, *QUERIES]
+        assert textsim.load("index.textsim").query(asked) == index.query(asked)
+    assert len(files) == 1
+
+
+@pytest.mark.parametrize("most_texts", [25, 1000])
+def test_removal_leaves_the_idf_of_the_counted_texts_that_remain(monkeypatch, most_texts):
+    monkeypatch.setattr(rarity, "_MOST_TEXTS", most_texts)
+    rng = random.Random(0)
+    left = dict(enumerate(rng.choices(TEXTS[-80:], k=100)))
+    index, counted = DuplicateIndex(left.values(), idf="fit"), rarity.counted_among(left.values())
+    while left:
+        index.remove(gone := rng.sample(sorted(left), 20))
+        left = {number: text for number, text in left.items() if number not in gone}
+        expected = scorer_for([text for text in counted if text in left.values()]).idf
+        idf = index.__getstate__()["options"]["idf"]
+        assert (dict(idf), idf.unseen) == (dict(expected), expected.unseen)
+
+
+def test_a_users_idf_stays_whole():
+    index = DuplicateIndex(["a dog", "a cat"], idf={"dog": 2.0, "cat": 3.0})
+    index.remove([0])
+    assert index.__getstate__()["options"]["idf"] == {"dog": 2.0, "cat": 3.0}
+
+
+def test_a_released_index_keeps_its_metric_and_forgets_what_is_removed():
+    index = textsim.load(DATA / "released-index.textsim")
+    assert b"sarcoidosis" in saved_bytes(index)
+    for copy in (index, textsim.load("index.textsim")):
+        found = copy.query(["Turn the light off", "the package is late"], top_k=1)
+        assert found == [(0, 0, 1.0), (1, 2, pytest.approx(0.9413717932738321, abs=1e-12))]
+        copy.remove([1])
+        assert b"sarcoidosis" not in saved_bytes(copy)
+
+
+def test_the_default_sees_opposites():
+    (row,) = DuplicateIndex(["Turn the light on"]).query(["Turn the light off"])
+    assert row.score < 0.5
+
+
 def test_an_empty_index_is_saved():
     textsim.save(DuplicateIndex([], idf="fit"), "index.textsim")
     assert len(textsim.load("index.textsim")) == 0
@@ -164,7 +223,7 @@ def test_an_altered_file_is_refused(fault):
     if fault == "lengths":
         arrays[content["lengths"]["array"]] += 1
     elif fault == "option":
-        content["options"] = json.loads(json.dumps(content["options"]).replace("hybrid", "os"))
+        content["options"] = json.loads(json.dumps(content["options"]).replace("meaning", "os"))
     elif fault == "missing option":
         content["options"]["dict"].pop(0)
     else:

@@ -237,3 +237,24 @@ def test_evaluate_matches():
     assert json.loads(json.dumps(report.to_dict()))["top1"] == report.top1
     assert "3 queries" in str(report)
     assert evaluate_matches([], truth).top1 == 0
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *(
+            "Bay {}-{} is closed",
+            "We won {}\u2013{}",
+            "Flat {}, {} Alder Road",
+            "Part 4-{}-{} is in",
+        ),
+        *("Part {0}-{0}-{1} is in", "Tickets cost ${}, ${}", "Open on {} May, {} May"),
+    ],
+)
+def test_numbers_in_another_order_stay_apart(frame):
+    texts = [frame.format(4, 12), frame.format(12, 4), frame.format(4, 12).lower() + "!"]
+    assert deduplicate(texts).groups == [[0, 2]]
+
+
+def test_facts_of_different_kinds_may_come_in_any_order():
+    assert deduplicate(["Order 7 on 3 May 2020, total $5", "On 3 May 2020, order 7, total $5"]).kept == [0]

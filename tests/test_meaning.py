@@ -11,7 +11,7 @@ from varied_texts import varied_pairs
 import textsim
 from textsim._base.cache import clear_caches
 from textsim._features import rarity
-from textsim._measures import alignment, differences
+from textsim._measures import alignment, differences, records
 from textsim._measures.reversals import Edits
 from textsim._measures.tokens import Tokens
 from textsim._text.analysis import Analyser
@@ -284,3 +284,17 @@ def test_a_nearer_price_costs_less():
 @pytest.mark.parametrize("text", ["turn the heating on", "He leaves the building", "I saw her"])
 def test_capitals_read_the_same(text):
     assert textsim.similarity(text, f"{text.upper()}!", metric="meaning") == 1
+
+
+def test_it_is_the_default():
+    pair = "The dog bit the man", "The man bit the dog"
+    assert textsim.similarity(*pair) == textsim.similarity_matrix(pair)[0, 1] < 0.5
+    assert textsim.find_duplicates(pair, threshold=0.5) == []
+
+
+def test_many_codes_are_found_as_a_few_are():
+    rng = random.Random(0)
+    letters = "".join(rng.choices("ab12", k=300))
+    sizes = [4] * 400 + [5] * 400 + [3, 6, 6, 400]
+    codes = [*dict.fromkeys("".join(rng.choices("ab12", k=n)) for n in sizes), letters[-5:]]
+    assert records._found_in(letters, codes) == [code for code in codes if code in letters]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from joblib import cpu_count
+from joblib import cpu_count, effective_n_jobs
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -38,3 +38,8 @@ def allowed_threads() -> int:
     # joblib sets the variable in its worker processes, so that they share the cores out.
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return int(limit) if limit.isdecimal() and int(limit) else int(cpu_count())
+
+
+def threads_for(n_jobs: int | None) -> int:
+    """Return how many threads a native library may use, which by itself would take every core."""
+    return allowed_threads() if n_jobs is None else int(effective_n_jobs(n_jobs))

@@ -1,6 +1,5 @@
 """textsim duplicates"""
 
-import warnings
 from typing import Any
 
 import click
@@ -15,9 +14,7 @@ from textsim._cli.inputs import check_output, new_names, open_model
 @click.option("--against", metavar="FILE", help="Search this file for the texts of FILE.")
 @options.top_k(5)
 @options.threshold("0.8, or 0.5 with a model")
-@click.option(
-    "--metric", default="hybrid", metavar="NAME", help="The word metric. Default: hybrid."
-)
+@click.option("--metric", default="meaning", metavar="NAME", help="The score. Default: meaning.")
 @options.scoring_model
 @click.option("--groups", is_flag=True, help="List groups of duplicates, not pairs.")
 @options.table_output
@@ -47,15 +44,15 @@ def duplicates(
     all_columns: bool,
     **reading: Any,
 ) -> None:
-    """List the pairs of texts that share nearly all their words, best first.
+    """List the pairs of texts that say nearly the same, best first.
 
     FILE is a table, a file of one text a line, or - for standard input. To clean a table use
-    dedupe, and to route or link its rows use match: both see negation, opposites and amounts.
+    dedupe, and to route or link its rows use match.
 
     \b
     Examples:
       textsim duplicates tickets.csv --all-columns -o pairs.xlsx
-      textsim duplicates new.txt --against old.txt --metric meaning
+      textsim duplicates new.txt --against old.txt --threshold 0.6
     """
     from textsim._tables import open_writer
 
@@ -77,27 +74,29 @@ def duplicates(
     columns += new_names(names, columns, "file_")
     texts = [row.text for row in rows]
     with open_writer(output, columns, format=output_format) as writer:
-        scoring: dict[str, Any] = {"metric": metric, "model": model, "pos_label": pos_label}
         pairs = textsim.find_duplicates(
             texts,
             against=[row.text for row in others] if against else None,
             top_k=top_k,
             threshold=threshold,
+            metric=metric,
+            model=model,
+            pos_label=pos_label,
             n_jobs=jobs,
             progress=True,
-            **scoring,
         )
         if groups:
             found = textsim.group_duplicates(pairs)
             for number, group in enumerate(found, start=1):
                 writer.write_all([number, rows[i].line, texts[i], *rows[i].cells] for i in group)
-            _warn_of_chains(found, texts, threshold, scoring)
+            n_listed, listed = sum(map(len, found)), "are in groups that match by"
         else:
             for a, b, score in ((rows[i], others[j], round(score, 6)) for i, j, score in pairs):
                 writer.write([a.line, b.line, score, a.text, b.text, *a.cells, *b.cells])
-    n_listed = len({n for pair in pairs for n in pair[: 1 if against else 2]})
+            n_listed = len({n for pair in pairs for n in pair[: 1 if against else 2]})
+            listed = "have a match of"
     click.echo(
-        f"{n_listed:,} of {len(rows):,} texts have a match of {threshold} or more, and only those "
+        f"{n_listed:,} of {len(rows):,} texts {listed} {threshold} or more, and only those "
         f"are listed. textsim {'match' if against else 'dedupe --groups'} lists every row.",
         err=True,
     )
@@ -115,18 +114,3 @@ def _read(
         kept = [n for n in range(len(names)) if all_columns and n not in texts.text_indices]
         rows = [row._replace(cells=[row.cells[n] for n in kept]) for row in texts]
     return [names[n] for n in kept], rows
-
-
-def _warn_of_chains(
-    groups: list[list[int]], texts: list[str], threshold: float, scoring: dict[str, Any]
-) -> None:
-    from textsim._search.groups import chained
-
-    if found := chained(groups, texts, threshold, **scoring):
-        number, least = found[0]
-        warnings.warn(
-            f"{len(found):,} of {len(groups):,} groups have chained: each text matches another, "
-            f"but some are unlike. Group {number + 1} has {len(groups[number]):,} texts, of which "
-            f"two score only {least:.2f}. Use textsim dedupe, whose groups cannot chain.",
-            stacklevel=1,
-        )

@@ -22,27 +22,27 @@ def similarity(
     first: str,
     second: str,
     *,
-    metric: MetricLike = "hybrid",
+    metric: MetricLike = "meaning",
     direction: str = "mean",
     idf: IdfLike = "builtin",
     lexicon: Lexicon | None = None,
     tagger: Tagger | None = None,
 ) -> float:
-    """Score two texts from 0 to 1: the weighted mean of each word's best match in the other.
+    """Score how alike two texts are in meaning, from 0 to 1.
 
-    Equal texts score 1, and an empty text scores 0 with any other. Word order plays no part and
-    negation little. ``metric="meaning"`` is a better score, which sees both.
+    Equal texts score 1, and an empty text scores 0 with any other.
 
     Parameters
     ----------
     first, second : str
         The texts. For entailment, the text and the hypothesis.
-    metric : str, WordVectors, SentenceVectors or callable, default "hybrid"
-        The word metric, as in :func:`word_similarity`. ``"meaning"`` joins sentence vectors, word
-        matches, characters, codes and the words that reverse a meaning. ``SentenceVectors`` give
-        their cosine.
+    metric : str, WordVectors, SentenceVectors or callable, default "meaning"
+        ``"meaning"`` joins sentence vectors, word matches, characters, codes and the words that
+        reverse a meaning. A word metric, as in :func:`word_similarity`, gives the weighted mean of
+        each word's best match in the other text: word order then plays no part, and negation
+        little. ``SentenceVectors`` give their cosine.
     direction : {"mean", "first", "second"}, default "mean"
-        Whose words are averaged. "second" suits entailment.
+        Whose words are averaged. With a word metric, "second" suits entailment.
     idf : "builtin", None or mapping, default "builtin"
         Word weights: idf over WordNet's glosses, equal weights, or your own by lower-case lemma.
         A word that your mapping lacks gets its largest weight.
@@ -57,9 +57,11 @@ def similarity(
 
     Examples
     --------
+    >>> similarity("The dog bit the man", "The man bit the dog") < 0.5
+    True
     >>> similarity("The car stopped.", "The automobile stopped.", metric="wup")
     1.0
-    >>> similarity("I own a dog and a cat", "I own a dog", direction="second")
+    >>> similarity("I own a dog and a cat", "I own a dog", metric="hybrid", direction="second")
     1.0
     """
     scorer = TextScorer.single(metric, direction, idf, lexicon, tagger)
@@ -71,7 +73,7 @@ def similarity_matrix(
     texts_a: Iterable[str],
     texts_b: Iterable[str] | None = None,
     *,
-    metric: MetricLike = "hybrid",
+    metric: MetricLike = "meaning",
     direction: str = "mean",
     idf: IdfLike = "builtin",
     lexicon: Lexicon | None = None,

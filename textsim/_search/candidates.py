@@ -1,5 +1,6 @@
 """Narrowing a pool to the few families that are worth an exact score."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,6 @@ from textsim._base.arrays import Array
 from textsim._metrics.registry import MEANING, METRICS
 from textsim._scores.scorer import TextScorer
 from textsim._search import estimates
-from textsim._search.neighbours import Graph, scan
 from textsim._search.pool import View
 from textsim._search.scored import Scored
 from textsim._search.sketches import Sketches
@@ -40,12 +40,12 @@ class Candidates:
     def __init__(
         self,
         view: View,
-        graph: Graph | None,
+        nearest: Callable[[Array, Array, int], Scored],
         scorer: TextScorer,
         top_k: int,
         threshold: float,
     ) -> None:
-        self._pool, self._is_live, self._graph = view.sketches, view.firsts >= 0, graph
+        self._pool, self._is_live, self._nearest = view.sketches, view.firsts >= 0, nearest
         (self._metric,), self._first = scorer.metrics, _QUERY_SHARES[scorer.direction]
         self._margins = _MEANING_MARGINS if self._metric.scores_whole_texts else _WORD_MARGINS
         imitated = (MEANING, METRICS["hybrid"], METRICS["lexical"])
@@ -53,8 +53,8 @@ class Candidates:
         self._threshold = threshold if self._metric in imitated or self._metric.vectors else 0.0
         self._cosine_threshold = self._threshold if scorer.direction == "mean" else 0.0
         self._is_high = self._cosine_threshold >= _HIGH_THRESHOLD
-        nearest = self._margins.n_nearest_if_high if self._is_high else self._margins.n_nearest
-        self._count = max(nearest, 4 * top_k)
+        count = self._margins.n_nearest_if_high if self._is_high else self._margins.n_nearest
+        self._count = max(count, 4 * top_k)
 
     def every(self, queries: Sketches, own: Array) -> Scored:
         live = np.flatnonzero(self._is_live)
@@ -80,10 +80,7 @@ class Candidates:
     def _near(self, queries: Sketches) -> Scored:
         """Return the cosines with the nearest points, and with texts that share rare words."""
         pool, is_live, count = self._pool, self._is_live, self._count
-        if self._graph is None:
-            near = scan(pool.points, is_live, queries.points, count)
-        else:
-            near = self._graph.search(is_live, queries.points, count)
+        near = self._nearest(is_live, queries.points, count)
         least = self._is_high * _SHARED_IF_HIGH
         sharing = estimates.sharing_rare_words(pool, is_live, queries, self._first, least)
         return estimates.with_cosines(pool, queries, near, sharing.best(count // 3))

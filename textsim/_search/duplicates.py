@@ -1,8 +1,10 @@
 """Searching a collection of texts for duplicates."""
 
+import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -10,13 +12,15 @@ from textsim._base.validation import check_texts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim._scores.functions import IdfLike
+from textsim._scores.scorer import TextScorer
+from textsim._search import rarity
 from textsim._search.judge import Judge
-from textsim._search.rarity import scorer_for
 from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
 from textsim._search.sketches import Sketcher
 from textsim._text.analysis import Tagger
 from textsim._text.definitions import Definitions
+from textsim._text.idf import IdfTable
 from textsim._text.versions import NEWEST, definitions_of
 
 
@@ -46,9 +50,10 @@ class DuplicateIndex:
     texts : iterable of str
         They are numbered from 0, and each keeps its number for ever.
     metric, direction, lexicon, tagger
-        As in :func:`similarity`. The new text is the first of each pair. "meaning" is the best.
+        As in :func:`similarity`. The new text is the first of each pair.
     idf : "builtin", "fit", None or mapping, default "builtin"
-        As in :func:`similarity`. "fit" counts the words of ``texts``, but not of those added later.
+        As in :func:`similarity`. "fit" counts the words of ``texts`` until they are removed, but
+        not of those added later.
     model : classifier, optional
         Score by this fitted model's probability of the positive label, in place of the metric.
     pos_label : label, optional
@@ -63,7 +68,7 @@ class DuplicateIndex:
     Examples
     --------
     >>> index = DuplicateIndex(["The printer is jammed", "I forgot my password"])
-    >>> [(i, j) for i, j, score in index.query(["Forgot password"], threshold=0.8)]
+    >>> [(i, j) for i, j, score in index.query(["Forgot password"], threshold=0.7)]
     [(0, 1)]
     >>> index.add(["Where is my parcel?"])
     range(2, 3)
@@ -76,7 +81,7 @@ class DuplicateIndex:
         self,
         texts: Iterable[str],
         *,
-        metric: MetricLike = "hybrid",
+        metric: MetricLike = "meaning",
         model: Any = None,
         direction: str = "mean",
         idf: IdfLike = "builtin",
@@ -95,20 +100,39 @@ class DuplicateIndex:
         self, texts: list[str | None], options: dict[str, Any], definitions: Definitions
     ) -> None:
         scoring = {n: options[n] for n in ("metric", "direction", "idf", "lexicon", "tagger")}
-        scorer = scorer_for(texts, definitions=definitions, **scoring)
-        judge = Judge.of(scorer, options["model"], options["pos_label"], options["n_jobs"])
-        self._options = options | {"idf": scorer.idf}
-        self._search = Search(Sketcher(scorer), judge, progress=options["progress"])
+        scorer = rarity.scorer_for(texts, definitions=definitions, **scoring)
+        # The scorer alone holds the idf, which a removal may change.
+        self._options, self._removing = options | {"idf": None}, threading.Lock()
+        # The texts whose words the idf counts, or None if that is not known.
+        self._counted: set[str] | None = set(
+            rarity.counted_among(texts) if rarity.is_fit(options["idf"]) else ()
+        )
+        self._search = Search(*self._scoring(scorer), progress=options["progress"])
         self._search.add(texts)
+
+    def _scoring(self, scorer: TextScorer) -> tuple[Sketcher, Judge]:
+        model, pos_label, n_jobs = (self._options[n] for n in ("model", "pos_label", "n_jobs"))
+        return Sketcher(scorer), Judge.of(scorer, model, pos_label, n_jobs)
 
     def __getstate__(self) -> dict[str, Any]:
         # Sketches are made again, so that a later textsim is free to make them otherwise.
-        version = self._search.scorer.analyser.definitions.version
-        texts = self._search.pool.view.texts.tolist()
-        return {"texts": texts, "options": self._options, "definitions": version}
+        with self._removing:
+            scorer, counted = self._search.scorer, self._counted
+            texts = self._search.pool.view.texts.tolist()
+        return {
+            "texts": texts,
+            "counted": None if counted is None else np.array([t in counted for t in texts], bool),
+            "options": self._options | {"idf": scorer.idf},
+            "definitions": scorer.analyser.definitions.version,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._start(state["texts"], state["options"], definitions_of(state["definitions"]))
+        if (counted := state.get("counted")) is not None:
+            self._counted = {t for t, is_in in zip(state["texts"], counted, strict=True) if is_in}
+        elif rarity.was_fitted(self._search.scorer):
+            # Files of earlier releases do not say, so the first removal counts afresh.
+            self._counted = None
 
     def __len__(self) -> int:
         return self._search.pool.view.size
@@ -127,10 +151,34 @@ class DuplicateIndex:
         return self._search.add(check_texts(texts, "texts"))
 
     def remove(self, numbers: Iterable[int]) -> None:
-        """Remove the texts with these numbers, which are never used again."""
+        """Remove the texts with these numbers, which are never used again.
+
+        A file that is saved afterwards holds nothing of them, not even the counts of their words.
+        """
         if isinstance(numbers, str | bytes) or not hasattr(numbers, "__iter__"):
             raise ValueError(f"numbers must be a list, got {numbers!r:.60}. Write remove([3]).")
-        self._search.pool.remove(list(map(_check_number, numbers)))
+        numbers = list(map(_check_number, numbers))
+        with self._removing:
+            pool = self._search.pool
+            gone = set(map(pool.view.text, numbers))
+            if self._counted is None or not self._counted.isdisjoint(gone):
+                self._forget(gone, np.delete(pool.view.texts, numbers).tolist())
+            pool.remove(numbers)
+
+    def _forget(self, gone: set[str], remaining: list[str | None]) -> None:
+        """Take texts out of the fitted idf, from whose counts their words could be read."""
+        scorer = self._search.scorer
+        if self._counted is None:
+            counted, idf = (
+                set(rarity.counted_among(remaining)),
+                rarity.fit(remaining, scorer.analyser),
+            )
+        else:
+            gone = (gone & self._counted) - gone.intersection(remaining)
+            lemmas = list(scorer.analyser.lemmas(list(gone)))
+            counted, idf = self._counted - gone, cast(IdfTable, scorer.idf).without(lemmas)
+        search = self._search.scoring_by(*self._scoring(replace(scorer, idf=idf)))
+        self._search, self._counted = search, counted
 
     def query(
         self, texts: Iterable[str], *, top_k: int = 5, threshold: float | None = None
@@ -165,7 +213,7 @@ def find_duplicates(
     against: Iterable[str] | None = None,
     top_k: int = 5,
     threshold: float | None = None,
-    metric: MetricLike = "hybrid",
+    metric: MetricLike = "meaning",
     model: Any = None,
     direction: str = "mean",
     idf: IdfLike = "builtin",
@@ -194,12 +242,12 @@ def find_duplicates(
     -------
     list of (i, j, score)
         Named tuples, best first. ``j`` indexes ``against``; without it, ``i < j`` and each pair
-        comes once, with the higher score of its two orders.
+        comes once, with the higher score of its two orders, and copies score 1 even by a model.
 
     Examples
     --------
     >>> texts = ["The car stopped", "Green tea is good", "An automobile stopped"]
-    >>> [(i, j) for i, j, score in find_duplicates(texts, threshold=0.9)]
+    >>> [(i, j) for i, j, score in find_duplicates(texts, threshold=0.6)]
     [(0, 2)]
     """
     check_limits(top_k, threshold)

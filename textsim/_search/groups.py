@@ -1,27 +1,18 @@
 """From pairs of duplicates to groups."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
-from typing import Any
 
-import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
-
-from textsim._search.judge import Judge
-from textsim._search.rarity import scorer_for
-
-_TEXTS_CHECKED = 12
-# Two matches of one text may fall this far short of the threshold and still be alike.
-_TOLERANCE = 0.05
 
 
 def group_duplicates(
     pairs: Iterable[Sequence[float]], *, threshold: float | None = None
 ) -> list[list[int]]:
-    """Join pairs that share a text into groups.
+    """Join pairs into groups, the best pairs first.
 
-    A chain of pairs makes one group even if its ends are unlike, so use a high threshold, or
-    :func:`deduplicate`, whose groups cannot chain.
+    Each group has a central text that is paired with every other, so groups cannot chain. Copies,
+    which score 1, count as one text.
 
     Parameters
     ----------
@@ -33,37 +24,46 @@ def group_duplicates(
     Returns
     -------
     list of list of int
-        The groups, largest first, each in order. A text with no duplicate is in none.
+        The groups, largest first, each in order. A text is in none if it has no duplicate, or if
+        those that it has are at the edge of other groups.
+
+    See Also
+    --------
+    deduplicate : From texts to groups, in one call.
 
     Examples
     --------
     >>> group_duplicates([(0, 4, 0.99), (1, 2, 0.95), (4, 7, 0.9), (2, 3, 0.4)], threshold=0.8)
     [[0, 4, 7], [1, 2]]
+    >>> group_duplicates([(0, 1, 0.95), (1, 2, 0.8), (2, 3, 0.9)])
+    [[0, 1], [2, 3]]
     """
-    joined = DisjointSet()
-    for row in pairs:
-        if threshold is None or row[2] >= threshold:
-            i, j = int(row[0]), int(row[1])
-            joined.add(i)
-            joined.add(j)
-            joined.merge(i, j)
-    return sorted(map(sorted, joined.subsets()), key=lambda group: (-len(group), group[0]))
+    rows = sorted(
+        (-score, int(min(i, j)), int(max(i, j)))
+        for i, j, score in pairs
+        if threshold is None or score >= threshold
+    )
+    # In one direction, a text scores 1 with any that contains it. So even those pairs can chain.
+    copies = _stars([(i, j) for cost, i, j in rows if cost <= -1])
+    first_of = {text: group[0] for group in copies for text in group}
+    copies_of = {group[0]: group for group in copies}
+    stars = _stars([(first_of.get(i, i), first_of.get(j, j)) for _, i, j in rows])
+    groups = [sorted(n for first in star for n in copies_of.get(first, [first])) for star in stars]
+    return sorted((g for g in groups if len(g) > 1), key=lambda group: (-len(group), group[0]))
 
 
-def chained(
-    groups: list[list[int]],
-    texts: list[str],
-    threshold: float,
-    *,
-    metric: Any,
-    model: Any,
-    pos_label: Any,
-) -> list[tuple[int, float]]:
-    """Return the number and the lowest score of each group in which some texts are unlike."""
-    judge = Judge.of(scorer_for([], metric=metric, idf="builtin"), model, pos_label, None)
-    sampled = [group[:: len(group) // _TEXTS_CHECKED + 1] for group in groups]
-    pairs = [(n, *pair) for n, rows in enumerate(sampled) for pair in combinations(rows, 2)]
-    numbers, i, j = np.array(pairs, dtype=np.intp).reshape(-1, 3).T
-    lowest, pool = np.ones(len(groups)), np.array(texts, dtype=object)
-    np.minimum.at(lowest, numbers, judge.either_way(pool[i], pool[j]))
-    return [(n, score) for n, score in enumerate(lowest.tolist()) if score < threshold - _TOLERANCE]
+def _stars(pairs: list[tuple[int, int]]) -> list[list[int]]:
+    """Join the groups of each pair in turn, if one of their texts is paired with all the others."""
+    # For each group, by its root, the texts that are paired with all its members.
+    centres: defaultdict[int, set[int]] = defaultdict(set)
+    for i, j in pairs:
+        centres[i] |= {i, j}
+        centres[j] |= {i, j}
+    groups = DisjointSet(centres)
+    for i, j in pairs:
+        if (first := groups[i]) != (second := groups[j]):
+            shared = centres[first] & centres[second]
+            if any(groups[text] in (first, second) for text in shared):
+                groups.merge(i, j)
+                centres[groups[i]] = shared
+    return list(map(sorted, groups.subsets()))

@@ -66,13 +66,13 @@ class ScoresWithin:
 
     def __call__(self, i: Array, j: Array) -> Array:
         wanted = cell_numbers(np.minimum(i, j), np.maximum(i, j), len(self._texts))
-        new = distinct(wanted[(find(self._keys, wanted) < 0) & (i != j)])
+        new = distinct(wanted[(find(self._keys, wanted) < 0) & (self._texts[i] != self._texts[j])])
         firsts, seconds = np.divmod(new, max(len(self._texts), 1))
         scores = self._judge.either_way(self._texts[firsts], self._texts[seconds])
         places = self._keys.searchsorted(new)
         self._keys = np.insert(self._keys, places, new)
         self._scores = np.insert(self._scores, places, scores)
-        # A text with itself is the one pair that is not there.
+        # Only copies are not there. They score 1 even by a model, which keeps them in one group.
         known: Array = np.append(self._scores, 1.0)[find(self._keys, wanted)]
         return known
 

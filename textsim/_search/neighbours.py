@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array
+from textsim._base.threads import threads_for
 from textsim._search.scored import Scored
 
 _LEAST_EXPANSION = 64
@@ -67,7 +68,9 @@ class Graph:
         with self._lock:
             return 0 if self._index is None else len(self._index)
 
-    def search(self, is_live: Array, queries: Array, count: int) -> Scored:
+    def search(
+        self, is_live: Array, queries: Array, count: int, n_jobs: int | None = None
+    ) -> Scored:
         """Return what :func:`scan` would, nearly always."""
         # Removed points are still in the graph, and take up places.
         count = count * len(is_live) // int(is_live.sum())
@@ -75,7 +78,7 @@ class Graph:
         padded = np.vstack([queries, np.zeros((2, queries.shape[1]), queries.dtype)])
         with self._lock:
             self._index.expansion_search = max(count, _LEAST_EXPANSION)
-            found = self._index.search(padded, count)
+            found = self._index.search(padded, count, threads=threads_for(n_jobs))
         owners, places = np.nonzero(np.arange(count) < found.counts[: len(queries), None])
         rows = found.keys[owners, places].astype(np.intp)
         # Another thread may have added points that this search must not see.

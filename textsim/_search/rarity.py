@@ -28,18 +28,37 @@ def scorer_for(
     tagger: Any = None,
     definitions: Definitions = NEWEST,
 ) -> TextScorer:
-    is_fitted = isinstance(idf, str) and idf == "fit"
-    scorer = TextScorer.single(metric, direction, None if is_fitted else idf, lexicon, tagger)
+    scorer = TextScorer.single(metric, direction, None if is_fit(idf) else idf, lexicon, tagger)
     analyser = replace(scorer.analyser, definitions=definitions)
     return replace(
-        scorer, analyser=analyser, idf=_fit(texts, analyser) if is_fitted else scorer.idf
+        scorer, analyser=analyser, idf=fit(texts, analyser) if is_fit(idf) else scorer.idf
     )
 
 
-def _fit(texts: Sequence[str | None], analyser: Analyser) -> IdfTable:
+def is_fit(idf: Any) -> bool:
+    return isinstance(idf, str) and idf == "fit"
+
+
+def counted_among(texts: Sequence[str | None]) -> list[str]:
     # Sorted, so that the sample does not depend on the order of the rows.
     sample = sorted(set(filter(None, texts)))
-    sample = sample[:: len(sample) // _MOST_TEXTS + 1]
-    small_words = analyser.definitions.function_words | analyser.definitions.auxiliaries
-    imagined = [small_words] * _IMAGINED_WITH + [frozenset()] * _IMAGINED_WITHOUT
-    return IdfTable.fit(chain(analyser.lemmas(sample), imagined))
+    return sample[:: len(sample) // _MOST_TEXTS + 1]
+
+
+def fit(texts: Sequence[str | None], analyser: Analyser) -> IdfTable:
+    imagined = [_small_words(analyser)] * _IMAGINED_WITH + [frozenset()] * _IMAGINED_WITHOUT
+    return IdfTable.fit(chain(analyser.lemmas(counted_among(texts)), imagined))
+
+
+def was_fitted(scorer: TextScorer) -> bool:
+    """Tell the weights that ``fit`` gave from a user's, whose unseen words weigh no more."""
+    idf = scorer.idf
+    return (
+        isinstance(idf, IdfTable)
+        and _small_words(scorer.analyser) <= idf.keys()
+        and idf.unseen > max(idf.values())
+    )
+
+
+def _small_words(analyser: Analyser) -> frozenset[str]:
+    return analyser.definitions.function_words | analyser.definitions.auxiliaries

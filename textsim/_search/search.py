@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 
 import numpy as np
@@ -13,6 +14,7 @@ from textsim._metrics.registry import MEANING
 from textsim._search.candidates import Candidates
 from textsim._search.families import among_members, with_members
 from textsim._search.judge import Judge, Score, ScoresWithin
+from textsim._search.neighbours import scan
 from textsim._search.pool import Pool, View, places_of
 from textsim._search.scored import Scored
 from textsim._search.sketches import Sketcher, Sketches
@@ -45,6 +47,12 @@ class Search:
         self.pool, self.scorer, self._sketcher = Pool(sketcher), sketcher.scorer, sketcher
         self._judge, self._small_pool, self._progress = judge, small_pool, progress
         self._is_meaning = self.scorer.metrics == (MEANING,) and not judge.is_model
+
+    def scoring_by(self, sketcher: Sketcher, judge: Judge) -> "Search":
+        """Return a search of the same pool, for the same metric with other word weights."""
+        search = Search(sketcher, judge, small_pool=self._small_pool, progress=self._progress)
+        search.pool = self.pool
+        return search
 
     def add(self, texts: Sequence[str | None], sketches: Sketches | None = None) -> range:
         blocks = self._sketched("Reading", texts, sketches)
@@ -112,15 +120,16 @@ class Search:
         self, view: View, n_queries: int, top_k: int, threshold: float
     ) -> Callable[[Sketches, Array], Scored]:
         """Choose how to search, and bring the graph up to date if it is to be used."""
-        points, n_live, graph = view.sketches.points, np.count_nonzero(view.firsts >= 0), None
+        points, n_live = view.sketches.points, np.count_nonzero(view.firsts >= 0)
+        nearest = partial(scan, points)
         if n_queries >= GRAPH_QUERIES and n_live >= max(GRAPH_POINTS, len(points) // 10):
             graph = self.pool.graph
             for rows in self._blocks("Indexing", np.arange(len(graph), len(points))):
                 graph.extend(points[: rows[-1] + 1])
+            nearest = partial(graph.search, n_jobs=self._judge.n_jobs)
         # A model's probability says nothing of the metric's score.
-        found = Candidates(
-            view, graph, self.scorer, top_k, 0 if self._judge.is_model else threshold
-        )
+        least = 0 if self._judge.is_model else threshold
+        found = Candidates(view, nearest, self.scorer, top_k, least)
         return found.every if n_live <= self._small_pool else found.likely
 
     def _scored(
@@ -152,6 +161,8 @@ class Search:
         is_mixed = np.bincount(runs[1:], (np.diff(runs) == 0) & (np.diff(families) != 0)) > 0
         is_wanted = np.bincount(runs, (ranks[order] < top_k) & (scores > 0)) > 0
         if len(runs) > 1 and len(tied := order[(is_mixed & is_wanted)[runs]]):
-            meaning = Judge(replace(self.scorer, metrics=(MEANING,), direction="mean"), True)
-            ties[tied] += meaning(firsts[tied], seconds[tied])
+            meaning = replace(self.scorer, metrics=(MEANING,), direction="mean")
+            ties[tied] += Judge(meaning, True, n_jobs=self._judge.n_jobs)(
+                firsts[tied], seconds[tied]
+            )
         return ties

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from numbers import Real
 from typing import Any, Self
 
@@ -45,6 +45,17 @@ class IdfTable(Mapping[str, float]):
                 )
         table = {word: float(weight) for word, weight in weights.items()}
         return cls(table, max(table.values(), default=1.0))
+
+    def without(self, texts: Sequence[Iterable[str]]) -> Self:
+        """Return what ``fit`` would have given without some of its texts, leaving no trace."""
+        # Undoing inverse_frequency gives back the counts.
+        n_texts = round(math.exp(self.unseen) / 2 - 1)
+        counts = np.rint((n_texts + 1) / np.exp(self.of(self)) - 0.5).astype(np.int64)
+        for terms in texts:
+            counts[[self.positions[term] for term in set(terms)]] -= 1
+        frequencies = np.append(counts[counts > 0], 0)
+        *weights, unseen = inverse_frequency(frequencies, n_texts - len(texts)).tolist()
+        return type(self)(dict(zip(compress(self, counts > 0), weights, strict=True)), unseen)
 
     def of(self, words: Iterable[str]) -> Array:
         return np.array([self._weights.get(word, self.unseen) for word in words], dtype=np.float64)
