@@ -445,6 +445,10 @@ def test_header_of_records(save, table):
     assert cells_in(save(table)) == [line.split(",") for line in table.splitlines()]
 
 
+def test_header_of_records_in_a_file_of_any_name(save):
+    assert cells_in(save("name,email\nAnn,a@x.org\n", "a.txt"))[0] == ["name", "email"]
+
+
 def test_records_without_a_header(save):
     assert len(cells_in(save("Ann Lee,ann@example.org\nBo Chan,bo@example.org"))) == 3
 
@@ -463,6 +467,7 @@ def test_list_of_words_loses_none(save):
 
 
 def test_row_may_lack_its_last_empty_cells(save):
+    assert cells_in(save("name,email\nAnn\nBo\nCy\n"))[:2] == [["name", "email"], ["Ann", ""]]
     rows = cells_in(save("name,email\nAnn\nBo Chan,bo@example.org\nCy\n"))
     assert rows[1:] == [["Ann", ""], ["Bo Chan", "bo@example.org"], ["Cy", ""]]
     assert cells_in(save("id,text,tag,note\n1,It broke\n2,Late,a,b\n"))[1] == [

@@ -5,7 +5,7 @@ from typing import Any
 
 from textsim._tables import Table
 from textsim._tables.cells import as_text, is_code, is_sentence
-from textsim._tables.columns import mostly
+from textsim._tables.columns import is_nested, mostly
 from textsim._tables.names import FIELD_WORDS, TEXT_NAMES, last_word, name_key
 
 _ROW_NUMBER_NAMES = ("", "id", "idx", "index", "n", "no", "nr", "row", "line", "unnamed0")
@@ -60,7 +60,7 @@ def _spelling(cell: str) -> str:
 
 def _is_worded(table: Table, index: int, *, is_alone: bool) -> bool:
     word = last_word(table.columns[index])
-    if mostly(table, index, is_code) or mostly(table, index, lambda text: text[0] in "[{"):
+    if mostly(table, index, is_code) or is_nested(table, index):
         return False
     if is_alone:
         return True

@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, permutations
 
 from textsim._base.labels import as_rating, is_usual_label, says_yes
 from textsim._tables.cells import is_code, is_no_label, is_value, stripped
@@ -14,7 +13,6 @@ from textsim._tables.names import (
     PAIR_HALVES,
     RATING_NAMES,
     TEXT_NAMES,
-    are_sides,
     last_word,
     name_key,
     named_pairs,
@@ -75,9 +73,10 @@ def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> t
         if len({*found, *taken}) < len(found) + len(taken):
             raise table.origin.error(f"one column is chosen twice. Check {option('text_columns')}.")
     elif pairs := named_pairs(keys):
-        named = [[index for name in pair for index in _positions(keys, name)] for pair in pairs]
-        found = [index for pair in named if not _hold_codes(table, pair) for index in pair]
-        found = found or _texts_beside_codes(table, list(chain(*named)), taken)
+        named = [
+            [n for name in pair for n, key in enumerate(keys) if key == name] for pair in pairs
+        ]
+        found = _unless_ids(table, named, taken)
     elif PAIR_HALVES.intersection(keys):
         found = []  # One text's column is missing, and another must not stand in for it.
     else:
@@ -92,14 +91,23 @@ def find_text(table: Table, option_name: str) -> int:
     if len(table.columns) == 1:
         return 0
     keys = _keys(table)
-    found = _positions(keys, "text") or [i for i, key in enumerate(keys) if key in TEXT_NAMES]
-    if not found:
-        found = _text_like(table, (), count=1)
-    elif _hold_codes(table, found):
-        found = _named_as_texts(table, found) or [*found, *_prose(table, ())]
+    names = ("text",) if "text" in keys else TEXT_NAMES
+    usual = [[n] for n, key in enumerate(keys) if key in names]
+    found = _unless_ids(table, usual, ()) if usual else _text_like(table, (), count=1)
     if len(found) != 1:
         raise _undecided(table, "which column holds the texts", option_name)
     return found[0]
+
+
+def _unless_ids(table: Table, choices: list[list[int]], taken: Sequence[int]) -> list[int]:
+    """Return the columns with the usual names, unless those hold ids and others the texts."""
+    texts = [choice for choice in choices if not all(mostly(table, n, is_code) for n in choice)]
+    usual = [n for choice in texts or choices for n in choice]
+    keys = _keys(table)
+    prose = [n for n in _others(table, [*taken, *usual]) if _is_prose(table, n)]
+    if texts or len(prose) < len(choices[0]):
+        return usual
+    return sorted((n for n in prose if any(s in keys[n] for s in TEXT_NAMES)), key=keys.__getitem__)
 
 
 def find_texts(table: Table) -> list[int]:
@@ -113,7 +121,7 @@ def find_texts(table: Table) -> list[int]:
         for index in _others(table, ())
         if mostly(table, index, is_text)
         and last_word(table.columns[index]) != "id"
-        and not any(isinstance(row.cells[index], list | dict) for row in table.sample)
+        and not is_nested(table, index)
     ]
     return found or _others(table, ()) or list(range(len(table.columns)))
 
@@ -194,42 +202,18 @@ def _keys(table: Table) -> list[str]:
     return [name_key(name) for name in table.columns]
 
 
-def _positions(keys: list[str], name: str) -> list[int]:
-    return [index for index, key in enumerate(keys) if key == name]
-
-
 def _values(table: Table, index: int) -> list[str]:
     return [text for row in table.sample if (text := stripped(row.cells[index]))]
 
 
-def _hold_codes(table: Table, indices: Sequence[int]) -> bool:
-    return all(mostly(table, index, is_code) for index in indices)
+def is_nested(table: Table, index: int) -> bool:
+    """Tell whether a column holds lists or objects, as JSON and Parquet can."""
+    return any(isinstance(row.cells[index], list | dict) for row in table.sample)
 
 
-def _texts_beside_codes(table: Table, codes: list[int], taken: Sequence[int]) -> list[int]:
-    """Return the texts where the usual names are on codes, which may be ids or the texts."""
-    keys = _keys(table)
-    named = _named_as_texts(table, [*taken, *codes])
-    sides = [(i, j) for i, j in permutations(named, 2) if are_sides(keys[i], keys[j])]
-    return list(chain(*sides)) or ([] if len(_prose(table, taken)) > 1 else codes)
-
-
-def _named_as_texts(table: Table, taken: Sequence[int]) -> list[int]:
-    keys = _keys(table)
-    return [
-        index
-        for index in _others(table, taken)
-        if any(name in keys[index] for name in TEXT_NAMES) and not _hold_codes(table, [index])
-    ]
-
-
-def _prose(table: Table, taken: Sequence[int]) -> list[int]:
-    return [
-        index
-        for index in _others(table, taken)
-        if last_word(table.columns[index]) not in NOTE_WORDS
-        and mostly(table, index, lambda text: " " in text or not text.isascii())
-    ]
+def _is_prose(table: Table, index: int) -> bool:
+    is_note = last_word(table.columns[index]) in NOTE_WORDS
+    return not is_note and mostly(table, index, lambda text: " " in text or not text.isascii())
 
 
 def _others(table: Table, taken: Sequence[int]) -> list[int]:

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.cells import unguard_formula
 from textsim._tables.header import TITLE_ROWS, lone_header, names_columns
+from textsim._tables.names import is_heading
 from textsim._tables.table import Origin, Request, Row, option
 
 UNSPLIT = "\x1f"
 """The separator of a file with one column, whose commas are text."""
 
 _LINES_TRIED = 1000
+_NAME = re.compile(r"[^\W\d]\w*(?: [^\W\d]+)?")
 _LONE_INNER_QUOTE = re.compile(r'[^"]"[^"]')
 _ABOUT_QUOTES = (
     f"If quotation marks are ordinary text in this file, pass {option('quoting', False)}."
@@ -67,7 +69,11 @@ def _fit(records: list[list[str]], separator: str, request: Request) -> _Fit | N
     searched = records[:TITLE_ROWS]
     header = next((r for r in searched if len(r) > 1 and names_columns(r, request)), None)
     widths = Counter(len(record) for record in records if len(record) >= narrowest)
-    if not header and 2 * widths.total() < max(len(records), 1):
+    # Most rows may lack their last cells, below a first row of short names.
+    is_named = bool(widths) and len(records[0]) > 1 and all(map(_NAME.fullmatch, records[0]))
+    if is_named and request.content == "texts" and any(map(is_heading, records[0])):
+        header = header or records[0]
+    if not (header or is_named) and 2 * widths.total() < max(len(records), 1):
         return None
     width = len(header) if header else widths.most_common(1)[0][0]
     later_cells = [cell for record in records for cell in record[1:]]
@@ -142,8 +148,8 @@ def delimited_rows(
                     + _ABOUT_QUOTES,
                     first,
                 )
-            if any(map(str.strip, cells)):
-                yield Row(first, list(map(unguard_formula, cells)))
+            if (joined := "".join(cells)).strip():
+                yield Row(first, list(map(unguard_formula, cells)) if "'" in joined else cells)
             first = reader.line_num + 1
     except csv.Error:
         raise origin.error(

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
-from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from textsim._base.extras import import_extra
@@ -28,6 +27,7 @@ _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _FORBIDDEN = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
 _NEEDS_ESCAPE = re.compile(rf"[{_FORBIDDEN}]|_(?=x[0-9A-Fa-f]{{4}}[_{_FORBIDDEN}])")
 _CARRIAGE_RETURN = re.compile(r"\r\n?")
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)["']\s*/?>""")
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
@@ -53,11 +53,8 @@ def sheet_rows(stream: IO[bytes], origin: Origin, request: Request) -> Iterator[
 
     with _blaming_the_file(origin):
         part = next(link.target for page, link in reader.parser.find_sheets() if page.name == title)
-        merged = []
-        for _, element in ElementTree.iterparse(reader.archive.open(part)):
-            if element.tag.endswith("}mergeCell"):
-                merged.append(openpyxl.utils.range_boundaries(element.attrib["ref"]))
-            element.clear()
+        ranges = _MERGED.findall(reader.archive.read(part))  # openpyxl omits these as it streams.
+        merged = [openpyxl.utils.range_boundaries(cells.decode()) for cells in ranges]
         # XlsxWriter stores 0 for every formula, and asks for a calculation on opening.
         is_stale = _AWAITS_CALCULATION.search(reader.archive.read(reader.parser.workbook_part_name))
     rows = _calculated(sheets[title], results(), (None, 0) if is_stale else (None,), origin)

@@ -44,11 +44,11 @@ def names_columns(cells: list[Any], request: Request) -> bool:
 def lone_header(cells: list[str]) -> int | None:
     """Return the position of a single column's name, which only its wording tells from a text."""
     for position, cell in enumerate(map(str.strip, cells[: _ROWS_ABOVE_A_LONE_NAME + 1])):
-        if len(cell) > 2 and cell.replace("_", "").isalpha() and is_heading(cell):
+        if cell.replace("_", "").isalpha():
             below = cells[position + 1 :]
             # In a list of words, "question" is one more word.
-            is_among_words = 2 * sum(" " in text.strip() for text in below) <= len(below)
-            return None if position and is_among_words else position
+            is_among_words = position and 2 * sum(" " in t.strip() for t in below) <= len(below)
+            return position if len(cell) > 2 and is_heading(cell) and not is_among_words else None
     return None
 
 

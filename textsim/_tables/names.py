@@ -89,15 +89,6 @@ def is_heading(name: str) -> bool:
     )
 
 
-def are_sides(first: str, second: str) -> bool:
-    """Tell whether two keys differ only as the sides of a pair do, like q1text and q2text."""
-    return any(
-        first[: side.start()] + other + first[side.end() :] == second
-        for one, other in _SIDES
-        for side in re.finditer(one, first)
-    )
-
-
 def named_pairs(keys: list[str]) -> list[tuple[str, str]]:
     """Return the usual pairs of names that are among ``keys``."""
     present = set(keys)

@@ -88,21 +88,18 @@ def open_writer(
     """
     is_file = target != "-"
     origin = Origin(str(target) if is_file else "standard output", "row")
-    separator, has_header, parquet_file = ",", True, None
-    suffix = Path(target).suffix[1:] if is_file else "csv"
-    keeps_form = format is None and (not is_file or suffix.lower() == "txt")
-    is_bare = False
-    if copying:
-        if keeps_form and copying.format in (("csv", "tsv") if is_file else ("tsv", "jsonl")):
-            format = copying.format
-        separator = (copying.format == "csv" and copying.separator) or separator
-        has_header = copying.has_header
-    format = _checked_format(format or suffix, origin)
-    if copying and not columns:
-        if keeps_form and copying.format == "text":
-            format = "text"
-        is_bare = format == copying.format and not copying.is_quoted
-    if copying and copying.format == format == "parquet":
+    source = copying.format if copying else None
+    suffix = Path(target).suffix[1:] if is_file else ""
+    # Standard output and .txt name no format, so text stays in the one that it came in.
+    keeps_form = format is None and (suffix.lower() == "txt" or not is_file)
+    if keeps_form and (source in ("csv", "tsv", "jsonl") or (source == "text" and not columns)):
+        format = source
+    else:
+        format = _checked_format(format or (suffix if is_file else "csv"), origin)
+    is_bare = bool(copying and not copying.is_quoted and format == source and not columns)
+    separator = (copying and source == "csv" and copying.separator) or ","
+    parquet_file = None
+    if copying and source == format == "parquet":
         columns, parquet_file = ["row", *columns], copying.parquet_file
     elif copying:
         columns = [*copying.columns, *columns]
@@ -124,10 +121,10 @@ def open_writer(
             write = lambda cells: stream.write(f"{cells[0]}\n".encode())  # noqa: E731
         else:
             write = _delimited_writer(stream, "\t" if format == "tsv" else separator, is_bare)
-            if is_file and suffix.lower() != "txt" and format == "csv":
+            if not keeps_form and is_file and format == "csv":
                 # Without this mark Excel takes CSV to be in the computer's legacy encoding.
                 stream.write("\ufeff".encode())
-        if has_header and format not in ("jsonl", "parquet"):
+        if (not copying or copying.has_header) and format not in ("jsonl", "parquet"):
             write(columns)
         yield TableWriter(write, len(columns), origin, parquet_file is not None)
 

@@ -47,7 +47,7 @@ def read_pairs(
         The character between cells, or ``"tab"``, ``"comma"``, ``"semicolon"``, ``"pipe"`` or
         ``"space"``.
     encoding : str, optional
-        Needed only for encodings other than UTF-8, UTF-16 and Windows-1252.
+        Needed only for encodings other than Unicode's and Windows-1250, -1252 and -1254.
     header : bool, optional
         Whether the table starts with column names.
     quoting : bool, optional
