@@ -29,6 +29,7 @@ LAYERS = [
     "_measures",
     "_scores",
     "_networks",
+    "_judge",
     "_features",
     "_explaining",
     "_classifiers",
@@ -80,19 +81,46 @@ def test_public_objects_are_documented(name):
         assert set(inspect.signature(value).parameters) <= set(described)
 
 
+def imported_folders(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        for top, _, rest in (name.partition(".") for name in names):
+            if top == "textsim":
+                # The public names are for the last layer alone.
+                yield folder if (folder := rest.partition(".")[0]) in LAYERS else LAYERS[-1]
+
+
 def test_imports_flow_one_way():
     layer, package = LAYERS.index, ROOT / "textsim"
     assert {path.name for path in package.glob("*.py")} == {"__init__.py", "__main__.py"}
     assert {path.parent.name for path in package.glob("*/__init__.py")} == set(LAYERS)
-    for path in set(package.rglob("*.py")) - {package / "__init__.py", package / "__main__.py"}:
+    for path in package.glob("*/**/*.py"):
         own = path.relative_to(package).parts[0]
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            names += [node.module] if isinstance(node, ast.ImportFrom) else []
-            for parts in (name.split(".") for name in names if name.startswith("textsim")):
-                assert layer(parts[1] if parts[1:] else "_cli") <= layer(own), (
-                    f"{path} imports {parts}"
-                )
+        for folder in imported_folders(path):
+            assert layer(folder) <= layer(own), f"{path} imports {folder}"
+
+
+def test_only_the_loader_reaches_what_is_retired_and_only_for_a_model_that_needs_it():
+    live = set((ROOT / "textsim").rglob("*.py")) - set((ROOT / "textsim/_retired").glob("*.py"))
+    assert [path.name for path in live if re.search(rb"\b_retired\b", path.read_bytes())] == [
+        "types.py"
+    ]
+    code = """if True:
+        import sys, textsim
+        [getattr(textsim, name) for name in textsim.__all__]
+        model = textsim.load(sys.argv[1])
+        model.explain("It costs $5", "It costs €5")
+        textsim.save(model, "again.textsim")
+        print("textsim._retired" in sys.modules)
+        textsim.load_pretrained("paraphrase-2")
+        print("textsim._retired" in sys.modules)
+    """
+    assert python_output(code, DATA / "definitions-2-classifier.textsim").split() == [
+        "False",
+        "True",
+    ]
 
 
 def test_no_module_reads_the_private_members_of_another():

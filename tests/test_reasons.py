@@ -1,4 +1,4 @@
-"""Findings, reasons in words, their marks in HTML, and compare."""
+"""Reasons in words, their marks in HTML, and compare."""
 
 import json
 import re
@@ -8,99 +8,12 @@ import numpy as np
 import pytest
 from helpers import ODD_TEXTS, random_pairs, random_texts
 from scipy.special import logit
-from varied_texts import varied_pairs
 
 import textsim
 from textsim._base.artefacts import shipped_path
 from textsim._base.display import html_marked
+from textsim._explaining.explanation import in_words
 from textsim._explaining.why import why
-from textsim._measures.alignment import PairBatch
-from textsim._retired.features import ContrastFeatures
-from textsim._retired.findings import findings
-from textsim._retired.pairing import paired
-from textsim._text.analysis import Analyser
-from textsim._text.places import places_of
-from textsim._text.versions import NEWEST
-
-
-def kinds(first, second):
-    (texts,) = paired(PairBatch.of([(first, second)], Analyser.of()))
-    return {finding.kind for finding in findings(texts, NEWEST)}
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "found"),
-    [
-        ("The cat chased the mouse.", "The mouse was chased by the cat.", ""),
-        ("Tea and cake", "Cake and tea", ""),
-        ("Good morning, it is late. Thanks!", "It is late", ""),
-        ("It isn't there.", "It is not there.", ""),
-        ("The cat chased the mouse.", "The cat was chased by the mouse.", "swapped"),
-        ("Pay it from checking to savings", "Pay it from savings to checking", "swapped"),
-        ("All cats are animals", "All animals are cats", "swapped"),
-        ("Tom is taller than Sam", "Sam is shorter than Tom", "converse, parties"),
-        ("It failed", "It did not succeed", "negated opposite"),
-        ("It fails to load", "It does not load", ""),
-        ("It failed", "It did not fail", "negated"),
-        ("The item came broken", "The item never came", "negated, lone verb"),
-        ("It shipped and has not arrived", "It shipped", "aside, lone verb"),
-        ("It shipped and has not arrived", "It has not shipped", "aside, negated, lone verb"),
-        ("No dogs bark", "No poodles bark", "more general"),
-        ("Born on 3 March 2021", "Born in 2021", "narrower"),
-        ("It opened on Monday, 3 March 2021", "It opened in March 2021", "narrower, lone name"),
-        ("Tea and cake", "Tea or cake", "opposite"),
-        ("120 people came", "More than 100 people came", "narrower"),
-        ("Over 5 came", "Under 5 came", "bound, opposite"),
-        ("a 62-year-old man", "a 63-year-old man", "quantity"),
-        ("He may resign", "He resigned", "hedged"),
-        ("They called off the match", "They cancelled the match", "synonym"),
-        ("Open report.pdf", "Open report.docx", "code"),
-        ("The colour is fine", "The color is fine", "spelling"),
-    ],
-)
-def test_findings(first, second, found):
-    assert kinds(first, second) == kinds(second, first) == set(filter(None, found.split(", ")))
-
-
-def test_each_word_is_found_where_it_was_typed():
-    texts = [text for pair in varied_pairs() for text in pair] + ["a 62-year-old, didn 't"]
-    lost = []
-    for text, words in zip(texts, Analyser.of()(texts), strict=True):
-        for word, (start, stop) in zip(words, places_of(words, text), strict=True):
-            if (
-                word.typed
-                and not word.is_mark
-                and "".join(text[start:stop].split())[:30] != "".join(word.typed.split())[:30]
-            ):
-                lost.append((word.typed, text))
-    assert lost == []
-
-
-@pytest.mark.parametrize("task", ["paraphrase", "entailment"])
-def test_contrasts_are_finite_and_do_not_depend_on_the_batch(task):
-    pairs = random_pairs(60) + [tuple(pair) for pair in varied_pairs()[::20]]
-    columns = ContrastFeatures(task)._columns()
-    together = columns(pairs)
-    assert np.isfinite(together).all()
-    np.testing.assert_array_equal(
-        np.vstack([columns([pair]) for pair in pairs[::4]]), together[::4]
-    )
-
-
-@pytest.mark.parametrize(
-    ("second", "looseness"),
-    [
-        ("The town council voted on Monday to close three small schools and two libraries.", 0),
-        ("Councillors decided on Monday to shut three little schools and two branch libraries.", 1),
-        ("Councillors decided on Monday not to shut three little schools and two libraries.", 0),
-        ("Councillors decided upon closures.", 0),
-    ],
-)
-def test_only_a_long_text_that_differs_in_several_places_is_loose(second, looseness):
-    first = "The town council voted on Monday to close three small schools and two museums."
-    features = ContrastFeatures("entailment")
-    (row,) = features.fit_transform([(first, second)])
-    assert row[features.get_feature_names_out().tolist().index("looseness_second")] == looseness
 
 
 @pytest.mark.parametrize(
@@ -118,7 +31,9 @@ def test_only_a_long_text_that_differs_in_several_places_is_loose(second, loosen
         ("When is the meeting?", "Where is the meeting?", "questions differ: When, Where"),
         ("C++ developer", "C# developer", "codes differ: C++, C#"),
         ("She lives in Madrid", "She lives in Lisbon", "names differ: Madrid, Lisbon"),
-        ("He left", "He left with a red suitcase", "only in the second: red suitcase"),
+        ("He left", "He left with a red suitcase", "only in the second: with a red suitcase"),
+        ("Prices rose", "Prices fell", "opposites: rose, fell"),
+        ("It works", "It does not work", "only the second is negated: not"),
     ],
 )
 def test_compare_names_the_difference(first, second, difference):
@@ -143,13 +58,13 @@ def test_compare_is_a_thin_layer():
 def test_agreement_is_given_in_words_too():
     comparison = textsim.compare("The upload failed", "The upload did not succeed")
     assert comparison.differences == ()
-    assert "same meaning: failed, not succeed" in repr(comparison)
+    assert "reworded: failed, did not succeed" in repr(comparison)
 
 
 def test_an_effect_is_what_undoing_the_difference_does():
     model, pair = textsim.load_pretrained(), ("The fee is $5", "The fee is €5")
     (reason,) = model.explain(*pair).reasons
-    actual, mended = logit(model.predict_proba([pair, (pair[0], pair[0])])[:, 0])
+    actual, mended = logit(model.predict_proba([pair, (pair[1], pair[1])])[:, 0])
     assert reason.effect == pytest.approx(actual - mended)
     assert (reason.first, reason.second) == (((11, 13),), ((11, 13),))
 
@@ -164,19 +79,108 @@ def test_a_difference_that_a_model_cannot_see_is_not_its_reason():
 def test_a_negation_that_misled_a_model_is_its_reason():
     released = textsim.load(shipped_path("paraphrase-1.textsim"))
     reason = released.explain("The upload failed", "The upload did not succeed").reasons[0]
-    assert reason.text == "said with a negation in one only: failed, not succeed"
+    assert reason.text == "only the second is negated: not"
 
 
-def test_one_difference_does_not_hide_another():
-    class AnyDifference:
-        classes_ = np.array([0, 1])
+class Strict:
+    """Any model: it takes "sold out" for "out of stock", ignores case, and refuses all else."""
 
-        def predict_proba(self, X):
-            return np.array([[0.01, 0.99] if a == b else [0.99, 0.01] for a, b in X])
+    classes_ = np.array(["other", "same"])
 
-    pair = "Pay $5 on Monday", "Pay $6 on Friday"
-    ((_, reasons),) = why(AnyDifference(), [pair], [0], "paraphrase")
-    assert {r.text for r in reasons} == {"amounts differ: $5, $6", "words differ: Monday, Friday"}
+    def __init__(self):
+        self.calls = []
+
+    def agrees(self, first, second):
+        return first == second
+
+    def predict_proba(self, X):
+        self.calls.append(X)
+        plain = [[text.lower().replace("sold out", "out of stock") for text in pair] for pair in X]
+        same = [
+            0.01 + self.agrees(*p) * (0.9 + 0.08 * (a == b))
+            for p, (a, b) in zip(plain, X, strict=True)
+        ]
+        return np.column_stack([np.subtract(1, same), same])
+
+
+class Within(Strict):
+    """A claim follows if the source has it, and sets no condition."""
+
+    def agrees(self, first, second):
+        return second.rstrip(".") in first and "only if" not in first
+
+
+def said(model, first, second, task="paraphrase"):
+    label = model.classes_[model.predict_proba([(first, second)]).argmax()]
+    model.calls.clear()
+    return in_words(why(model, [(first, second)], [label], task)[0].reasons)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reasons"),
+    [
+        (
+            "Pay $5 on Monday",
+            "Pay $6 on Friday",
+            "amounts differ: $5, $6; dates differ: Monday, Friday",
+        ),
+        ("It is sold out", "It is out of stock", "reworded: sold out, out of stock"),
+        (
+            "The $5 lamp is sold out",
+            "The €5 lamp is out of stock",
+            "amounts differ: $5, €5; reworded: sold out, out of stock",
+        ),
+        ("Bay 4-12 is closed", "Bay 12-4 is closed", "numbers differ: 4-12, 12-4"),
+        ("Flat 3, 12 Oak Road", "Flat 12, 3 Oak Road", "numbers differ: 3, 12 / 12, 3"),
+        ("The dog bit the man", "The man bit the dog", "roles swapped: dog, man"),
+        ("Only I saw the red van", "I saw the only red van", "word order differs: only"),
+        ("It weighs 2 kg", "It weighs 2000 g", "written otherwise: 2 kg, 2000 g"),
+        ("It is open.", "It is open", "case, spacing or punctuation differs"),
+        ("IT IS OPEN", "it is open", "the same main words"),
+        ("It left. It has not come", "It left", "only in the first: It has not come"),
+    ],
+)
+def test_any_model_has_reasons_and_one_difference_does_not_hide_another(first, second, reasons):
+    assert "; ".join(said(Strict(), first, second)) == reasons
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "reason"),
+    [
+        ("It left Porto on Monday.", "It left Porto.", "the source has all its main words"),
+        ("It left Porto on Monday.", "It left Oslo.", "not in the source: Oslo (it has Porto)"),
+        ("It left.", "It left early.", "not in the source: early"),
+        ("We refund only if it is shut.", "We refund.", "only in the source: only if it is shut"),
+    ],
+)
+def test_a_source_may_say_more_unless_that_decides(source, claim, reason):
+    assert said(Within(), source, claim, "entailment") == [reason]
+
+
+def test_a_pair_costs_one_batch_of_five_predictions_at_most():
+    model = Strict()
+    prices = [" ".join(f"Lamp {n} costs ${n + more}." for n in range(800)) for more in (0, 900)]
+    for pair in [*random_pairs(30), prices]:
+        reasons = said(model, *pair)
+        assert len(model.calls) == 1
+        assert len(model.calls[0]) <= 5
+    assert reasons[0] == "amounts differ: $0, $900"
+    assert reasons[3] == "amounts differ: $3 ... $4 ... $5 ..., $903 ... $904 ... $905 ..."
+
+
+def test_any_regressor_has_reasons():
+    class Rater:
+        range_ = (0, 5)
+
+        def predict(self, X):
+            return 5 * Strict().predict_proba(X)[:, 1]
+
+    pair = "The $5 lamp is sold out", "The €5 lamp is out of stock"
+    ((_, reasons),) = why(Rater(), [pair], [0.05], "paraphrase")
+    assert [(r.text, r.is_difference, round(r.effect, 1)) for r in reasons] == [
+        ("amounts differ: $5, €5", True, -4.9),
+        ("reworded: sold out, out of stock", False, -0.4),
+    ]
 
 
 def test_reasons_come_first_and_tables_say_which_way():

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 Places = tuple[int, int]
 
@@ -15,12 +15,25 @@ _PIECE, _LANDMARK = 2000, 4
 
 
 def equal_places(first: Sequence[str], second: Sequence[str]) -> Iterator[Places]:
-    """Yield, in order, the places of the items that the fewest edits leave as they are."""
+    """Yield, in order, the places of the items that stand for each other.
+
+    The fewest edits keep the "to" of "A to B" and "B to A" in its place. Where they replace a
+    stretch whole, what it has in common with the other is found as well.
+    """
     for (i, j), (i_stop, j_stop) in pairwise(_cuts(first, second)):
-        for a, b, size in Levenshtein.editops(
-            first[i:i_stop], second[j:j_stop]
-        ).as_matching_blocks():
-            yield from zip(range(i + a, i + a + size), range(j + b, j + b + size), strict=True)
+        edits = Levenshtein.editops(first[i:i_stop], second[j:j_stop])
+        i_done, j_done = i, j
+        for a, b, size in edits.as_matching_blocks():
+            if i_done < i + a and j_done < j + b:
+                within = Indel.editops(first[i_done : i + a], second[j_done : j + b])
+                for c, d, length in within.as_matching_blocks():
+                    yield from _run(i_done + c, j_done + d, length)
+            yield from _run(i + a, j + b, size)
+            i_done, j_done = i + a + size, j + b + size
+
+
+def _run(i: int, j: int, size: int) -> Iterator[Places]:
+    return zip(range(i, i + size), range(j, j + size), strict=True)
 
 
 def _cuts(first: Sequence[str], second: Sequence[str]) -> list[Places]:

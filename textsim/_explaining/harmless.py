@@ -20,7 +20,8 @@ _BRITISH = (
     *((r"ll", "l"), (r"ogue", "og"), (r"ence", "ense"), (r"[ao]e", "e"), (r"mme", "m")),
     *((r"grey", "gray"), (r"dgem", "dgm"), (r"sulph", "sulf"), (r"mould", "mold")),
 )
-_SHORTEST_MISSPELT, _ENDING, _DIGITS_IN_A_PHONE = 5, 4, 7
+_SHORTEST_MISSPELT, _LONG_WORD, _ENDING = 5, 7, 4
+_DIGITS_IN_A_PHONE = 7
 # Joined to the next word, these and the small words can make another: "now here", "re sign".
 _NOT_JOINED = SMALL_WORDS | {"no", "not", "now", "re"}
 _JOINT = re.compile(r"(?<=\w)[- ](?=[^\W\d])|(?<=[^\W\d])[- ](?=\d)")
@@ -50,7 +51,8 @@ def _form(first: Sequence[Term], second: Sequence[Term]) -> str:
 def _differ_in_spacing(first: Sequence[Term], second: Sequence[Term]) -> bool:
     """Accept "Green Leaf" for "GreenLeaf" and "DSC-W12" for "DSCW12", but not "4-12" for "41-2"."""
     terms = (*first, *second)
-    if any(term.kind == "mark" for term in terms):
+    has_one_initial = first[0].typed[0].casefold() == second[0].typed[0].casefold()
+    if not has_one_initial or any(term.kind == "mark" for term in terms):
         return False
     if not any(term.kind in FACTS and len(term.key) > 1 for term in terms):
         one, other = ([term.key for term in own] for own in (first, second))
@@ -93,10 +95,18 @@ def _american(word: str) -> str:
 
 
 def _is_typo(slip: str, word: str) -> bool:
-    if len(word) < _SHORTEST_MISSPELT or slip == f"{word}s" or OSA.distance(slip, word) > 1:
+    """No lexicon has every word, so accept only the slips that seldom make one."""
+    if len(word) < _SHORTEST_MISSPELT or OSA.distance(slip, word) > 1:
         return False
-    # No lexicon has every term, and terms part at their endings: sulfate, sulfite.
-    is_replaced = len(slip) == len(word) and sorted(slip) != sorted(word)
-    if is_replaced and Prefix.similarity(slip, word) >= len(word) - _ENDING:
-        return False
-    return is_word(word) and not is_word(slip)
+    at = Prefix.similarity(slip, word)
+    if len(slip) != len(word):
+        # Words part at their endings: sweat, sweaty.
+        is_doubled = max(slip, word, key=len)[at] == word[at - 1]
+        is_likely = is_doubled or (len(word) >= _LONG_WORD and at < len(word) - 2)
+    elif sorted(slip) != sorted(word):
+        # So do terms: sulfate, sulfite.
+        is_vowel = {slip[at], word[at]} <= set("aei")
+        is_likely = is_vowel and len(word) >= _LONG_WORD and at < len(word) - _ENDING
+    else:
+        is_likely = True
+    return is_likely and is_word(word) and not is_word(slip)

@@ -18,8 +18,14 @@ _CUES = Cues(_RULES)
 CUE_WORDS = frozenset(word for rule in _RULES for word in rule.words)
 # The rules look past either end of a text.
 _MARGIN = [(("", ""), 0, 0)] * 10
-# 5M may be millions, 5 Mb is not 5 MB, and in much of Europe 1.500 is 1500.
-_DOUBTFUL = re.compile(r"^[\d,.]+ ?(?:M|[KMGT]b)$|\d\.\d\d0(?!\d)")
+_DOUBTFUL = re.compile(
+    r"""
+      [\d,.]+ \ ? (?:M|[KMGT]b) \b        # 5M may be millions, and 5 Mb is not 5 MB
+    | [-$€£]* \d+ \. \d\d0 (?!\d)         # in much of Europe, 1.500 is 1500
+    | \d+ \s+ [SW] \.? \s+ [A-Z\d]        # 37 W Main Street
+    """,
+    re.VERBOSE,
+)
 
 
 class _Line(Line):
@@ -45,7 +51,7 @@ def quantities_in(text: str) -> Iterator[tuple[int, int, str, str]]:
                 # The sign of -$5 is in the key, though the rule leaves it in the line.
                 first -= line.forms[first - 1] == "-" and typed.startswith(tokens[first - 1][1])
                 start, stop = starts[first], stops[done - 1]
-                if not _DOUBTFUL.search(text[start:stop]):
+                if not _DOUBTFUL.match(text, start):
                     yield start, stop, "number" if kind == "spelling" else kind, key
 
 

@@ -1,7 +1,8 @@
 """Gathering differences into the few remarks that a model is asked about, and wording them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,13 +16,15 @@ from textsim._text.versions import NEWEST
 
 MOST_REMARKS = 4
 
-_SIDES = ("first", "second")
-_MOST_QUOTED, _LONGEST_QUOTE, _LONGEST_NEGATED = 3, 60, 4
-# In a rewording, differences this many characters apart are quoted as one.
-_NEAR = 20
+_MOST_QUOTED, _LONGEST_QUOTE, _SHORT = 3, 60, 4
+# A quotation goes on over marks and a short word; that of a move, over a few words.
+_CLOSE, _NEAR = re.compile(r"\W*(?:[^\W\d]{1,3}\W+)?"), re.compile(r"\D{0,20}")
+_TOUCHING = re.compile(r"\W*")
 _UNSEEN = ("case", "punctuation", "spacing")
 
 Group = Sequence[Difference]
+# Some terms of each text.
+Sides = Sequence[Sequence[Term]]
 
 
 class Remark(NamedTuple):
@@ -31,8 +34,8 @@ class Remark(NamedTuple):
     objection: str
     # Empty where acceptance only shows that a model is blind to them, or that they are slight.
     acceptance: str
-    spans: tuple[tuple[Span, ...], tuple[Span, ...]]
-    # A source may well say more than the claim does, which is worth a word only if it decides.
+    spans: tuple[tuple[Span, ...], ...]
+    # Worth a word only if it decides, as when a source says more than the claim does.
     is_idle: bool = False
 
 
@@ -45,8 +48,7 @@ class Remarks:
 
     def agreement(self) -> str:
         """Say so if no main word is missing."""
-        sides = (own for d in self._found for own in d.sides[self._is_claim :])
-        if any(term.is_main for side in sides for term in side.lone):
+        if any(map(_has_main, _lone(self._found)[self._is_claim :])):
             return ""
         return "the source has all its main words" if self._is_claim else "the same main words"
 
@@ -60,89 +62,90 @@ class Remarks:
         seen = [d for d in harmless if d.what not in _UNSEEN]
         remarks += map(self._respelling, seen[: MOST_REMARKS - len(remarks)])
         if harmless and not remarks:
-            return [Remark(harmless, "case, spacing or punctuation differs", "", ((), ()))]
+            text = "case, spacing or punctuation differs"
+            return [Remark(harmless, text, "", ((), ()), is_idle=True)]
         return remarks
 
     def _respelling(self, difference: Difference) -> Remark:
-        sides = difference.first.terms, difference.second.terms
-        what, quotes = difference.what if difference.what in FACTS else "word", self._quotes(sides)
-        return Remark(
-            [difference],
-            f"written otherwise: {quotes}",
-            f"same {what}: {quotes}",
-            self._spans(sides),
-        )
+        terms = _terms([difference])
+        what = difference.what if difference.what in FACTS else "word"
+        texts = (f"{said}: {self._quotes(terms)}" for said in ("written otherwise", f"same {what}"))
+        return Remark([difference], next(texts), next(texts), self._spans(terms))
 
     def _remark(self, group: Group) -> Remark:
-        terms = [[term for d in group for term in d.sides[n].terms] for n in (0, 1)]
-        objection, marked = self._objection(group, terms)
-        is_rewording = all(terms) and all(d.kind == "words" for d in group)
-        acceptance = f"reworded: {self._quotes(terms, _NEAR)}" * is_rewording
-        return Remark(
-            group, objection, acceptance, self._spans(marked), self._is_claim and not terms[1]
-        )
+        first, second = terms = _terms(group)
+        objection, marked = self._objection(group)
+        is_aside = self._is_claim and (not second or _dwarfs(first, second))
+        acceptance = ""
+        if _keys(first) == _keys(second):
+            acceptance = f"moved: {self._quotes([(), second])}"
+        elif all(terms) and not is_aside and all(d.kind == "words" for d in group):
+            acceptance = f"reworded: {self._quotes(terms, _NEAR)}"
+        is_idle = is_aside and not _has_main(_lone(group)[1])
+        return Remark(group, objection, acceptance, self._spans(marked), is_idle)
 
-    def _objection(
-        self, group: Group, terms: list[list[Term]]
-    ) -> tuple[str, Sequence[Sequence[Term]]]:
+    def _objection(self, group: Group) -> tuple[str, Sides]:
         """Return what is wrong with some differences, and the terms to mark."""
-        one = group[0]
-        if _is_swap(group):
-            swapped = ", ".join(self._quotes([d.first.terms, ()]) for d in group)
-            return f"roles swapped: {swapped}", terms
-        if len(group) == 1 and (side := _negated_side(one)) is not None:
-            marked = [[t for t in own if t.is_negation] for own in terms]
-            return f"only the {_SIDES[side]} is negated: {self._quotes(marked)}", marked
-        lone = [[term for d in group for term in d.sides[n].lone] for n in (0, 1)]
-        if any(map(_has_moved, group)) and not any(t.is_main for own in lone for t in own):
-            return f"word order differs: {self._quotes(terms, _NEAR)}", terms
-        quoted = terms if (len(group) == 1 and all(lone)) or not any(lone) else _lone(group)
-        first, second = (self._quotes(sides) for sides in ([quoted[0], ()], [(), quoted[1]]))
-        if not second:
-            return f"only in the {'source' if self._is_claim else 'first'}: {first}", quoted
-        if not first:
-            return (
-                f"{'not in the source' if self._is_claim else 'only in the second'}: {second}",
-                quoted,
-            )
-        heading = _heading(group)
-        if self._is_claim and heading in ("names differ", "words differ"):
-            return f"not in the source: {second} (it has {first})", quoted
-        return f"{heading}: {self._quotes(quoted)}", quoted
+        terms, lone = _terms(group), _lone(group)
+        if len(group) == 2 and next(_swaps(group), None):
+            parties = [self._quotes([d.first.terms, ()]) for d in group]
+            return f"roles swapped: {_listed(parties)}", terms
+        if len(group) == 1 and _is_negation(group[0]):
+            marked = [[term for term in own if term.is_negation] for own in terms]
+            side = "first" if marked[0] else "second"
+            return f"only the {side} is negated: {self._quotes(marked)}", marked
+        if not any(map(_has_moved, group)):
+            return self._replacement(_heading(group), terms)
+        if any(map(_has_main, lone[self._is_claim :])):
+            return self._replacement("words differ", lone)
+        quoted = [(), terms[1]] if _keys(terms[0]) == _keys(terms[1]) else terms
+        return f"word order differs: {self._quotes(quoted, _NEAR)}", terms
 
-    def _quotes(self, sides: Sequence[Sequence[Term]], near: int = 0) -> str:
+    def _replacement(self, heading: str, sides: Sides) -> tuple[str, Sides]:
+        first, second = sides
+        if self._is_claim and _dwarfs(first, second):
+            first, second = sides = ((), second) if _has_main(second) else (first, ())
+        if not second:
+            heading = "only in the source" if self._is_claim else "only in the first"
+        elif not first:
+            heading = "not in the source" if self._is_claim else "only in the second"
+        elif self._is_claim and heading in ("names differ", "words differ"):
+            claim, source = self._quotes([(), second]), self._quotes([first, ()])
+            return f"not in the source: {claim} (it has {source})", sides
+        return f"{heading}: {self._quotes(sides)}", sides
+
+    def _quotes(self, sides: Sides, bridge: re.Pattern[str] = _CLOSE) -> str:
         """Return each text's terms as they were typed, neighbours together."""
         quotes = []
         for text, terms in zip(self._pair, sides, strict=True):
-            runs = _runs(text, terms, near)
+            runs = _runs(text, terms, bridge)
             pieces = [printable(text[slice(*run)], _LONGEST_QUOTE) for run in runs[:_MOST_QUOTED]]
-            quotes.append(" ... ".join(pieces) + " ..." * (len(runs) > _MOST_QUOTED))
-        return (" / " if ", " in "".join(quotes) else ", ").join(filter(None, quotes))
+            quotes += [" ... ".join(pieces) + " ..." * (len(runs) > _MOST_QUOTED)] * bool(runs)
+        return _listed(quotes)
 
-    def _spans(self, sides: Sequence[Sequence[Term]]) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
-        return tuple(_runs(self._pair[0], sides[0])), tuple(_runs(self._pair[1], sides[1]))
+    def _spans(self, sides: Sides) -> tuple[tuple[Span, ...], ...]:
+        both = zip(self._pair, sides, strict=True)
+        return tuple(tuple(_runs(text, terms, _TOUCHING)) for text, terms in both)
 
 
 def _groups(found: list[Difference], is_claim: bool) -> list[Group]:
     """Return the differences in groups, those first that most often decide."""
     swaps = list(_swaps(found))
-    swapped = {difference.spans for swap in swaps for difference in swap}
+    swapped = {difference.spans for difference in chain(*swaps)}
+    found = [difference for difference in found if difference.spans not in swapped]
+    has_moves = any(map(_has_moved, found))
     facts, negations, replacements = list[Group](), list[Group](), list[Group]()
     moves, only_first, only_second = list[Difference](), list[Difference](), list[Difference]()
-    has_moves = any(_has_moved(d) for d in found if d.spans not in swapped)
     for difference in found:
         first, second = difference.sides
-        is_small = not any(term.is_main for term in first.terms + second.terms)
-        if difference.spans in swapped:
-            continue
-        if difference.kind == "exact" and first.lone and second.lone:
-            facts.append([difference])
-        elif _negated_side(difference) is not None:
-            negations.append([difference])
+        is_replacement = bool(first.lone and second.lone)
         # Small words come and go with a move: "was chased by".
-        elif _has_moved(difference) or (
-            has_moves and is_small and not (first.lone and second.lone)
-        ):
+        is_slight = not (is_replacement or _has_main(first.terms + second.terms))
+        if difference.kind == "exact" and is_replacement:
+            facts.append([difference])
+        elif _is_negation(difference):
+            negations.append([difference])
+        elif _has_moved(difference) or (has_moves and is_slight):
             moves.append(difference)
         elif first.terms and second.terms:
             replacements.append([difference])
@@ -153,73 +156,75 @@ def _groups(found: list[Difference], is_claim: bool) -> list[Group]:
     return [group for group in (*facts, *negations, *swaps, *rest, moves, only_first) if group]
 
 
-def _keys(difference: Difference) -> tuple[tuple[str, ...], ...]:
-    return tuple(tuple(term.key for term in side.terms) for side in difference.sides)
-
-
-def _swaps(found: list[Difference]) -> Iterator[Group]:
+def _swaps(found: Group) -> Iterator[Group]:
     waiting = defaultdict[object, list[Difference]](list)
     for difference in found:
-        if all(keys := _keys(difference)) and any(t.is_main for t in difference.first.terms):
-            if waiting[keys[::-1]]:
-                yield [waiting[keys[::-1]].pop(), difference]
-            else:
-                waiting[keys].append(difference)
-
-
-def _is_swap(group: Group) -> bool:
-    return len(group) == 2 and all(_keys(group[0])) and _keys(group[0]) == _keys(group[1])[::-1]
+        one, other = (_keys(side.terms) for side in difference.sides)
+        if one and other and waiting[other, one]:
+            yield [waiting[other, one].pop(), difference]
+        else:
+            waiting[one, other].append(difference)
 
 
 def _has_moved(difference: Difference) -> bool:
     """Say whether a main word is missing here only because it stands elsewhere."""
-    sides = difference.first, difference.second
-    one, other = ({t.key for t in {*own.terms} - {*own.lone} if t.is_main} for own in sides)
-    return one != other or bool(one and not (sides[0].lone or sides[1].lone))
+    first, second = difference.sides
+    one, other = ({t.key for t in {*s.terms} - {*s.lone} if t.is_main} for s in (first, second))
+    return one != other or bool(one and not (first.lone or second.lone))
 
 
-def _negated_side(difference: Difference) -> int | None:
-    sides = difference.first.terms, difference.second.terms
-    first, second = (sum(term.is_negation for term in terms) for terms in sides)
-    is_short = max(map(len, sides)) <= _LONGEST_NEGATED
-    # A negation that moved may negate something else, which the order shows.
-    is_new = any(term.is_negation for term in difference.first.lone + difference.second.lone)
-    return int(bool(second)) if is_short and is_new and bool(first) != bool(second) else None
-
-
-def _lone(group: Group) -> list[list[Term]]:
-    """Return the terms that did not move, with any small words that stand among them."""
-    return [
-        [
-            term
-            for side in (difference.sides[n] for difference in group)
-            for lone in [set(side.lone)]
-            for term in side.terms
-            if term in lone or (lone and not term.is_main)
-        ]
-        for n in (0, 1)
-    ]
+def _is_negation(difference: Difference) -> bool:
+    """Accept "does not work" for "works", but no whole clause that happens to be negated."""
+    denied, other = sorted(difference.sides, key=lambda s: not any(t.is_negation for t in s.terms))
+    return (
+        any(term.is_negation for term in denied.lone)
+        and not any(term.is_negation for term in other.terms)
+        and sum(term.is_main for term in denied.terms) - 1 <= len(other.terms) <= _SHORT
+    )
 
 
 def _heading(group: Group) -> str:
-    (_, what, first, second), *others = group
-    if others or not all(any(t.kind in FACTS for t in side.lone) for side in (first, second)):
-        is_uniform = all(d.what == what and d.first.lone and d.second.lone for d in group)
-        what = what if is_uniform and (others or what == "name") else "word"
-    if what == "word" and not others and len(first.terms) == len(second.terms) == 1:
-        keys = first.terms[0].key, second.terms[0].key
-        if NEWEST.question_words.issuperset(keys):
+    whats = {
+        d.what if all(t.kind == "name" or t.kind in FACTS for t in chain(*_lone([d]))) else "word"
+        for d in group
+    }
+    first, second = _terms(group)
+    if whats == {"word"} and len(first) == len(second) == 1:
+        if NEWEST.question_words.issuperset(keys := (first[0].key, second[0].key)):
             return "questions differ"
         if are_opposites(*keys):
             return "opposites"
-    return f"{what}s differ"
+    return f"{whats.pop() if len(whats) == 1 else 'word'}s differ"
 
 
-def _runs(text: str, terms: Iterable[Term], near: int = 0) -> list[Span]:
+def _terms(group: Group) -> Sides:
+    return [[term for difference in group for term in difference.sides[n].terms] for n in (0, 1)]
+
+
+def _lone(group: Group) -> Sides:
+    return [[term for difference in group for term in difference.sides[n].lone] for n in (0, 1)]
+
+
+def _keys(terms: Sequence[Term]) -> tuple[str, ...]:
+    return tuple(term.key for term in terms)
+
+
+def _has_main(terms: Sequence[Term]) -> bool:
+    return any(term.is_main for term in terms)
+
+
+def _dwarfs(source: Sequence[Term], claim: Sequence[Term]) -> bool:
+    """Say whether a stretch of a source is too long to be what the claim's words stand for."""
+    return len(source) > len(claim) + _SHORT
+
+
+def _listed(quotes: list[str]) -> str:
+    return (" / " if any(", " in quote for quote in quotes) else ", ").join(quotes)
+
+
+def _runs(text: str, terms: Sequence[Term], bridge: re.Pattern[str]) -> list[Span]:
     runs: list[Span] = []
     for term in terms:
-        start, last = term.start, runs[-1][1] if runs else 0
-        if runs and (start - last <= near or not any(map(str.isalnum, text[last:start]))):
-            start = runs.pop()[0]
-        runs.append((start, term.stop))
+        is_joined = runs and bridge.fullmatch(text, runs[-1][1], term.start)
+        runs.append((runs.pop()[0] if is_joined else term.start, term.stop))
     return runs

@@ -18,11 +18,12 @@ FACTS = frozenset({"amount", "code", "date", "number", "time"})
 AUXILIARIES = word_set("am are be been being did do does had has have is was were")
 SMALL_WORDS = (NEWEST.function_words | AUXILIARIES) - NEWEST.negations
 
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+# These scripts have no spaces, so each character is a word.
+_IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 # \w leaves out accents that stand apart, the vowel signs of many scripts, and soft hyphens.
 _SIGNS = "\xad\u0300-\u036f\u0900-\u0963\u0966-\u0eff\u200c\u200d"
-_LETTERS = rf"(?:[^\W_{_IDEOGRAPHS}]++|[{_SIGNS}])++"
-_NUMBERED = rf"(?=[^\W\d_{_IDEOGRAPHS}]*+\d){_LETTERS}"
+_LETTERS = rf"(?:[^\W_]++|[{_SIGNS}])++"
+_NUMBERED = rf"(?=[^\W\d_]*+\d){_LETTERS}"
 _TERM = re.compile(
     rf"""
     (?P<address> (?<![\w./@+-]) (?:
@@ -31,17 +32,17 @@ _TERM = re.compile(
       | /?\w[\w-]*+ (?:/[\w-]++)*+ (?:\.[a-z][a-z\d]{{1,3}}\b)+ (?:/[\w/?=&%#-]++)?
       | (?:/[\w.-]*\w){{2,}}
       | [^\W_]++ (?:_++[^\W_]++)+
-      | [A-Za-z] (?:\+\+|\#) (?!\w) ))
+      | (?: [A-Za-z] (?:\+\+|\#) | [A-Z]B? [-+*] ) (?![\w+*-]) ))    # C++, A-
     | (?P<figure>
         \( (?!(?:1\d|20)\d\d\)) [$€£]? \d[\d,.]*+ \) (?![ -]?\d)      # a debit, not a year
       | (?: (?<![^\s(=$€£]) [-−–]? \.? (?=\d) | (?:[A-Za-z]++-){{1,3}} )? {_NUMBERED}
         (?: (?:[-–./:,] | (?<=\d)\ [-–/]\ (?=\d)) {_NUMBERED} | -[A-Z]++\b )* )
-    | (?P<word> (?:[A-Za-z]\.){{2,}} | [A-Z](?:\.[A-Z])+\b | {_LETTERS} (?:['’`´]{_LETTERS})*
-      | [{_IDEOGRAPHS}] )
+    | (?P<word> (?:[A-Za-z]\.){{2,}} | [A-Z](?:\.[A-Z])+\b
+      | {_LETTERS} (?:['’`´]{_LETTERS})* (?:\ (?:n?['’]t|['’]s)\b)? )
     | (?P<valued>
         (?<!\S) [:;]-?[()DP] (?!\w)
       | (?<![^\s(]) [-−–!./] (?=[\w$€£(]) | !(?==)                    # -v, .NET, !=
-      | (?<=\w) [-−] (?![\w-]) | (?<=\d) ['"’”′″]                     # A-, 5'
+      | (?<=\w) [-−] (?![\w-]) | (?<=\d) ['"’”′″]                     # 50-, 5'
       | (?<=\b[a-z]) [-/] (?=[a-z]\b) | (?<=\b[a-z]\ ) [-/] (?=\ \w\b)
       | (?<=\b[Nn]o) [,.!] (?=\ [^\W\d]) )                            # No, thanks
     | \#(?=\ ?\d)\ ? | (?P<mark> \S )
@@ -86,7 +87,8 @@ def terms_of(text: str) -> list[Term]:
     terms = _with_names(list(_single_terms(text)))
     if not any(term.kind in FACTS or term.key in CUE_WORDS for term in terms):
         return terms
-    starting, stopping = ({term[end]: n for n, term in enumerate(terms)} for end in (3, 4))
+    starting = {term.start: n for n, term in enumerate(terms)}
+    stopping = {term.stop: n for n, term in enumerate(terms)}
     # A full stop or a quotation mark that is no term may end a quantity: 3 p.m., 5''.
     stopping = {
         stop + 1: n for stop, n in stopping.items() if text[stop : stop + 1] in _IDLE
@@ -107,8 +109,8 @@ def _single_terms(text: str) -> Iterator[Term]:
     """Yield the terms that no neighbour is part of. A capital within a sentence makes a name."""
     has_lower_case = not text.isupper()
     last = opening = None
-    for match in _TERM.finditer(text):
-        typed, key, kind = match[0], "", ""
+    for match in _TERM.finditer(text if text.isascii() else re.sub(_IDEOGRAPH, "\0", text)):
+        typed, key, kind = text[match.start() : match.end()], "", ""
         if match.lastgroup == "word":
             key, kind = _word(typed, is_cased=has_lower_case, is_inner=opening is not None)
         elif match.lastgroup == "figure":
@@ -169,7 +171,8 @@ def _mark(typed: str) -> tuple[str, str]:
     key = normalise(typed, NEWEST).strip()
     if currency := CURRENCIES.get((key,)):
         return currency.base, "code"
-    return (NEWEST.short_forms[key], "word") if key in NEWEST.short_forms else (key, "mark")
+    key = NEWEST.short_forms.get(key, key)
+    return key, "word" if key.isalnum() else "mark"
 
 
 def _with_names(terms: list[Term]) -> list[Term]:
