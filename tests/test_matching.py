@@ -257,4 +257,5 @@ def test_numbers_in_another_order_stay_apart(frame):
 
 
 def test_facts_of_different_kinds_may_come_in_any_order():
-    assert deduplicate(["Order 7 on 3 May 2020, total $5", "On 3 May 2020, order 7, total $5"]).kept == [0]
+    texts = ["Order 7 on 3 May 2020, total $5", "On 3 May 2020, order 7, total $5"]
+    assert deduplicate(texts).kept == [0]

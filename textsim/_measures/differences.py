@@ -70,7 +70,7 @@ def _other_codes(batch: PairBatch) -> Array:
 
 def _swapped(batch: PairBatch) -> Array:
     tokens = batch.once(Tokens)
-    swapped = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded])
+    swapped: Array = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded])
     # Each unmatched token takes an edit, and with many edits no swap is plain.
     most = tokens.count(swapped).sum(axis=1) + _EDITS_OF_A_PASSIVE
     may_be_plain = tokens.count(tokens.is_unmatched).max(axis=1) <= most
