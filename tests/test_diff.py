@@ -10,8 +10,9 @@ from varied_texts import varied_pairs
 
 from textsim._explaining import alignment
 from textsim._explaining.alignment import equal_places
-from textsim._explaining.diff import differences, keeping
+from textsim._explaining.diff import differences
 from textsim._explaining.terms import terms_of
+from textsim._explaining.variants import variants_of
 
 PAIRS = [
     *random_pairs(100),
@@ -190,8 +191,24 @@ def test_keeping_every_difference_gives_the_first_text():
     rng, words = random.Random(0), ["red", "dog", "ran", "$5", "not", "12", "Oslo", "the", "on"]
     for _ in range(300):
         first, second = (" ".join(rng.choices(words, k=rng.randrange(7))) for _ in range(2))
-        assert keeping(first, second, differences(first, second)) == first
-        assert keeping(first, second, []) == second
+        variants = variants_of((first, second), [differences(first, second)])
+        assert variants == [(second, second), (first, second)]
+
+
+def test_of_a_long_text_only_the_sentences_that_differ_are_shown():
+    filler = "".join(f"Crate {n} is shut. " for n in range(200))
+    pair = (
+        f"Do not go. {filler}It is $5. {filler}Stop now",
+        f"Do go. {filler}It is $6. {filler}Stop",
+    )
+    same, *variants = variants_of(pair, [[difference] for difference in differences(*pair)])
+    assert same == ("Do go. It is $6. Stop",) * 2
+    assert [first for first, _ in variants] == [
+        "Do not go. It is $6. Stop",
+        "Do go. It is $5. Stop",
+        "Do go. It is $6. Stop now",
+    ]
+    assert variants_of((filler, filler), []) == [("Crate 0 is shut. ",) * 2]
 
 
 def test_an_alignment_in_pieces_is_as_good_as_a_whole_one(monkeypatch):

@@ -164,6 +164,7 @@ def test_a_pair_costs_one_batch_of_five_predictions_at_most():
         reasons = said(model, *pair)
         assert len(model.calls) == 1
         assert len(model.calls[0]) <= 5
+    assert max(len(text) for variant in model.calls[0] for text in variant) < 500
     assert reasons[0] == "amounts differ: $0, $900"
     assert reasons[3] == "amounts differ: $3 ... $4 ... $5 ..., $903 ... $904 ... $905 ..."
 

@@ -226,13 +226,3 @@ def _side(text: _Text, places: range, gap: _Gap, moved: set[str]) -> Side:
     if not all(gap):
         reach = (start, span[1]) if places.start else (0, text.before(places.stop)[1])
     return Side(span, tuple(terms), tuple(t for t in terms if t.key not in moved), reach)
-
-
-def keeping(first: str, second: str, kept: Sequence[Difference]) -> str:
-    """Return the first text with every difference from the second undone, but for some."""
-    pieces, done = [], 0
-    for difference in in_order(kept):
-        start, stop = difference.second.reach
-        pieces += [second[done:start], first[slice(*difference.first.reach)]]
-        done = max(done, stop)
-    return "".join(pieces) + second[done:]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from textsim._base.arrays import Array
-from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._base.validation import Pair
-from textsim._explaining.diff import keeping
 from textsim._explaining.remarks import Remarks
+from textsim._explaining.variants import variants_of
 from textsim._text.places import Span
 
 # The least effect that is a reason: in log-odds, and as a share of the range of a rating.
@@ -47,11 +46,9 @@ class Trial:
     """
 
     def __init__(self, pair: Pair, task: str) -> None:
-        remarks, second = Remarks(pair, task), pair[1]
+        remarks = Remarks(pair, task)
         self._remarks, self._agreement = remarks.chosen(), remarks.agreement()
-        firsts = [keeping(*pair, remark.differences) for remark in self._remarks]
-        firsts = [pair[0]] if len(firsts) == 1 else firsts
-        self.variants = [(first[:MAX_TEXT_CHARACTERS], second) for first in (second, *firsts)]
+        self.variants = variants_of(pair, [remark.differences for remark in self._remarks])
 
     def for_label(self, log_odds: Array, verdict: int) -> tuple[Reason, ...]:
         """Take a row for each variant with a column for each class, and the verdict's column."""

@@ -14,8 +14,8 @@ from textsim._explaining.vocabulary import are_opposites
 from textsim._text.places import Span
 from textsim._text.versions import NEWEST
 
-MOST_REMARKS = 4
-
+# These bound the number of predictions for a pair, and their size.
+_MOST_REMARKS, _MOST_DIFFERENCES = 4, 8
 _MOST_QUOTED, _LONGEST_QUOTE, _SHORT = 3, 60, 4
 # A quotation goes on over marks and a short word; that of a move, over a few words.
 _CLOSE, _NEAR = re.compile(r"\W*(?:[^\W\d]{1,3}\W+)?"), re.compile(r"\D{0,20}")
@@ -53,17 +53,17 @@ class Remarks:
         return "the source has all its main words" if self._is_claim else "the same main words"
 
     def chosen(self) -> list[Remark]:
-        """Return the most telling remarks. The last takes all that found no room."""
+        """Return the most telling remarks. The last takes those that found no room."""
         groups = _groups([d for d in self._found if d.kind != "harmless"], self._is_claim)
-        if len(groups) > MOST_REMARKS:
-            groups[MOST_REMARKS - 1 :] = [in_order(chain(*groups[MOST_REMARKS - 1 :]))]
-        remarks = [self._remark(group) for group in groups]
+        if len(groups) > _MOST_REMARKS:
+            groups[_MOST_REMARKS - 1 :] = [[*chain(*groups[_MOST_REMARKS - 1 :])]]
+        remarks = [self._remark(in_order(group[:_MOST_DIFFERENCES])) for group in groups]
         harmless = [d for d in self._found if d.kind == "harmless"]
         seen = [d for d in harmless if d.what not in _UNSEEN]
-        remarks += map(self._respelling, seen[: MOST_REMARKS - len(remarks)])
+        remarks += map(self._respelling, seen[: _MOST_REMARKS - len(remarks)])
         if harmless and not remarks:
             text = "case, spacing or punctuation differs"
-            return [Remark(harmless, text, "", ((), ()), is_idle=True)]
+            return [Remark(harmless[:_MOST_DIFFERENCES], text, "", ((), ()), is_idle=True)]
         return remarks
 
     def _respelling(self, difference: Difference) -> Remark:
