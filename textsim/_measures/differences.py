@@ -70,11 +70,11 @@ def _other_codes(batch: PairBatch) -> Array:
 
 def _swapped(batch: PairBatch) -> Array:
     tokens = batch.once(Tokens)
-    swapped: Array = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded])
+    found = np.concatenate([batch.once(swapped_nouns), batch.once(Governors).traded])
     # Each unmatched token takes an edit, and with many edits no swap is plain.
-    most = tokens.count(swapped).sum(axis=1) + _EDITS_OF_A_PASSIVE
+    most = tokens.count(found).sum(axis=1) + _EDITS_OF_A_PASSIVE
     may_be_plain = tokens.count(tokens.is_unmatched).max(axis=1) <= most
-    swapped = swapped[may_be_plain[tokens.sides[swapped] // 2]]
+    swapped: Array = found[may_be_plain[tokens.sides[found] // 2]]
     # Edits take long to find. They matter beside a change of roles, or where every word is shared.
     doubtful = (tokens.occurs(swapped) | ~tokens.occurs(tokens.is_unmatched)).nonzero()[0]
     if not len(doubtful):
