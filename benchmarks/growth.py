@@ -10,6 +10,7 @@ import time
 import textsim
 from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
+from textsim._explaining.why import why
 
 SHORT, LONG, MOST_GROWTH = 19_000, 190_000, 15
 _GOODS = "lamp chair kettle drill jacket blender monitor tent bicycle mattress scanner heater"
@@ -73,6 +74,11 @@ def answer_on_news(size):
     return unrelated(size)[0], " ".join(second for _, second in news()[:100:20])
 
 
+def reasons(*texts):
+    """Only the reasons, for a verdict that has been given."""
+    return why(textsim.load_pretrained("paraphrase-2"), [texts], [0], "paraphrase")
+
+
 PAIRS = (near_copies, unrelated, price_lists)
 FUNCTIONS = {
     "similarity": (textsim.similarity, PAIRS),
@@ -81,6 +87,7 @@ FUNCTIONS = {
         textsim.check_support,
         (answer_on_news, answer_on_prices, long_answer_on_prices),
     ),
+    "reasons": (reasons, PAIRS),
     "compare": (textsim.compare, PAIRS),
 }
 

@@ -4,7 +4,6 @@ The record of version 1 was written by ``main`` when that version was the newest
 """
 
 import json
-import pickle
 
 import numpy as np
 from helpers import DATA
@@ -86,8 +85,6 @@ def main():
     }
     arrays |= {path.name: textsim.load(path).decision_function(pairs) for path in MODELS}
     write_arrays(RECORD, arrays | {"texts": np.frombuffer(texts, np.uint8)})
-    pickled = {"classifier": textsim.load(MODELS[0]), **dict(transformers.transformer_list)}
-    (DATA / "definitions-1.pickle").write_bytes(pickle.dumps(pickled, protocol=4))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from varied_texts import pairs_of_version_2, varied_pairs
 import textsim
 from textsim._base.artefacts import shipped_path, write_arrays
 from textsim._retired.features import ContrastFeatures
+from textsim._scores.evidence import narrowed
+from textsim._text.analysis import Analyser
 from textsim._text.versions import NEWEST, VERSION_2
 
 CLASSIFIER, REGRESSOR, TRANSFORMERS = (
@@ -20,11 +22,18 @@ MODELS = (
     *(CLASSIFIER, REGRESSOR),
     *(shipped_path(f"{task}-2.textsim") for task in ("paraphrase", "entailment")),
 )
-RECORD = DATA / "definitions-2.npz"
+RECORD, EVIDENCE = DATA / "definitions-2.npz", DATA / "definitions-2-evidence.npz"
 
 
 def scores(model, pairs):
     return getattr(model, "decision_function", model.predict)(pairs)
+
+
+def evidence(pairs):
+    """Return the size of what is found for each second text among six first texts."""
+    sources = [" ".join(first for first, _ in pairs[n : n + 6]) for n in range(len(pairs))]
+    claims = [(source, pair[1]) for source, pair in zip(sources, pairs, strict=True)]
+    return [len(found) for found, _ in narrowed(claims, Analyser.of(definitions=VERSION_2))]
 
 
 def main():
@@ -45,6 +54,7 @@ def main():
     arrays = {n: own.astype(np.float32) for n, own in frozen.columns(transformers, pairs).items()}
     arrays |= {path.name: scores(textsim.load(path), pairs) for path in MODELS}
     write_arrays(RECORD, arrays | {"texts": np.frombuffer(texts, np.uint8)})
+    write_arrays(EVIDENCE, {"sizes": np.array(evidence(pairs), np.int32)})
 
 
 if __name__ == "__main__":

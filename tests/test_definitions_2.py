@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import textsim
+from textsim._base.artefacts import read_arrays
 from textsim._text import versions
 from textsim._text.versions import VERSION_2
 
@@ -38,6 +39,10 @@ def test_scores_are_as_released_also_after_pickling_and_saving(path):
     textsim.save(pickle.loads(pickle.dumps(textsim.load(path))), "again.textsim")
     scores = frozen_2.scores(textsim.load("again.textsim"), PAIRS)
     np.testing.assert_allclose(scores, EXPECTED[path.name], rtol=0, atol=1e-9)
+
+
+def test_evidence_is_found_as_released():
+    assert frozen_2.evidence(PAIRS) == read_arrays(frozen_2.EVIDENCE)["sizes"].tolist()
 
 
 def test_the_loss_of_one_listed_word_is_caught_and_its_column_named(monkeypatch):

@@ -17,6 +17,7 @@ from textsim._lexicon.handle import builtin_wordnet
 from textsim._text import tagger
 from textsim._text.analysis import Analyser
 from textsim._text.phrases import Cues
+from textsim._text.places import places_of
 from textsim._text.tagger import TAGS, tag_numbers
 from textsim._text.tokens import plain_form, split_by_pattern, tokenise
 from textsim._text.versions import NEWEST, VERSION_1
@@ -233,3 +234,11 @@ def test_own_tagger():
     assert textsim.similarity("dog", "chase", metric="path", tagger=tagging("NN")) < 0.5
     with pytest.raises(ValueError, match="one tag"):
         textsim.similarity("a dog", "a cat", tagger=lambda tokens: ["NN"])
+
+
+def test_each_word_is_found_where_it_was_typed():
+    texts = [text for pair in varied_pairs() for text in pair] + ["a 62-year-old, didn 't"]
+    for text, words in zip(texts, Analyser.of()(texts), strict=True):
+        for word, (start, stop) in zip(words, places_of(words, text), strict=True):
+            if word.typed and not word.is_mark:
+                assert "".join(text[start:stop].split())[:30] == "".join(word.typed.split())[:30]

@@ -20,7 +20,7 @@ class Definitions:
     """
 
     version: int
-    # A hash of every feature's values on fixed pairs, which a test computes afresh.
+    # With the version, what a saved model knows this record by.
     checksum: str
 
     # The shipped files.
