@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 
 import textsim
 from textsim._base.display import markdown_table
-from textsim._classifiers.threshold import best_threshold
+from textsim._estimators.threshold import best_threshold
 from textsim.datasets import load_msrp, load_paws, load_rte
 from textsim.evaluation import compare_pairs, evaluate_pairs
 from textsim.evaluation._paper import systems

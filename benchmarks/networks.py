@@ -1,4 +1,4 @@
-"""Fine-tuned and ready-made networks: ``python benchmarks/networks.py msrp|rte|larger|ready``.
+"""Fine-tuned networks: ``python benchmarks/networks.py msrp|rte|larger``.
 
 Needs the ``neural`` extra and the corpora. Each fit is at the defaults, with one seed.
 """
@@ -8,17 +8,16 @@ from unittest import mock
 
 import numpy as np
 from measuring import timed
-from shipped import behaviour, wice
 from sklearn.metrics import roc_auc_score
 
 import textsim
 from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
 from textsim._networks.trainable import Trainable
-from textsim._saving.ready_networks import LABELS, NETWORK
-from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
+from textsim.datasets import load_msrp, load_rte
 from textsim.evaluation import evaluate_pairs
 
+LARGER = "cross-encoder/nli-deberta-v3-base"
 HEADER = ["Test set", "System", "Accuracy", "95% interval", "F1", "Calibration error", "AUC"]
 
 
@@ -64,13 +63,12 @@ def speeds(cascade, pairs):
         "The same network through sentence-transformers": library.predict,
         "CrossEncoderClassifier.predict": network.predict,
         "Cascade, share=0.3": cascade.set_params(share=0.3).predict,
-        "The ready entailment network": textsim.load_pretrained("entailment", neural=True).predict,
     }
     rates, singles = ({name: [] for name in systems} for _ in range(2))
     for start in range(3):
         for name, predict in systems.items():
             clear_caches()
-            own = pairs[start::3] if "ready" not in name else pairs[start::15]
+            own = pairs[start::3]
             singles[name] += [timed(predict, [pair])[1] for pair in own[:10]]
             rates[name].append(len(own[10:]) / timed(predict, own[10:])[1])
     rates = {name: np.median(own) for name, own in rates.items()}
@@ -98,32 +96,15 @@ def rte():
 
 
 def larger():
-    """Fine-tune the ready network's model once, on the three development sets together."""
+    """Fine-tune a larger network once, on the three development sets together."""
     tests = {f"RTE-{n}": load_rte(n, "test") for n in (1, 3)}
     tested = {text for X, _ in tests.values() for text, _ in X}
     rows = [row for n in (1, 2, 3) for row in zip(*load_rte(n, "dev"), strict=True)]
     X, y = zip(*(row for row in rows if row[0][0] not in tested), strict=True)
-    model = textsim.CrossEncoderClassifier("entailment", model=NETWORK, random_state=0)
+    model = textsim.CrossEncoderClassifier("entailment", model=LARGER, random_state=0)
     print(f"Fitting on {len(X):,} pairs: {timed(model.fit, X, y)[1] / 60:.1f} minutes", flush=True)
     print(markdown_table(HEADER, [row(name, "Larger", model, own) for name, own in tests.items()]))
 
 
-def ready():
-    paraphrase, entailment, inference = (
-        textsim.load_pretrained(task, neural=True) for task in LABELS
-    )
-    paws = tuple(part[:500] for part in load_paws("test"))
-    sets = [(f"RTE-{n}", entailment, load_rte(n, "test")) for n in (1, 3)]
-    sets += [("MSRP", paraphrase, load_msrp("test")), ("PAWS, first 500", paraphrase, paws)]
-    sets += [(f"Behaviour, {m.task}", m, behaviour(m.task)) for m in (paraphrase, entailment)]
-    print(markdown_table(HEADER, [row(name, "The ready network", *own) for name, *own in sets]))
-    print(f"SICK trial, three-way: {100 * inference.score(*load_sick('trial')):.1f}", flush=True)
-    X, y = wice()
-    for name, model in (("entailment", entailment), ("inference", inference)):
-        found = (textsim.check_support(*pair, model=model) for pair in X)
-        chances = [min(claim.probability for claim in claims) for claims in found]
-        print(f"check_support with {name} on WiCE dev: AUC {roc_auc_score(y, chances):.3f}")
-
-
 if __name__ == "__main__":
-    {"msrp": msrp, "rte": rte, "larger": larger, "ready": ready}[sys.argv[1]]()
+    {"msrp": msrp, "rte": rte, "larger": larger}[sys.argv[1]]()

@@ -1,7 +1,7 @@
-"""The shipped models on sets that they never learned from: ``python benchmarks/shipped.py``.
+"""The ready models: ``python benchmarks/shipped.py accuracy|development|passages|speed``.
 
-Needs the corpora and WiCE in TEXTSIM_DATA, and NLTK's masc_tagged. Beside each AUC stands that of
-the best score with no model.
+Needs the corpora in TEXTSIM_DATA and NLTK's masc_tagged, and for speed the ``neural`` extra.
+The models were trained on none of these sets. Choices were made on those of ``development``.
 """
 
 import csv
@@ -9,44 +9,53 @@ import json
 import os
 import random
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
-from measuring import timed
+from measuring import run_python, timed
 from nltk.corpus import masc_tagged
 from nltk.tokenize import TreebankWordDetokenizer
-from sklearn.metrics import roc_auc_score
+from scipy.stats import spearmanr
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 import textsim
 from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
+from textsim._features.neural import CROSS_ENCODER
 from textsim._text.sentences import sentences_of
-from textsim.datasets import load_msrp, load_paws, load_rte, load_sick
+from textsim.datasets import load_msrp, load_paws, load_rte, load_sick, load_stsb
 from textsim.evaluation import evaluate_pairs
 
-SUITE = Path(__file__).parents[1] / "tests" / "data" / "behaviour.tsv"
+DATA = Path(os.environ["TEXTSIM_DATA"])
+SUITES = Path(__file__).parents[1] / "tests" / "data"
 HELPER = re.compile(
     r"(?<=\w )(is|are|was|were|will|would|could|had(?= \w+ed))(?= (?!not|never|no )\w)"
 )
 
 
+def table(path):
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.reader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+
+
+def labelled(name, label=str):
+    rows = table(DATA / name)
+    return [tuple(row[:2]) for row in rows], np.array([label(row[2]) for row in rows])
+
+
 def wice():
     """Return each claim with the page that it cites, and whether the page supports all of it."""
-    path = Path(os.environ["TEXTSIM_DATA"]) / "wice" / "dev.jsonl"
-    rows = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+    lines = (DATA / "wice" / "dev.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = list(map(json.loads, lines))
     X = [("\n\n".join(row["evidence"])[:200_000], row["claim"]) for row in rows]
     return X, np.array([row["label"] == "supported" for row in rows], dtype=int)
 
 
-def behaviour(task):
-    with SUITE.open(encoding="utf-8", newline="") as stream:
-        rows = [
-            r
-            for r in csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
-            if r["part"] == "held-out"
-        ]
-    rows = [row for row in rows if row[task]]
-    return [(row["first"], row["second"]) for row in rows], [int(row[task]) for row in rows]
+def behaviour(name, task, part="held-out"):
+    column = 4 + (task == "entailment")
+    rows = [row for row in table(SUITES / name) if row[0] == part and row[column]]
+    return [tuple(row[2:4]) for row in rows], np.array([int(row[column]) for row in rows])
 
 
 def passages():
@@ -75,50 +84,88 @@ def copies(sources):
 
 def row(name, task, X, y):
     model = textsim.load_pretrained(task)
-    report = evaluate_pairs(model, X, y)
-    options = (
-        {"metric": "meaning"}
-        if task == "paraphrase"
-        else {"metric": "hybrid", "direction": "second"}
-    )
-    plain = [textsim.similarity(*pair, **options) for pair in X]
-    areas = (f"{roc_auc_score(y, s):.3f}" for s in (model.decision_function(X), plain))
-    error = f"{report.calibration_error:.3f}"
-    return [name, task, f"{len(y):,}", f"{100 * report.accuracy:.1f}", error, *areas]
+    report, balanced = evaluate_pairs(model, X, y), balanced_accuracy_score(y, model.predict(X))
+    figures = [f"{100 * report.accuracy:.1f}", f"{100 * balanced:.1f}"]
+    figures += [f"{report.calibration_error:.3f}", "", ""]
+    if task != "inference":
+        both = model, textsim.load_pretrained(f"{task}-2")
+        figures[-2:] = (f"{roc_auc_score(y, own.decision_function(X)):.3f}" for own in both)
+    return [name, task, f"{len(y):,}", *figures]
 
 
-def speeds():
-    X = [tuple(pair) for pair in load_msrp("train")[0][:2000]]
-    for task in ("paraphrase", "entailment"):
-        model = textsim.load_pretrained(task)
-        model.predict([("a dog", "a cat")])
-        clear_caches()
-        print(f"{task}: {len(X) / timed(model.predict, X)[1]:,.0f} pairs a second")
-    text = " ".join(passages())
-    for size in (2_000, 20_000, 200_000):
-        clear_caches()
-        answer = " ".join(sentences_of(text)[5:10])
-        seconds = timed(textsim.check_support, text[:size], answer)[1]
-        print(f"check_support, five sentences against {size:,} characters: {seconds:.2f} s")
+def report(sets, rated):
+    header = ["Set", "Model", "Pairs", "Accuracy", "Balanced", "Calibration error", "AUC"]
+    print(markdown_table([*header, "AUC of version 2"], [row(*own) for own in sets]), flush=True)
+    X, y = load_stsb(rated)
+    ratings = textsim.load_pretrained("similarity").predict(X)
+    error = np.abs(5 * ratings - y).mean()
+    print(f"STS-B {rated}: Spearman {100 * spearmanr(ratings, y)[0]:.1f}, mean error {error:.2f}")
 
 
-def main():
-    X, labels = load_sick("trial")
+def suites(part):
+    for name, file in (("Rewordings suite", "behaviour-2.tsv"), ("Plain suite", "behaviour.tsv")):
+        for task in ("paraphrase", "entailment"):
+            yield name, task, *behaviour(file, task, part)
+
+
+def accuracy():
     sets = [
         ("MSRP test", "paraphrase", *load_msrp("test")),
+        ("Quora dev", "paraphrase", *labelled("quora/dev.tsv", int)),
         ("PAWS test", "paraphrase", *load_paws("test")),
-        ("Behaviour suite", "paraphrase", *behaviour("paraphrase")),
+        ("MNLI dev", "inference", *labelled("mnli/dev.tsv")),
+        ("SICK trial", "inference", *load_sick("trial")),
+        ("RTE-1 test", "entailment", *load_rte(1, "test")),
         ("RTE-3 test", "entailment", *load_rte(3, "test")),
-        ("SICK trial", "entailment", X, (labels == "entailment").astype(int)),
         ("WiCE dev", "entailment", *wice()),
-        ("Behaviour suite", "entailment", *behaviour("entailment")),
     ]
-    header = ["Set", "Model", "Pairs", "Accuracy", "Calibration error", "AUC", "AUC with no model"]
-    print(markdown_table(header, [row(*own) for own in sets]), flush=True)
+    report([*sets, *suites("held-out")], "test")
+
+
+def development():
+    sets = [
+        ("MSRP train", "paraphrase", *(part[::4] for part in load_msrp("train"))),
+        ("Quora train", "paraphrase", *labelled("quora/train.tsv", int)),
+        ("RTE-3 dev", "entailment", *load_rte(3, "dev")),
+    ]
+    report([*sets, *suites("development")], "dev")
+
+
+def copied_sentences():
     rows = [["MASC", *copies(passages())], ["WiCE's pages", *copies(s for s, _ in wice()[0][:200])]]
     print(markdown_table(["Passages", "Copied, accepted", 'With "not", rejected'], rows))
-    speeds()
+
+
+def speed():
+    """Take turns with the peer, so that both meet the same load, and give the medians."""
+    from sentence_transformers import CrossEncoder
+
+    library, model = CrossEncoder(CROSS_ENCODER, device="cpu"), textsim.load_pretrained()
+    systems = {
+        "sentence-transformers, both orders": lambda X: library.predict(X + [p[::-1] for p in X]),
+        "The judge": model.predict_proba,
+    }
+    sets = {"MSRP": load_msrp("train")[0], "Quora": labelled("quora/train.tsv")[0]}
+    rates = {(system, name): [] for system in systems for name in sets}
+    for start in (0, 128, 256):
+        for (system, name), found in rates.items():
+            X = [tuple(pair) for pair in sets[name][start : start + 128]]
+            systems[system]([("a dog", "a cat")])
+            clear_caches()
+            found.append(len(X) / timed(systems[system], X)[1])
+    rows = [[own, *(f"{np.median(rates[own, name]):.1f}" for name in sets)] for own in systems]
+    print(markdown_table(["Pairs a second", *sets], rows))
+
+    first = "import textsim; textsim.compare('The shop is shut', 'The store is closed')"
+    runs = [[run_python("-c", code)[1] for code in ("import sklearn", first)] for _ in range(7)]
+    importing, comparing = np.median(runs, axis=0)
+    print(f"A first compare: {comparing:.2f} s, {comparing / importing:.2f} times the import")
+    serving = "textsim.load_pretrained().predict(textsim.datasets.load_msrp('test')[0][:600])"
+    print(f"Memory while serving: {run_python('-c', f'{first}; {serving}')[2]:.0f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    commands = accuracy, development, copied_sentences, speed
+    dict(zip(("accuracy", "development", "passages", "speed"), commands, strict=True))[
+        sys.argv[1]
+    ]()

@@ -19,8 +19,8 @@ from tiny_networks import DESIGNS, colour_pairs, save_tiny_network
 import textsim
 from textsim import CrossEncoderClassifier
 from textsim._base.cache import clear_caches
-from textsim._classifiers.deciding import fit_and_hold_out
 from textsim._cli import main
+from textsim._estimators.deciding import fit_and_hold_out
 from textsim._networks.served import encode, open_tokeniser
 from textsim._networks.sources import locate
 

@@ -32,7 +32,7 @@ LAYERS = [
     "_judge",
     "_features",
     "_explaining",
-    "_classifiers",
+    "_estimators",
     "_retired",
     "_search",
     "_saving",

@@ -7,8 +7,8 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from textsim import ThresholdClassifier, VotedPerceptron
-from textsim._classifiers import voting
-from textsim._classifiers.threshold import best_threshold
+from textsim._estimators import voting
+from textsim._estimators.threshold import best_threshold
 
 KERNELS = {
     "linear": lambda a, b: a @ b,

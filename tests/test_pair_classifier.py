@@ -20,7 +20,7 @@ from sklearn.preprocessing import FunctionTransformer
 import textsim
 from textsim import PairClassifier
 from textsim._base.cache import clear_caches
-from textsim._classifiers import perceptron
+from textsim._estimators import perceptron
 from textsim.datasets import load_msrp, load_rte
 from textsim.evaluation import evaluate_pairs
 

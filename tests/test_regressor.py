@@ -13,7 +13,7 @@ from sklearn.model_selection import GridSearchCV
 import textsim
 from textsim import PairRegressor
 from textsim._base.cache import clear_caches
-from textsim._classifiers.ridge import LandmarkRidge
+from textsim._estimators.ridge import LandmarkRidge
 from textsim.datasets import load_sick, load_stsb
 from textsim.evaluation import evaluate_ratings
 

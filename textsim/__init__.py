@@ -16,12 +16,12 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 if TYPE_CHECKING:
     from textsim import datasets, evaluation
     from textsim._base.cache import set_cache_limit
-    from textsim._classifiers.cascade import CascadeClassifier
-    from textsim._classifiers.cross_encoder import CrossEncoderClassifier
-    from textsim._classifiers.pair import PairClassifier
-    from textsim._classifiers.perceptron import VotedPerceptron
-    from textsim._classifiers.regressor import PairRegressor
-    from textsim._classifiers.threshold import ThresholdClassifier
+    from textsim._estimators.cascade import CascadeClassifier
+    from textsim._estimators.cross_encoder import CrossEncoderClassifier
+    from textsim._estimators.pair import PairClassifier
+    from textsim._estimators.perceptron import VotedPerceptron
+    from textsim._estimators.regressor import PairRegressor
+    from textsim._estimators.threshold import ThresholdClassifier
     from textsim._explaining.explain import explain
     from textsim._explaining.explanation import Explanation
     from textsim._features.default import PairFeatures
@@ -34,9 +34,9 @@ if TYPE_CHECKING:
     from textsim._lexicon.handle import Lexicon
     from textsim._metrics.words import word_similarity
     from textsim._ready.compare import compare
+    from textsim._ready.pretrained import load_pretrained
     from textsim._ready.support import check_support
     from textsim._saving.models import load, save
-    from textsim._saving.pretrained import load_pretrained
     from textsim._scores.functions import similarity, similarity_matrix
     from textsim._search.deduplication import deduplicate
     from textsim._search.duplicates import DuplicateIndex, find_duplicates
@@ -47,23 +47,23 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that `textsim --help` does not wait for scikit-learn.
 _HOMES = {
     "AlignmentFeatures": "_features.engineered",
-    "CascadeClassifier": "_classifiers.cascade",
-    "CrossEncoderClassifier": "_classifiers.cross_encoder",
+    "CascadeClassifier": "_estimators.cascade",
+    "CrossEncoderClassifier": "_estimators.cross_encoder",
     "CrossEncoderScores": "_features.neural",
     "DuplicateIndex": "_search.duplicates",
     "EncoderCosine": "_features.neural",
     "Explanation": "_explaining.explanation",
     "LexicalMatch": "_features.semantic",
     "Lexicon": "_lexicon.handle",
-    "PairClassifier": "_classifiers.pair",
+    "PairClassifier": "_estimators.pair",
     "PairFeatures": "_features.default",
-    "PairRegressor": "_classifiers.regressor",
+    "PairRegressor": "_estimators.regressor",
     "SemanticSimilarity": "_features.semantic",
     "SentenceVectors": "_features.sentences",
     "SurfaceFeatures": "_features.engineered",
     "TfidfCosine": "_features.tfidf",
-    "ThresholdClassifier": "_classifiers.threshold",
-    "VotedPerceptron": "_classifiers.perceptron",
+    "ThresholdClassifier": "_estimators.threshold",
+    "VotedPerceptron": "_estimators.perceptron",
     "WordVectors": "_vectors.handle",
     "check_support": "_ready.support",
     "compare": "_ready.compare",
@@ -73,7 +73,7 @@ _HOMES = {
     "find_duplicates": "_search.duplicates",
     "group_duplicates": "_search.groups",
     "load": "_saving.models",
-    "load_pretrained": "_saving.pretrained",
+    "load_pretrained": "_ready.pretrained",
     "match": "_search.matching",
     "save": "_saving.models",
     "set_cache_limit": "_base.cache",

@@ -16,6 +16,7 @@ LEXICON = "lexicon-1.npz"
 TAGGER = "tagger-1.npz"
 VECTORS = "vectors-1.npz"
 SENTENCE_VECTORS = "sentence-vectors-1.npz"
+JUDGE, JUDGE_TOKENISER = "judge-1.onnx", "judge-1.json"
 EXAMPLE_PAIRS = "example-pairs.csv"
 
 

@@ -45,7 +45,7 @@ def compare(
     from textsim._explaining.explanation import in_words, text_tables
     from textsim._explaining.why import task_of, verdict_of, why
     from textsim._ready.compare import scores_of
-    from textsim._saving.pretrained import shared_pretrained
+    from textsim._ready.pretrained import shared_pretrained
 
     model = open_model(model_name) if model_name else shared_pretrained(task or "paraphrase")
     if not hasattr(model, "classes_"):

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import textsim
 from textsim._base.files import check_writable
 from textsim._base.labels import inner_models
-from textsim._cli.options import TASKS
 
 if TYPE_CHECKING:
     from textsim._tables import Labelled
@@ -22,7 +21,7 @@ CORPORA = ("msrp", "example", "rte1", "rte2", "rte3", "stsb")
 def open_model(name: str, *, jobs: int | None = None) -> Any:
     """Load a saved model or, by its own or its task's name, a shipped one."""
     from textsim._features.base import TextEstimator
-    from textsim._saving.pretrained import PRETRAINED
+    from textsim._ready.pretrained import PRETRAINED
 
     is_shipped = name in PRETRAINED and not Path(name).is_file()
     model = textsim.load_pretrained(name) if is_shipped else textsim.load(name)
@@ -38,14 +37,14 @@ def open_model(name: str, *, jobs: int | None = None) -> Any:
 def open_model_or_metric(name: str, *, jobs: int | None = None) -> Any:
     """Also take a metric's name or a folder of sentence vectors, as a transformer."""
     from textsim._metrics.registry import NAMED_METRICS
-    from textsim._saving.pretrained import PRETRAINED
+    from textsim._ready.pretrained import NEWEST, PRETRAINED
 
     if name in PRETRAINED or Path(name).is_file():
         return open_model(name, jobs=jobs)
     if name not in NAMED_METRICS and not Path(name).is_dir():
         raise FileNotFoundError(
             f"{name}: No such file or directory. MODEL is a saved model, a folder of sentence "
-            f"vectors, or one of {', '.join((*TASKS, *NAMED_METRICS))}."
+            f"vectors, or one of {', '.join((*NEWEST, *NAMED_METRICS))}."
         )
     metric = name if name in NAMED_METRICS else textsim.SentenceVectors.load(name)
     return textsim.SemanticSimilarity([metric], idf="builtin", n_jobs=jobs)

@@ -99,8 +99,8 @@ def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[An
     from sklearn.base import is_classifier
 
     from textsim._base.targets import class_scores
-    from textsim._classifiers.deciding import Decider, labels_from
-    from textsim._classifiers.threshold import positive_index
+    from textsim._estimators.deciding import Decider, labels_from
+    from textsim._estimators.threshold import positive_index
     from textsim._features.base import check_fitted
     from textsim.evaluation._ratings import graded_scores
 

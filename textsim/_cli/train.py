@@ -76,7 +76,7 @@ def train(
       textsim train tickets.xlsx --neural -o network.textsim
       textsim train graded.csv --ratings -o grader.textsim
     """
-    from textsim._classifiers.deciding import fit_and_hold_out
+    from textsim._estimators.deciding import fit_and_hold_out
     from textsim.evaluation._validating import (
         cross_validate_labels,
         cross_validate_ratings,
@@ -137,7 +137,7 @@ def _say(note: str) -> None:
 
 
 def _announce(network: Any, X: Any, y: Any, n_fits: int) -> None:
-    from textsim._classifiers.cross_encoder import expected_seconds
+    from textsim._estimators.cross_encoder import expected_seconds
 
     seconds, device = expected_seconds(network, X, y)
     seconds *= n_fits

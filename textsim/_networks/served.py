@@ -8,12 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 
 from textsim._base.arrays import Array
 from textsim._base.cache import Cache, lazy
 from textsim._base.progress import progress_bar
-from textsim._base.threads import allowed_threads
+from textsim._base.threads import threads_for
 from textsim._base.validation import Pair
 from textsim._networks.inspection import fault_in_graph
 from textsim._scores.rows import weigh_rows
@@ -102,12 +101,20 @@ class ServedNetwork:
     def scores(
         self, pairs: Sequence[Pair], n_jobs: int | None = None, progress: bool = False
     ) -> Array:
+        scores, cuts = self.read(pairs, n_jobs, progress)
+        warn_of_cuts(pairs, cuts.tolist())
+        return scores
+
+    def read(
+        self, pairs: Sequence[Pair], n_jobs: int | None = None, progress: bool = False
+    ) -> tuple[Array, Array]:
+        """Return each pair's scores, and whether it was too long to be read whole."""
+
         def compute(missing: list[Pair]) -> list[bytes]:
             opened, rows = self._opened, list[bytes]()
-            n_threads = allowed_threads() if n_jobs is None else effective_n_jobs(n_jobs)
             show = progress and len(missing) > _PAIRS_WORTH_A_BAR
             with (
-                ThreadPoolExecutor(n_threads) as pool,
+                ThreadPoolExecutor(threads_for(n_jobs)) as pool,
                 progress_bar("Scoring", total=len(missing), unit="pair", show=show) as bar,
             ):
                 for row in pool.map(lambda pair: _run(*opened, pair), missing):
@@ -117,8 +124,7 @@ class ServedNetwork:
 
         found = _scores.get_many(self.checksum, pairs, compute)
         rows = np.frombuffer(bytearray().join(found)).reshape(len(pairs), -1)
-        warn_of_cuts(pairs, rows[:, -1].tolist())
-        return rows[:, :-1]
+        return rows[:, :-1], rows[:, -1] > 0
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -136,5 +142,5 @@ def _run(session: Any, tokeniser: Any, pair: Pair) -> Array:
         own.name: np.array([getattr(tokens, own.name)], dtype=np.int64)
         for own in session.get_inputs()
     }
-    (scores,) = session.run(None, inputs)
+    scores, *_ = session.run(None, inputs)
     return np.append(scores[0], is_cut(pair, tokens)).astype(np.float64)

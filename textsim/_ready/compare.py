@@ -7,7 +7,7 @@ from textsim._base.validation import check_text
 from textsim._explaining.explanation import html_texts, in_words
 from textsim._explaining.reasons import Reason
 from textsim._explaining.why import why
-from textsim._saving.pretrained import shared_pretrained
+from textsim._ready.pretrained import shared_pretrained
 from textsim._scores.functions import similarity
 
 

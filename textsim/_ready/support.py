@@ -6,11 +6,11 @@ from typing import Any
 
 from textsim._base.labels import declared_positive, label_key
 from textsim._base.validation import check_text, check_texts
-from textsim._classifiers.threshold import positive_index
+from textsim._estimators.threshold import positive_index
 from textsim._explaining import why as asking
 from textsim._explaining.explanation import in_words
 from textsim._features.base import check_fitted
-from textsim._saving.pretrained import shared_pretrained
+from textsim._ready.pretrained import shared_pretrained
 from textsim._scores.evidence import evidence_for, joined
 from textsim._text.analysis import Analyser
 from textsim._text.sentences import sentences_of
@@ -38,8 +38,7 @@ def check_support(
     answer : str
         An answer or a summary.
     model : classifier, optional
-        An entailment model over pairs, with ``predict_proba``. The default is the shipped one;
-        ``load_pretrained("entailment", neural=True)`` is slower and follows rewording better.
+        An entailment model over pairs, with ``predict_proba``. The default is the judge.
     why : bool, default False
         Also give the reasons, which takes about ten more predictions for each sentence.
 

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from textsim._base.artefacts import shipped_checksum
+from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_checksum
 from textsim._base.files import StrPath, atomic_write
 from textsim._base.version import __version__
 from textsim._saving.archive import Unreadable, read_archive, write_archive
@@ -15,7 +15,7 @@ from textsim._search.duplicates import DuplicateIndex
 from textsim._text.definitions import Definitions
 from textsim._text.versions import VERSION_1, VERSIONS
 
-_ARTEFACTS = [name for d in VERSIONS.values() for name in d.artefacts]
+_ARTEFACTS = [JUDGE, JUDGE_TOKENISER, *(name for d in VERSIONS.values() for name in d.artefacts)]
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError),
     *(

@@ -51,6 +51,7 @@ TYPES = {
     "ContrastFeatures": _saved(module="textsim._retired.features"),
     "CrossEncoderScores": _saved("revision_ _breaks_tokens"),
     "EncoderCosine": _saved("revision_ _breaks_tokens"),
+    "JudgeFeatures": _saved(module="textsim._features.judge"),
     "LexicalMatch": _saved("idf_"),
     "PairClassifier": _saved(
         "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ "
@@ -58,9 +59,7 @@ TYPES = {
     ),
     "PairFeatures": _saved("terms_ term_weights_ rarities_"),
     "PairRegressor": _saved("features_ mean_ scale_ range_ regressor_ _takes_pairs"),
-    "LandmarkRidge": _saved(
-        "landmarks_ dual_coef_ intercept_", module="textsim._classifiers.ridge"
-    ),
+    "LandmarkRidge": _saved("landmarks_ dual_coef_ intercept_", module="textsim._estimators.ridge"),
     "MonotonicNetwork": _saved(
         "classes_ inner_ outer_ intercept_", module="textsim._retired.network"
     ),

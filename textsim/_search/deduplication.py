@@ -10,8 +10,8 @@ import numpy as np
 from textsim._base.arrays import Array, number_distinct
 from textsim._base.progress import progress_bar
 from textsim._base.validation import check_texts
+from textsim._search.exact import ExactScore
 from textsim._search.facts import LOOSE, facts_of, unless_reversed
-from textsim._search.judge import Judge
 from textsim._search.rarity import scorer_for
 from textsim._search.search import BLOCK, Search, check_limits
 from textsim._search.sketches import Sketcher, Sketches
@@ -87,14 +87,14 @@ def deduplicate(
         threshold = _THRESHOLD if model is None else _MODEL_THRESHOLD
     texts = check_texts(texts, "texts")
     scorer = scorer_for(texts)
-    judge, sketcher = Judge.of(scorer, model, pos_label, n_jobs), Sketcher(scorer)
+    exact, sketcher = ExactScore.of(scorer, model, pos_label, n_jobs), Sketcher(scorer)
     if model is None and threshold > LOOSE:
-        judge = Judge(partial(unless_reversed, scorer), True, n_jobs=n_jobs)
+        exact = ExactScore(partial(unless_reversed, scorer), True, n_jobs=n_jobs)
         sketcher = Sketcher(scorer, facts_of)
     # Blank texts get a number each, so that they are no copies of one another.
     distinct, copies = number_distinct([t if t.strip() else n for n, t in enumerate(texts)])
     originals = np.array([text if isinstance(text, str) else "" for text in distinct], dtype=object)
-    leaders = _leaders(originals, sketcher, judge, threshold, progress)
+    leaders = _leaders(originals, sketcher, exact, threshold, progress)
     leaders = np.unique(copies, return_index=True)[1][leaders[copies]]
 
     is_kept = leaders == np.arange(len(texts))
@@ -107,10 +107,10 @@ def deduplicate(
 
 
 def _leaders(
-    texts: Array, sketcher: Sketcher, judge: Judge, threshold: float, progress: bool
+    texts: Array, sketcher: Sketcher, exact: ExactScore, threshold: float, progress: bool
 ) -> Array:
     """Return the kept text of each text, going through them a block at a time."""
-    new_search = partial(Search, sketcher, judge, small_pool=0)
+    new_search = partial(Search, sketcher, exact, small_pool=0)
     leaders, kept, kept_rows = np.arange(len(texts)), new_search(), np.empty(len(texts), np.intp)
     waiting, start = np.empty(0, dtype=np.intp), 0
     with progress_bar("Deduplicating", total=len(texts), unit="text", show=progress) as bar:

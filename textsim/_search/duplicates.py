@@ -14,7 +14,7 @@ from textsim._metrics.registry import MetricLike
 from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import TextScorer
 from textsim._search import rarity
-from textsim._search.judge import Judge
+from textsim._search.exact import ExactScore
 from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
 from textsim._search.sketches import Sketcher
@@ -110,9 +110,9 @@ class DuplicateIndex:
         self._search = Search(*self._scoring(scorer), progress=options["progress"])
         self._search.add(texts)
 
-    def _scoring(self, scorer: TextScorer) -> tuple[Sketcher, Judge]:
+    def _scoring(self, scorer: TextScorer) -> tuple[Sketcher, ExactScore]:
         model, pos_label, n_jobs = (self._options[n] for n in ("model", "pos_label", "n_jobs"))
-        return Sketcher(scorer), Judge.of(scorer, model, pos_label, n_jobs)
+        return Sketcher(scorer), ExactScore.of(scorer, model, pos_label, n_jobs)
 
     def __getstate__(self) -> dict[str, Any]:
         # Sketches are made again, so that a later textsim is free to make them otherwise.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from textsim._base.arrays import Array, spans
-from textsim._search.judge import Score
+from textsim._search.exact import Score
 from textsim._search.pool import View
 from textsim._search.scored import Scored
 

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from textsim._base.extras import import_extra
 from textsim._base.validation import check_text, check_texts
 from textsim._search.duplicates import as_rows
-from textsim._search.judge import Judge
+from textsim._search.exact import ExactScore
 from textsim._search.pool import View
 from textsim._search.rarity import scorer_for
 from textsim._search.scored import Scored
@@ -94,13 +94,13 @@ class _RightSide:
         self._options = model, pos_label, n_jobs
         self._search: Search | None = None
         # Refuse a bad model now, not later on a worker.
-        Judge.of(scorer_for([], idf=None), *self._options)
+        ExactScore.of(scorer_for([], idf=None), *self._options)
 
     def search(self) -> Search:
         if self._search is None:
             scorer = scorer_for(self._texts)
-            judge = Judge.of(scorer, *self._options)
-            search = Search(Sketcher(scorer), judge, small_pool=0, progress=self._progress)
+            exact = ExactScore.of(scorer, *self._options)
+            search = Search(Sketcher(scorer), exact, small_pool=0, progress=self._progress)
             search.add(self._texts)
             self._search = search
         return self._search

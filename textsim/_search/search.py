@@ -12,8 +12,8 @@ from textsim._base.progress import progress_bar
 from textsim._base.validation import check_count
 from textsim._metrics.registry import MEANING
 from textsim._search.candidates import Candidates
+from textsim._search.exact import ExactScore, Score, ScoresWithin
 from textsim._search.families import among_members, with_members
-from textsim._search.judge import Judge, Score, ScoresWithin
 from textsim._search.neighbours import scan
 from textsim._search.pool import Pool, View, places_of
 from textsim._search.scored import Scored
@@ -39,18 +39,18 @@ class Search:
     def __init__(
         self,
         sketcher: Sketcher,
-        judge: Judge,
+        exact: ExactScore,
         *,
         small_pool: int = _SMALL_POOL,
         progress: bool = False,
     ) -> None:
         self.pool, self.scorer, self._sketcher = Pool(sketcher), sketcher.scorer, sketcher
-        self._judge, self._small_pool, self._progress = judge, small_pool, progress
-        self._is_meaning = self.scorer.metrics == (MEANING,) and not judge.is_model
+        self._exact, self._small_pool, self._progress = exact, small_pool, progress
+        self._is_meaning = self.scorer.metrics == (MEANING,) and not exact.is_model
 
-    def scoring_by(self, sketcher: Sketcher, judge: Judge) -> "Search":
+    def scoring_by(self, sketcher: Sketcher, exact: ExactScore) -> "Search":
         """Return a search of the same pool, for the same metric with other word weights."""
-        search = Search(sketcher, judge, small_pool=self._small_pool, progress=self._progress)
+        search = Search(sketcher, exact, small_pool=self._small_pool, progress=self._progress)
         search.pool = self.pool
         return search
 
@@ -73,7 +73,7 @@ class Search:
             asked, block = np.array([texts[n] for n in rows[filled]], object), block.take(filled)
 
             def score(i: Array, j: Array, asked: Array = asked) -> Array:
-                return self._judge(asked[i], view.texts[j])
+                return self._exact(asked[i], view.texts[j])
 
             estimates = candidates(block, places_of(view.sketches.keys, block.keys))
             found = self._scored(view, estimates, top_k, threshold, score)
@@ -86,7 +86,7 @@ class Search:
     def within(self, top_k: int, threshold: float | None) -> Scored:
         """Return the best matches of each text among the others. Each pair comes once, i < j."""
         view, parts, threshold = self.pool.view, [], threshold or 0.0
-        score, families = ScoresWithin(view.texts, self._judge), np.flatnonzero(view.firsts >= 0)
+        score, families = ScoresWithin(view.texts, self._exact), np.flatnonzero(view.firsts >= 0)
         # Every family finds itself, which takes one place.
         candidates = self._candidates(view, len(families), top_k + 1, threshold)
         for block in self._blocks("Searching", families):
@@ -126,9 +126,9 @@ class Search:
             graph = self.pool.graph
             for rows in self._blocks("Indexing", np.arange(len(graph), len(points))):
                 graph.extend(points[: rows[-1] + 1])
-            nearest = partial(graph.search, n_jobs=self._judge.n_jobs)
+            nearest = partial(graph.search, n_jobs=self._exact.n_jobs)
         # A model's probability says nothing of the metric's score.
-        least = 0 if self._judge.is_model else threshold
+        least = 0 if self._exact.is_model else threshold
         found = Candidates(view, nearest, self.scorer, top_k, least)
         return found.every if n_live <= self._small_pool else found.likely
 
@@ -162,7 +162,7 @@ class Search:
         is_wanted = np.bincount(runs, (ranks[order] < top_k) & (scores > 0)) > 0
         if len(runs) > 1 and len(tied := order[(is_mixed & is_wanted)[runs]]):
             meaning = replace(self.scorer, metrics=(MEANING,), direction="mean")
-            ties[tied] += Judge(meaning, True, n_jobs=self._judge.n_jobs)(
+            ties[tied] += ExactScore(meaning, True, n_jobs=self._exact.n_jobs)(
                 firsts[tied], seconds[tied]
             )
         return ties

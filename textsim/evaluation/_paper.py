@@ -10,9 +10,9 @@ from typing import Any
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import make_pipeline, make_union
 
-from textsim._classifiers.pair import PairClassifier
-from textsim._classifiers.perceptron import VotedPerceptron
-from textsim._classifiers.threshold import ThresholdClassifier
+from textsim._estimators.pair import PairClassifier
+from textsim._estimators.perceptron import VotedPerceptron
+from textsim._estimators.threshold import ThresholdClassifier
 from textsim._features.semantic import LexicalMatch, SemanticSimilarity
 from textsim._features.tfidf import TfidfCosine
 from textsim._lexicon.handle import Lexicon

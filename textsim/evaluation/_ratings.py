@@ -13,7 +13,7 @@ from textsim._base.labels import declared_positive
 from textsim._base.plotting import scatter
 from textsim._base.targets import check_ratings
 from textsim._base.validation import rereadable
-from textsim._classifiers.threshold import positive_index
+from textsim._estimators.threshold import positive_index
 from textsim._features.semantic import SemanticSimilarity
 from textsim._features.sentences import SentenceVectors
 from textsim.evaluation._bootstrap import (

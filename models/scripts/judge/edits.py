@@ -4,6 +4,9 @@ Every kind of edit that changes the meaning has a harmless twin, or the judge wo
 small change does.
 """
 
+# One edit to a line reads best.
+# ruff: noqa: E501
+
 import random
 import re
 from typing import NamedTuple

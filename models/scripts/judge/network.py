@@ -71,7 +71,7 @@ class Judge(torch.nn.Module):
             self.known.bias[7:] = 0.6
 
     def forward(self, ids, sides):
-        """``sides`` marks the tokens of each text: (pairs, 2, tokens). Return each head's outputs."""
+        """Return each head's outputs. ``sides``, (pairs, 2, tokens), marks each text."""
         steps = torch.arange(ids.shape[1])
         places = self.buckets[steps[:, None] - steps + MOST_TOKENS - 1]
         positions, places = self.positions[places.min() : places.max() + 1], places - places.min()

@@ -17,7 +17,7 @@ from textsim._base.artefacts import shipped_path
 from textsim._features.judge import JudgeFeatures
 
 _NAMES = {relation: name for name, relation in NLI_LABELS.items()}
-# Scaled features are whole multiples of 1/64, so with such weights every sum is exact, in any batch.
+# Scaled features are multiples of 1/64, so with such weights every sum is exact, in any batch.
 _WEIGHT_STEP = 2.0**-16
 
 

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from textsim._base.arrays import Array
 from textsim._base.targets import check_weights
 from textsim._base.validation import check_count
-from textsim._classifiers.voting import Kernel
+from textsim._estimators.voting import Kernel
 
 _ROWS_AT_ONCE = 256
 _JITTER = 1e-7

@@ -17,8 +17,8 @@ from textsim._base.files import StrPath
 from textsim._base.folds import held_out_rows, seed_from
 from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import Pair, check_choice, check_count
-from textsim._classifiers.calibration import fit_cautious_calibration
-from textsim._classifiers.deciding import Decider, HeldOut, Labelled, looks_reversed
+from textsim._estimators.calibration import fit_cautious_calibration
+from textsim._estimators.deciding import Decider, HeldOut, Labelled, looks_reversed
 from textsim._explaining.explanation import Explanation
 from textsim._explaining.omission import explain_by_omission
 from textsim._features.base import TextEstimator, check_fitted
@@ -90,7 +90,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     See Also
     --------
     CascadeClassifier : Runs the network only where a fast model is unsure.
-    load_pretrained : With ``neural=True``, a network that needs no training.
+    load_pretrained : Networks that need no training.
 
     Examples
     --------
@@ -239,18 +239,6 @@ class CrossEncoderClassifier(Decider, TextEstimator):
             return np.empty((0, len(self.classes_)))
         logits: Array = self._scores(self.network_, pairs) * self.slopes_ + self.offsets_
         return logits
-
-
-def ready_encoder(
-    model: CrossEncoderClassifier, network: ServedNetwork, labels: Sequence[Any], slope: float
-) -> CrossEncoderClassifier:
-    """Make a model fitted, from the label of each of a network's outputs and a calibration."""
-    model.classes_, owners = np.unique(labels, return_inverse=True)
-    model.slopes_, model.offsets_ = np.outer([slope, 0], np.ones(len(model.classes_)))
-    model.network_, model.revision_, model.threshold_ = network, model.revision, 0.5
-    model.n_features_in_ = 2
-    model._adopt(network, owners)
-    return model
 
 
 def _warn_of_drift(network: "Trainable", served: ServedNetwork, pairs: Sequence[Pair]) -> None:

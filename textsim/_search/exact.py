@@ -10,7 +10,7 @@ import numpy as np
 from textsim._base.arrays import Array, cell_numbers, distinct, find
 from textsim._base.labels import declared_positive
 from textsim._base.validation import Pair
-from textsim._classifiers.threshold import positive_index
+from textsim._estimators.threshold import positive_index
 from textsim._features.base import check_fitted
 from textsim._scores.rows import RowFunction, compute_rows
 from textsim._scores.scorer import TextScorer
@@ -22,14 +22,14 @@ Score = Callable[[Array, Array], Array]
 
 
 @dataclass(frozen=True)
-class Judge:
+class ExactScore:
     function: RowFunction
     is_symmetric: bool
     is_model: bool = False
     n_jobs: int | None = None
 
     @classmethod
-    def of(cls, scorer: TextScorer, model: Any, pos_label: Any, n_jobs: int | None) -> "Judge":
+    def of(cls, scorer: TextScorer, model: Any, pos_label: Any, n_jobs: int | None) -> "ExactScore":
         if model is None:
             return cls(scorer, scorer.direction == "mean", False, n_jobs)
         if not hasattr(model, "predict_proba"):
@@ -60,15 +60,15 @@ class Judge:
 class ScoresWithin:
     """Scores pairs within one pool, each once, whichever of its texts found the other."""
 
-    def __init__(self, texts: Array, judge: Judge) -> None:
-        self._texts, self._judge = texts, judge
+    def __init__(self, texts: Array, exact: ExactScore) -> None:
+        self._texts, self._exact = texts, exact
         self._keys, self._scores = np.empty(0, dtype=np.int64), np.empty(0)
 
     def __call__(self, i: Array, j: Array) -> Array:
         wanted = cell_numbers(np.minimum(i, j), np.maximum(i, j), len(self._texts))
         new = distinct(wanted[(find(self._keys, wanted) < 0) & (self._texts[i] != self._texts[j])])
         firsts, seconds = np.divmod(new, max(len(self._texts), 1))
-        scores = self._judge.either_way(self._texts[firsts], self._texts[seconds])
+        scores = self._exact.either_way(self._texts[firsts], self._texts[seconds])
         places = self._keys.searchsorted(new)
         self._keys = np.insert(self._keys, places, new)
         self._scores = np.insert(self._scores, places, scores)

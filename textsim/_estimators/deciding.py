@@ -11,8 +11,8 @@ from textsim._base.arrays import Array
 from textsim._base.labels import declared_positive
 from textsim._base.targets import check_classes, check_pair_labels, is_reversed, reversed_error
 from textsim._base.validation import check_choice, check_pairs
-from textsim._classifiers.base import count_rows, without_weightless
-from textsim._classifiers.threshold import best_threshold, positive_index
+from textsim._estimators.base import count_rows, without_weightless
+from textsim._estimators.threshold import best_threshold, positive_index
 from textsim._features.semantic import LexicalMatch
 
 

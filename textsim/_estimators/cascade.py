@@ -1,6 +1,5 @@
 """A fast classifier that hands its least certain pairs to a slow one."""
 
-from collections.abc import Sequence
 from numbers import Real
 from typing import Any, Self
 
@@ -13,9 +12,9 @@ from sklearn.utils import _safe_indexing, get_tags, indexable
 from textsim._base.arrays import Array
 from textsim._base.folds import held_out_rows, seed_from, stratified_folds
 from textsim._base.labels import declared_positive, listed_labels
-from textsim._base.targets import class_scores, class_weighted, may_be_recoded
+from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import rereadable
-from textsim._classifiers.base import (
+from textsim._estimators.base import (
     apply_settings,
     count_rows,
     fit_weighted,
@@ -23,15 +22,15 @@ from textsim._classifiers.base import (
     settings_of,
     weighted,
 )
-from textsim._classifiers.calibration import centred_logs, fit_mixture
-from textsim._classifiers.deciding import (
+from textsim._estimators.calibration import centred_logs, fit_mixture
+from textsim._estimators.deciding import (
     Decider,
     HeldOut,
     Labelled,
     fit_and_hold_out,
     looks_reversed,
 )
-from textsim._classifiers.threshold import positive_index
+from textsim._estimators.threshold import positive_index
 from textsim._explaining.explanation import Explanation
 from textsim._explaining.omission import explain_by_omission
 from textsim._explaining.why import task_of
@@ -210,17 +209,6 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags = get_tags(self.fast).input_tags
         return tags
-
-
-def ready_cascade(
-    fast: Any, slow: Any, weights: Sequence[float], offset: float, margins: Sequence[float]
-) -> CascadeClassifier:
-    """Join two fitted models of two classes. ``margins`` are quantiles of the first's certainty."""
-    model = CascadeClassifier(FrozenEstimator(fast), FrozenEstimator(slow), share=1)
-    model.fast_, model.slow_, model.classes_ = model.fast, model.slow, fast.classes_
-    model.weights_, model.offsets_ = np.array(weights), np.array([-offset, offset]) / 2
-    model.threshold_, model._kept = 0.5, class_scores(np.array(margins, dtype=np.float64))
-    return model
 
 
 def _indexable(X: Any) -> Any:

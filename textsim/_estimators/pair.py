@@ -12,10 +12,10 @@ from textsim._base.targets import (
     class_weighted,
     may_be_recoded,
 )
-from textsim._classifiers.base import PairModel, fit_with_held_out
-from textsim._classifiers.calibration import centred_logs, fit_calibration
-from textsim._classifiers.deciding import Decider, HeldOut, looks_reversed
-from textsim._classifiers.perceptron import VotedPerceptron, settled_for, unchecked_scores
+from textsim._estimators.base import PairModel, fit_with_held_out
+from textsim._estimators.calibration import centred_logs, fit_calibration
+from textsim._estimators.deciding import Decider, HeldOut, looks_reversed
+from textsim._estimators.perceptron import VotedPerceptron, settled_for, unchecked_scores
 from textsim._explaining.explanation import Explanation
 from textsim._lexicon.handle import Lexicon
 from textsim._text.analysis import Tagger

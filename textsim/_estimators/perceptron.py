@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from textsim._base.arrays import Array
 from textsim._base.targets import check_classes, check_labels, check_weights, class_weighted
 from textsim._base.validation import check_choice, check_count
-from textsim._classifiers.voting import (
+from textsim._estimators.voting import (
     DualState,
     Kernel,
     PrimalState,

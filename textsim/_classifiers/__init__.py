@@ -1,1 +1,0 @@
-"""Learners, and the estimator that joins them to the features."""

@@ -1,0 +1,1 @@
+"""Learners, and the estimators that join them to the features."""

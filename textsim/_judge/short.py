@@ -1,0 +1,105 @@
+"""Judging a pair that is short enough to be read whole, by one pass of the network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from textsim._base.arrays import Array
+from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_path
+from textsim._base.cache import load_once
+from textsim._base.validation import Pair
+from textsim._judge.facts import CONFLICT, DIFFER, checked
+from textsim._judge.language import is_unreadable
+from textsim._networks.served import ServedNetwork
+from textsim._text.analysis import Analyser
+
+# Of the network's belief, this share is left where an exact fact speaks against it.
+_LEFT_BY_A_FACT = 0.005
+
+
+class Finding(NamedTuple):
+    """Each is a probability, or a likeness from 0 to 1."""
+
+    # The second text follows from the first, or conflicts with it; and the other way round.
+    follows: float
+    conflicts: float
+    follows_back: float
+    conflicts_back: float
+    same: float
+    # Two estimates of likeness: a sentence encoder's cosine, and a reader's rating.
+    cosine: float
+    rating: float
+
+    def turned(self) -> "Finding":
+        return Finding(*self[2:4], *self[:2], *self[4:])
+
+
+EQUAL = Finding(1, 0, 1, 0, 1, 1, 1)
+# Where we cannot judge, we do not accept. How alike the texts are is then left to their words.
+UNJUDGED = Finding(0, 0, 0, 0, 0, np.nan, np.nan)
+
+
+@load_once
+def shipped_network() -> ServedNetwork:
+    return ServedNetwork(*(shipped_path(name).read_bytes() for name in (JUDGE, JUDGE_TOKENISER)))
+
+
+def reading_order(pair: Pair) -> Pair:
+    """The network has learned to read the longer text first. One order makes it symmetric."""
+    first, second = pair
+    return pair if (len(first), first) >= (len(second), second) else (second, first)
+
+
+def wording(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".!。！ ")
+
+
+@dataclass(frozen=True)
+class Judge:
+    analyser: Analyser
+    n_jobs: int | None = None
+    progress: bool = False
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Finding]:
+        tidy = [(" ".join(first.split()), " ".join(second.split())) for first, second in pairs]
+        found = self._in_order(list(dict.fromkeys(map(reading_order, tidy))))
+        return [found[pair] if pair in found else found[pair[::-1]].turned() for pair in tidy]
+
+    def _in_order(self, pairs: list[Pair]) -> dict[Pair, Finding]:
+        found: dict[Pair, Finding] = {}
+        asked: dict[Pair, tuple[Pair, int]] = {}
+        analyses = self.analyser([text for pair in pairs for text in pair])
+        for pair, own, other in zip(pairs, analyses[::2], analyses[1::2], strict=True):
+            respelt, agreement = checked(pair, (own, other))
+            if wording(respelt[0]) == wording(respelt[1]):
+                found[pair] = EQUAL
+            elif not pair[1] or is_unreadable(own, other):
+                found[pair] = UNJUDGED
+            else:
+                asked[pair] = respelt, agreement
+        if asked:
+            respellings, agreements = zip(*asked.values(), strict=True)
+            scores, cuts = shipped_network().read(respellings, self.n_jobs, self.progress)
+            rows = _with_facts(_chances(scores), np.array(agreements))
+            rows[cuts] = UNJUDGED
+            found.update(zip(asked, map(Finding._make, rows.tolist()), strict=True))
+        return found
+
+
+def _chances(scores: Array) -> Array:
+    """The network gives contradiction, entailment and neutral each way, and then the rest."""
+    forward, backward = (softmax(scores[:, n : n + 3], axis=1)[:, 1::-1] for n in (0, 3))
+    return np.column_stack([forward, backward, expit(scores[:, 6]), scores[:, 7:].clip(0, 1)])
+
+
+def _with_facts(rows: Array, agreements: Array) -> Array:
+    """What would follow but for a conflicting fact is a contradiction."""
+    follows, conflicts, same = rows[:, 0:4:2], rows[:, 1:4:2], rows[:, 4]
+    lost = follows * (1 - _LEFT_BY_A_FACT) * (agreements == CONFLICT)[:, None]
+    follows -= lost
+    conflicts += lost
+    same[agreements >= DIFFER] *= _LEFT_BY_A_FACT
+    return rows
