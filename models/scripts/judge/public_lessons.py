@@ -51,6 +51,13 @@ def inference(name, n, n_cosines):
     return with_cosines(lessons[:n_cosines]) + lessons[n_cosines:]
 
 
+def longer_hypotheses():
+    """The judge reads these from its second text to its first, which it has most to learn of."""
+    for name, n in (("MNLI", 2400), ("Wikipedia NLI", 700), ("SNLI", 600)):
+        found = [row for row in _drawn(name, 70_000, longest=220) if len(row[1]) > len(row[0])]
+        yield from (Lesson(name, a, b, NLI_LABELS[label]) for a, b, label in found[-n:])
+
+
 def taught(kind, pairs):
     """Leave every label to the teachers."""
     both = relations([*pairs, *(pair[::-1] for pair in pairs)])

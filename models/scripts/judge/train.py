@@ -12,8 +12,9 @@ import numpy as np
 import torch
 from corpora import is_free
 from edits import edited_lessons
+from narrowing import narrowed_lessons
 from network import Judge, padded, small_tokeniser
-from public_lessons import public_lessons
+from public_lessons import longer_hypotheses, public_lessons
 from teachers import BUILD, with_cosines
 from torch.nn import functional
 from written import GROUPED, grouped, rated
@@ -46,7 +47,8 @@ def second_stage():
     """Mostly the written pairs, at a rate that falls to nothing."""
     written = [lesson for name in GROUPED for lesson in grouped(name)]
     written = [lesson for lesson in written + rated() if is_free(*lesson.pair)]
-    return [*_public(1), *edited_lessons(1)[::2], *written, *with_cosines(rated())]
+    edited = [*edited_lessons(1)[::2], *narrowed_lessons()]
+    return [*_public(1), *longer_hypotheses(), *edited, *written, *with_cosines(rated())]
 
 
 def _batches(lessons, tokeniser, seed):
