@@ -9,6 +9,7 @@ import pytest
 
 from textsim._cli import main
 from textsim._cli.agreement import Fields
+from textsim._ready.pretrained import NEWEST
 from textsim._tables import open_table
 
 TICKETS = (
@@ -101,7 +102,8 @@ def test_refusals(cli, arguments, status, message):
 
 
 def test_a_shipped_model_by_its_own_name(cli):
-    assert cli(*JOIN, "--model", "paraphrase-2")[0] == cli(*JOIN, "--model", "paraphrase")[0]
+    newest = NEWEST["paraphrase"]
+    assert cli(*JOIN, "--model", newest)[0] == cli(*JOIN, "--model", "paraphrase")[0]
 
 
 def test_match_uses_every_text_column(cli):

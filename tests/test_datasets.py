@@ -214,7 +214,7 @@ def test_word_classes(tmp_path, content, pair, pos):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("cat dog 7\nsun moon inf\n", "line 2: the rating 'inf'"),
+        ("cat dog 7\nsun moon inf\n", "line 2: expected a rating, but got 'inf'"),
         ("cat dog NaN\nsun moon 5\n", "line 1: there is no rating"),
         ("cat dog 7\nsun moon 5\nice cream cake 5\n", "line 3: expected 3 cells"),
         ("cat;dog;7.5\nsun;moon;1,250\n", "line 2: .*decimals or thousands"),

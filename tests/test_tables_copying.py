@@ -88,7 +88,7 @@ def test_texts_are_read_as_shown_and_figures_as_stored():
     path = save_workbook(["text1", "text2", "label", "score"], cells)
     pairs, labels = read_pairs(path)
     assert (pairs, labels.tolist()) == ([("007", "50%")], [1])
-    assert read_ratings(path)[0].value == 0.256
+    assert read_ratings(path).values.tolist() == [0.256]
 
 
 def test_formula_without_a_result_is_copied_as_text(capsys):

@@ -80,7 +80,7 @@ def test_every_row_is_read_or_counted(read):
             except ValueError:
                 continue
         counts = re.findall(r"left out (\d+) row", " ".join(str(w.message) for w in caught))
-        found = len(rows[0] if read is read_pairs else rows) + sum(map(int, counts))
+        found = len(rows if read is open_texts else rows[0]) + sum(map(int, counts))
         assert found == sum(bool(line.strip(",")) for line in lines[1:]), seed
         read_count += 1
     assert read_count > 50

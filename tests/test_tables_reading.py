@@ -9,6 +9,7 @@ import re
 import sys
 import tracemalloc
 import zipfile
+from functools import partial
 
 import openpyxl
 import pytest
@@ -253,7 +254,7 @@ def test_late_note_beside_a_sheet(save):
 
 def test_notes_below_ratings_and_texts(save):
     with pytest.warns(UserWarning, match="1 row below the table .line 4"):
-        assert len(read_ratings(save("cat dog 7\nsun moon 5\n\nrated by four people\n"))) == 2
+        assert len(read_ratings(save("cat dog 7\nsun moon 5\n\nrated by four people\n")).pairs) == 2
     path = save("id,text\n1,It is down.\nTotal,1\n\nExported by Ann,\n")
     with pytest.warns(UserWarning, match="2 rows below"), open_texts(path) as texts:
         assert [row.text for row in texts] == ["It is down."]
@@ -267,7 +268,7 @@ def test_lone_name_is_not_taken_silently(save):
 
 def test_words_of_totals_can_be_data(save):
     ratings = read_ratings(save("total,sum,9\nmean,average,8\n"))
-    assert [rating.words for rating in ratings] == [("total", "sum"), ("mean", "average")]
+    assert ratings.pairs == [("total", "sum"), ("mean", "average")]
     with open_texts(save("text,count\nsum,4\nThe end.,\n\nTotal failure,1\n")) as texts:
         assert [row.text for row in texts] == ["sum", "The end.", "Total failure"]
 
@@ -312,7 +313,9 @@ def test_codes_are_texts_where_nothing_else_is(save):
     assert read_pairs(save("text1,text2,note\nAB12,AB-12,the same\n"))[0] == [("AB12", "AB-12")]
 
 
-def test_merged_cell_belongs_to_each_of_its_rows(save):
+@pytest.mark.parametrize("block", [7, 2**20])
+def test_merged_cell_belongs_to_each_of_its_rows(save, monkeypatch, block):
+    monkeypatch.setattr("textsim._tables.excel._BLOCK_BYTES", block)
     rows = [GRID[0], ["A.", "B.", 1], [None, "C."], [None, "D.", 0], ["E.", "F.", 0]]
     pairs, labels = read_pairs(save(merged(rows, "A2:A4", "C2:C3")))
     assert pairs == [("A.", "B."), ("A.", "C."), ("A.", "D."), ("E.", "F.")]
@@ -357,8 +360,19 @@ def test_na_and_null_stay_text(save):
 def test_label_column_left_blank_means_no_labels(save):
     blank = HEADER + "\n" + "A.,B.,\n" * 300
     assert read_pairs(save(blank))[1] is None
-    with pytest.raises(ValueError, match="line 302: this row has a label"):
+    with pytest.raises(ValueError, match=r"line 2: there is no label.*--missing skip"):
         read_pairs(save(blank + "A.,B.,1"))
+    with pytest.warns(UserWarning, match="left out 300 rows"):
+        assert read_pairs(save(blank + "A.,B.,1"), missing="skip")[1].tolist() == [1]
+
+
+def test_comma_that_may_mark_thousands_is_refused_in_rated_pairs(save):
+    with pytest.raises(ValueError, match=r"line 3: .*decimals or thousands"):
+        read_pairs(save("text1;text2;score\nA.;B.;7.5\nC.;D.;1,250\n"))
+
+
+def test_pairs_may_share_a_line(save):
+    assert read_pairs(save(XML.replace("\n", "")))[0] == X
 
 
 def test_each_label_gets_one_spelling(save):
@@ -372,7 +386,7 @@ def test_rows_left_out_are_counted_aloud(save):
     snli = save("gold_label\tsentence1\tsentence2\tlabel1\n-\tA.\tB.\tx\nneutral\tC.\tD.\tx\n")
     with pytest.warns(UserWarning, match=r"left out 1 row .*line 2"):
         assert read_pairs(snli)[1].tolist() == ["neutral"]
-    with open_pairs(snli, labels="ignored") as pairs:
+    with open_pairs(snli) as pairs:
         assert [pair.first for pair in pairs] == ["A.", "C."]
 
 
@@ -392,11 +406,15 @@ WESTERN = [
     *("The fee is £5", "Søren Ågård", "Þórður Guðmundsson", "Où est la crème brûlée", "voilà"),
     *("naïve résumé", "Straße größer", "20°C ½ price ©", "perché così è più", "5 m² or 3 m³"),
     *("María Peña and Søren Côté", "1ª Nº 5", "ÉCOLE"),
+    *("Ève à Liège", "caffè", "cioè", "Niccolò", "memòria", "València", "sœur", "août", "crêpe"),
+    *("você", "irmã", "manhã", "España", "Bjørn", "Færøerne", "lunedì", "Molière", "sûr"),
 ]
 EASTERN = {
     "cp1250": [
         *("Łukasz Wałęsa", "Zażółć gęślą jaźń", "Gdzie jest moja przesyłka?", "Jiří Dvořák"),
         *("Příliš žluťoučký kůň", "Děkuji", "Győző Szűcs", "Ştefan Ţiriac", "Đakovo Kovačević"),
+        *("Karel Čapek", "Kovač", "Petrović", "středa", "Plzeň", "Gdańsk", "będzie", "wiadomości"),
+        *("Hrůza", "egyszerű", "Bacău", "ključ"),
     ],
     "cp1254": ["Ayşe Yılmaz", "Çağrı Öztürk", "Şifremi unuttum", "Kartım gelmedi", "İzmir"],
 }
@@ -428,6 +446,27 @@ def test_other_encodings_are_asked_for(save, page, text):
 def test_first_accent_may_come_late(save):
     content = "text\n" + f"{'a ' * 500}\n" * 1100 + "café\n"
     assert cells_in(save(content.encode("cp1252")))[-1] == ["café"]
+
+
+def test_late_sign_of_another_code_page_is_not_passed_over(save):
+    start = ("text\ncafé\n" + f"{'a ' * 500}\n" * 300).encode("cp1252")
+    with pytest.warns(UserWarning, match="read as cp1252, which gives 'Èapek'.*--encoding"):
+        cells_in(save(start + "Čapek\n".encode("cp1250")))
+    with pytest.raises(ValueError, match=r"line 303: .*--encoding"):
+        cells_in(save(start + "café\n".encode("mac_roman")))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_lines_do_not_depend_on_where_a_block_ends(save, monkeypatch, encoding):
+    path = save('id,text\r\n1,"café\r\ncrème"\r2,thé\r\n\r\n3,end'.encode(encoding))
+    for size in range(1, 30):
+        monkeypatch.setattr("textsim._tables.decode._BLOCK_CHARACTERS", size)
+        with open_table(path, content="texts") as table:
+            assert list(table) == [
+                (2, ["1", "café\r\ncrème"]),
+                (4, ["2", "thé"]),
+                (6, ["3", "end"]),
+            ]
 
 
 @pytest.mark.parametrize(
@@ -496,12 +535,23 @@ def test_workbook_is_checked_before_it_is_unpacked(save, monkeypatch):
         read_pairs(path)
 
 
-@pytest.mark.parametrize("form", ["utf-16", "json lines", "xlsx", "gzip"])
-def test_standard_input_need_not_be_seekable(monkeypatch, form):
-    class Pipe(io.BytesIO):
-        def seekable(self):
-            return False
+class Pipe(io.BytesIO):
+    def seekable(self):
+        return False
 
+
+@pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=0)])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_rows_come_before_a_pipe_has_ended(pack, encoding):
+    pipe = Pipe(content := pack((HEADER + f"\ncafé,{'b' * 500},1" * 8000).encode(encoding)))
+    with open_pairs(pipe) as pairs:
+        assert next(iter(pairs)).first == "café"
+        assert pipe.tell() < len(content) / 2
+    assert not pipe.closed
+
+
+@pytest.mark.parametrize("form", ["utf-16", "json lines", "xlsx", "gzip", "xz of a workbook"])
+def test_standard_input_need_not_be_seekable(monkeypatch, form):
     content = SAME_PAIRS[form]
     pipe = Pipe(content.encode() if isinstance(content, str) else content)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(pipe))

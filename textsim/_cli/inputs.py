@@ -70,7 +70,7 @@ def labelled_pairs(
 ) -> "Labelled":
     """Read a file of labelled pairs, or the training or test part of a corpus."""
     from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
-    from textsim._tables import Labelled, collect_pairs, open_pairs
+    from textsim._tables import Labelled, read_labelled
 
     if is_corpus(name) and name.startswith("rte"):
         X, y = textsim.datasets.load_rte(int(name[-1]), "dev" if for_training else "test")
@@ -79,8 +79,7 @@ def labelled_pairs(
         X, y = getattr(textsim.datasets, f"load_{name}")("train" if for_training else "test")
         return Labelled(X, y.astype(float) if ratings else y, [], False)
     source = shipped_path(EXAMPLE_PAIRS) if is_corpus(name) else name
-    with open_pairs(source, labels="required", ratings=ratings, **options) as pairs:
-        return collect_pairs(pairs, ratings=ratings)
+    return read_labelled(source, required=True, ratings=ratings, **options)
 
 
 def check_output(output: str | None, *inputs: str | None) -> None:

@@ -54,7 +54,7 @@ def predict(
     model = open_model_or_metric(model_name, jobs=jobs)
     added, decide = _decider(model, pos_label)
     added += ["why"] * why
-    with open_pairs(file, labels="ignored", **reading) as pairs:
+    with open_pairs(file, **reading) as pairs:
         table = pairs.table
         while {name.casefold() for name in table.columns}.intersection(added):
             added = [f"predicted_{name}" for name in added]

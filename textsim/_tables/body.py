@@ -7,7 +7,7 @@ from typing import Any
 
 from textsim._tables.cells import is_value, stripped, used_width
 from textsim._tables.names import PAIR_HALVES, USUAL_NAMES, name_key
-from textsim._tables.table import Origin, Request, Row, listed, option
+from textsim._tables.table import Input, Row, listed, option
 
 _MOST_FOOTER_ROWS = 30
 _TOTALS = r"(?:\w+[ -]|sub)?totals?(?: \S+){0,2}|sum|average|mean|count|gesamt|summe"
@@ -22,8 +22,7 @@ _NOTE_START = re.compile(rf"[*†]|(?:notes?|sources?|{_TOTALS})\s*:", re.IGNORE
 class Body:
     """The shape that the rows below a header should have."""
 
-    origin: Origin
-    request: Request
+    file: Input
     names: list[str]
     """Empty without a header."""
     width: int
@@ -42,9 +41,9 @@ class Body:
             is_totals = _are_totals(filled)
             is_odd = is_totals or len(filled) != self.width or first.endswith(":")
             if first.lower() in names and self._repeats_header(row):
-                self.origin.leave_out("{rows} repeating the header", row.line)
-            elif is_totals and self.request.content != "texts":
-                self.origin.leave_out("{rows} of totals", row.line, first)
+                self.file.leave_out("{rows} repeating the header", row.line)
+            elif is_totals and self.file.content != "texts":
+                self.file.leave_out("{rows} of totals", row.line, first)
             elif (
                 is_odd
                 and previous
@@ -60,7 +59,7 @@ class Body:
                 previous = row
         for row in footer:
             text = next(filter(None, map(stripped, row.cells)))
-            self.origin.leave_out("{rows} below the table", row.line, text)
+            self.file.leave_out("{rows} below the table", row.line, text)
 
     def _repeats_header(self, row: Row) -> bool:
         if self.width == 1:  # With no other cell to go by, only the exact name counts.
@@ -71,7 +70,7 @@ class Body:
         )
         has_usual_names = len(PAIR_HALVES.intersection(found)) > 1 and set(found) <= USUAL_NAMES
         if found != expected and (has_usual_names or sorted(found) == sorted(expected)):
-            raise self.origin.error(
+            raise self.file.error(
                 "a second header starts here, with other names or in another order. Give both "
                 "parts the same columns, or read them as two files.",
                 row.line,
@@ -88,7 +87,7 @@ class Body:
         is_short = bool(self.separator) and len(row.cells) < self.width
         if column >= (len(self.names) or self.width) or self._is_fragment(row.cells):
             return True
-        if self.request.content == "texts":  # Any filled cell may make a whole row.
+        if self.file.content == "texts":  # Any filled cell may make a whole row.
             lengths = [len(stripped(cell)) for cell in previous.cells]
             under_texts = texts.get(lengths.index(max(lengths)))
             if under_texts and not _FIGURE.fullmatch(under_texts) and not is_short:
@@ -109,7 +108,7 @@ class Body:
         extra = cells[self.width : used_width(cells)]
         if self._is_fragment(cells) or (extra and not self._stands_beside(cells)):
             spare = " Spare cells are passed over if you name the columns." if extra else ""
-            raise self.origin.error(
+            raise self.file.error(
                 f"expected {self.width} cells but found {len(cells)}: {listed(cells, 6)}. Put "
                 "quotes round any text that holds the separator or a line break, or check "
                 f"{option('separator')} and {option('quoting')}.{spare}",
@@ -117,7 +116,7 @@ class Body:
             )
         if extra:
             text = next(filter(None, map(stripped, extra)))
-            self.origin.leave_out("the cells beyond the last column in {rows}", line, text)
+            self.file.leave_out("the cells beyond the last column in {rows}", line, text)
         return Row(line, (cells + ["" if self.separator else None] * self.width)[: self.width])
 
     def _stands_beside(self, cells: list[Any]) -> bool:
@@ -127,9 +126,10 @@ class Body:
         # A separator in prose has a space after it.
         if self.separator != "\t" and any(cell.startswith(" ") for cell in cells[1:]):
             return False
-        return bool(self.request.columns) or not cells[self.width].strip()
+        return bool(self.file.chosen) or not cells[self.width].strip()
 
 
 def _are_totals(texts: list[str]) -> bool:
-    is_named = len(texts) > 1 and _TOTALS_NAME.fullmatch(texts[0])
-    return bool(is_named) and all(map(_FIGURE.fullmatch, texts[1:]))
+    if len(texts) < 2 or not _FIGURE.fullmatch(texts[1]):  # the quickest way to tell most rows
+        return False
+    return bool(_TOTALS_NAME.fullmatch(texts[0])) and all(map(_FIGURE.fullmatch, texts[2:]))

@@ -1,7 +1,6 @@
 """Choosing columns: as the user says, else by their usual names, else by what they hold."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 
 from textsim._base.labels import as_rating, is_usual_label, says_yes
@@ -22,17 +21,6 @@ from textsim._tables.table import Column, Table, listed, option
 _TIME = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def two_columns(text_columns: Sequence[Column] | None) -> tuple[Column, ...]:
-    """Return the user's choice as two columns, or none; a command line gives ``"a,b"``."""
-    if text_columns is None:
-        return ()
-    is_joined = isinstance(text_columns, str)
-    columns = tuple(str(text_columns).split(",") if is_joined else text_columns)
-    if len(columns) != 2:
-        raise ValueError(f"{option('text_columns')} must name two columns; got {text_columns!r}.")
-    return columns
-
-
 def column_index(table: Table, column: Column, option_name: str) -> int:
     """Return the position of the column with this name, or this number counted from 1."""
     if isinstance(column, str):
@@ -42,7 +30,7 @@ def column_index(table: Table, column: Column, option_name: str) -> int:
             return index
     if str(column).strip().isdecimal() and 1 <= int(column) <= len(table.columns):
         return int(column) - 1
-    raise table.origin.error(
+    raise table.file.error(
         f"there is no column {column!r}. The columns are {listed(table.columns)}; give "
         f"{option(option_name)} their names, or their numbers counted from 1."
     )
@@ -52,11 +40,12 @@ def find_named(
     table: Table, names: Iterable[str], taken: Sequence[int], option_name: str
 ) -> int | None:
     """Return the position of the first of ``names`` that a column not yet taken has."""
-    keys = _keys(table)
     for name in names:
-        found = [index for index, key in enumerate(keys) if key == name and index not in taken]
+        found = [
+            index for index, key in enumerate(table.keys) if key == name and index not in taken
+        ]
         if len(found) > 1:
-            raise table.origin.error(
+            raise table.file.error(
                 f"columns {found[0] + 1} and {found[1] + 1} are both named "
                 f"{table.columns[found[0]]!r}. Choose by number with {option(option_name)}."
             )
@@ -67,17 +56,17 @@ def find_named(
 
 def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> tuple[int, int]:
     """Return the positions of the first and the second text."""
-    keys = _keys(table)
     if chosen:
         found = [column_index(table, column, "text_columns") for column in chosen]
         if len({*found, *taken}) < len(found) + len(taken):
-            raise table.origin.error(f"one column is chosen twice. Check {option('text_columns')}.")
-    elif pairs := named_pairs(keys):
+            raise table.file.error(f"one column is chosen twice. Check {option('text_columns')}.")
+    elif pairs := named_pairs(table.keys):
         named = [
-            [n for name in pair for n, key in enumerate(keys) if key == name] for pair in pairs
+            [n for name in pair for n, key in enumerate(table.keys) if key == name]
+            for pair in pairs
         ]
         found = _unless_ids(table, named, taken)
-    elif PAIR_HALVES.intersection(keys):
+    elif PAIR_HALVES.intersection(table.keys):
         found = []  # One text's column is missing, and another must not stand in for it.
     else:
         found = _text_like(table, taken, count=2)
@@ -90,24 +79,23 @@ def find_text(table: Table, option_name: str) -> int:
     """Return the position of the one column of texts."""
     if len(table.columns) == 1:
         return 0
-    keys = _keys(table)
-    names = ("text",) if "text" in keys else TEXT_NAMES
-    usual = [[n] for n, key in enumerate(keys) if key in names]
+    names = ("text",) if "text" in table.keys else TEXT_NAMES
+    usual = [[n] for n, key in enumerate(table.keys) if key in names]
     found = _unless_ids(table, usual, ()) if usual else _text_like(table, (), count=1)
-    if len(found) != 1:
-        raise _undecided(table, "which column holds the texts", option_name)
-    return found[0]
+    return _only(table, found, "text", option_name)
 
 
 def _unless_ids(table: Table, choices: list[list[int]], taken: Sequence[int]) -> list[int]:
     """Return the columns with the usual names, unless those hold ids and others the texts."""
     texts = [choice for choice in choices if not all(mostly(table, n, is_code) for n in choice)]
     usual = [n for choice in texts or choices for n in choice]
-    keys = _keys(table)
     prose = [n for n in _others(table, [*taken, *usual]) if _is_prose(table, n)]
     if texts or len(prose) < len(choices[0]):
         return usual
-    return sorted((n for n in prose if any(s in keys[n] for s in TEXT_NAMES)), key=keys.__getitem__)
+    return sorted(
+        (n for n in prose if any(s in table.keys[n] for s in TEXT_NAMES)),
+        key=table.keys.__getitem__,
+    )
 
 
 def find_texts(table: Table) -> list[int]:
@@ -132,26 +120,18 @@ def find_label(table: Table, texts: Sequence[int], *, required: bool, ratings: b
     if index is not None:
         return index
     others = _others(table, texts)
-    found = [index for index in others if mostly(table, index, _is_label)]
-    if table.has_header:
-        # Under an unfamiliar name, 0 and 1 may be any flag, unless nothing else is there.
-        found = found if len(others) == 1 else []
-    elif len(found) > 1:
-        raise _undecided(table, "which column holds the labels", "label_column")
-    elif not found and len(others) == 1:
+    # Under an unfamiliar name, 0 and 1 may be any flag, unless nothing else is there.
+    candidates = [] if table.has_header and len(others) > 1 else others
+    found = [index for index in candidates if mostly(table, index, _is_label)]
+    if not found and len(others) == 1 and not table.has_header:
         values = _values(table, others[0])
         found = others if len(set(values)) < len(values) else []
     if not found:
-        keys = _keys(table)
-        named = [index for name in RATING_NAMES for index in others if keys[index] == name]
-        rated = named[:1] or (
-            others if len(others) == 1 and (ratings or not table.has_header) else []
-        )
-        found = [index for index in rated if mostly(table, index, _is_number)]
-        found = [index for index in found if required or _is_complete(table, index)]
-    if required and not found:
-        raise _undecided(table, "which column holds the labels", "label_column")
-    return found[0] if found else None
+        named = [index for name in RATING_NAMES for index in others if table.keys[index] == name]
+        is_alone = len(others) == 1 and (ratings or not table.has_header)
+        rated = [n for n in (others if is_alone else named[:1]) if mostly(table, n, _is_number)]
+        found = [index for index in rated if required or _is_complete(table, index)]
+    return _only(table, found, "label") if found or required else None
 
 
 def _is_label(text: str) -> bool:
@@ -165,12 +145,9 @@ def _is_number(text: str) -> bool:
 def _is_complete(table: Table, index: int) -> bool:
     """Tell whether each of the first rows has a rating. Nobody asked for them, so only warn."""
     if gaps := [row.line for row in table.sample if not _is_number(stripped(row.cells[index]))]:
-        warnings.warn(
-            f"{table.origin.name}: left out the ratings in the column {table.columns[index]!r}, "
-            f"because {table.origin.unit} {gaps[0]} has none. To read them, give "
-            f"{option('label_column')} and {option('missing', 'skip')}.",
-            stacklevel=2,
-        )
+        remedy = f"to read them, give {option('label_column')} and {option('missing', 'skip')}"
+        what = f"the ratings in the column {table.columns[index]!r}, which has a gap; {remedy}"
+        table.file.leave_out(what, gaps[0])
     return not gaps
 
 
@@ -179,16 +156,13 @@ def find_rating(table: Table, words: Sequence[int]) -> int:
     index = find_named(table, RATING_NAMES, words, "rating_column")
     if index is not None:
         return index
-    unused = [index for index in range(len(table.columns)) if index not in words]
-    found = [
-        index
-        for index in (
-            unused if len(unused) == 1 and not table.has_header else _others(table, words)
-        )
-        if mostly(table, index, _is_number)
-    ]
+    others = _all_that_is_left(table, words, 1) or _others(table, words)
+    return _only(table, [n for n in others if mostly(table, n, _is_number)], "rating")
+
+
+def _only(table: Table, found: list[int], kind: str, option_name: str = "") -> int:
     if len(found) != 1:
-        raise _undecided(table, "which column holds the ratings", "rating_column")
+        raise _undecided(table, f"which column holds the {kind}s", option_name or f"{kind}_column")
     return found[0]
 
 
@@ -196,10 +170,6 @@ def mostly(table: Table, index: int, test: Callable[[str], bool]) -> bool:
     """Tell whether ``test`` holds for at least half of a column's first values."""
     values = [value for value in _values(table, index) if not is_no_label(value)]
     return bool(values) and 2 * sum(map(test, values)) >= len(values)
-
-
-def _keys(table: Table) -> list[str]:
-    return [name_key(name) for name in table.columns]
 
 
 def _values(table: Table, index: int) -> list[str]:
@@ -219,7 +189,7 @@ def _is_prose(table: Table, index: int) -> bool:
 def _others(table: Table, taken: Sequence[int]) -> list[int]:
     """Return the remaining columns, less those that are empty, number the rows or hold a note."""
     others = []
-    for index, key in enumerate(_keys(table)):
+    for index, key in enumerate(table.keys):
         values = _values(table, index)
         is_counter = len(values) > 2 and any(
             values == [str(first + step) for step in range(len(values))] for first in (0, 1)
@@ -234,14 +204,17 @@ def _others(table: Table, taken: Sequence[int]) -> list[int]:
     return others
 
 
+def _all_that_is_left(table: Table, taken: Sequence[int], count: int) -> list[int]:
+    """Return the remaining columns of a table without a header, if they leave no choice."""
+    left = [index for index in range(len(table.columns)) if index not in taken]
+    return left if len(left) == count and not table.has_header else []
+
+
 def _text_like(table: Table, taken: Sequence[int], count: int) -> list[int]:
-    keys = _keys(table)
-    if len(keys) - len(taken) == count and not table.has_header:
-        return [index for index in range(len(keys)) if index not in taken]
-    found = [
+    found = _all_that_is_left(table, taken, count) or [
         index
         for index in _others(table, taken)
-        if keys[index] not in LABEL_NAMES and not mostly(table, index, is_value)
+        if table.keys[index] not in LABEL_NAMES and not mostly(table, index, is_value)
     ]
     # Tags such as V or SYNONYMS go first, then one-word cells such as codes and categories.
     tests: list[Callable[[str], bool]] = [
@@ -263,7 +236,7 @@ def _undecided(table: Table, question: str, option_name: str) -> ValueError:
         line, cells = table.sample[0]
         seen = f"There is no header, and the first row is {listed(cells)}"
     is_unsplit = len(table.columns) == 1 and table.separator is not None
-    return table.origin.error(
+    return table.file.error(
         f"cannot tell {question}. {seen}. "
         + (
             f"If that should be several, give the {option('separator')}."

@@ -4,14 +4,14 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, tee
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.cells import unguard_formula
 from textsim._tables.header import TITLE_ROWS, lone_header, names_columns
 from textsim._tables.names import is_heading
-from textsim._tables.table import Origin, Request, Row, option
+from textsim._tables.table import Input, Row, option
 
 UNSPLIT = "\x1f"
 """The separator of a file with one column, whose commas are text."""
@@ -42,21 +42,19 @@ class _Fit(NamedTuple):
         return self.is_tab and self.regular_share > 0.9
 
 
-def find_separator(
-    sample: list[str], origin: Origin, request: Request, *, may_be_plain: bool
-) -> str | None:
+def find_separator(sample: list[str], file: Input, *, may_be_plain: bool) -> str | None:
     """Return the separator that fits best, or None if there is one text on each line."""
     sample, fits = sample[:_LINES_TRIED], {}
-    for separator in "\t,;| " if request.content == "ratings" else "\t,;|":
+    for separator in "\t,;| " if file.content == "ratings" else "\t,;|":
         readings = [_trial(sample, separator, quoting) for quoting in (True, False)]
-        found = [fit for records in readings if (fit := _fit(records, separator, request))]
+        found = [fit for records in readings if (fit := _fit(records, separator, file))]
         if found and any(len(record) != 1 for record in readings[0]):
             fits[separator] = max(found)
     if not any(fit.rules_out_prose for fit in fits.values()) and may_be_plain:
         return None
     best = [separator for separator, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:
-        raise origin.error(
+        raise file.error(
             f"the columns may be separated by {best[0]!r} or by {best[1]!r}. Say which with "
             f"{option('separator')}.",
             1,
@@ -64,14 +62,14 @@ def find_separator(
     return best[0] if best else None
 
 
-def _fit(records: list[list[str]], separator: str, request: Request) -> _Fit | None:
-    narrowest = 3 if request.content == "ratings" else 2
+def _fit(records: list[list[str]], separator: str, file: Input) -> _Fit | None:
+    narrowest = 3 if file.content == "ratings" else 2
     searched = records[:TITLE_ROWS]
-    header = next((r for r in searched if len(r) > 1 and names_columns(r, request)), None)
+    header = next((r for r in searched if len(r) > 1 and names_columns(r, file)), None)
     widths = Counter(len(record) for record in records if len(record) >= narrowest)
     # Most rows may lack their last cells, below a first row of short names.
     is_named = bool(widths) and len(records[0]) > 1 and all(map(_NAME.fullmatch, records[0]))
-    if is_named and request.content == "texts" and any(map(is_heading, records[0])):
+    if is_named and file.content == "texts" and any(map(is_heading, records[0])):
         header = header or records[0]
     if not (header or is_named) and 2 * widths.total() < max(len(records), 1):
         return None
@@ -81,7 +79,7 @@ def _fit(records: list[list[str]], separator: str, request: Request) -> _Fit | N
     if separator == " ":
         # Any term of several words holds spaces, so they win only where nothing else does as well.
         tight_share = -1.0
-    elif request.content == "texts" and not header and tight_share <= 0.5:
+    elif file.content == "texts" and not header and tight_share <= 0.5:
         is_ragged = widths[width] < 0.8 * len(records)
         if is_ragged or lone_header([separator.join(cells) for cells in records]) is not None:
             return None
@@ -126,23 +124,19 @@ def is_quoted(sample: list[str], separator: str) -> bool:
 
 
 def delimited_rows(
-    lines: Iterator[str],
-    sample: list[str],
-    origin: Origin,
-    separator: str,
-    quoting: bool,
-    told: bool,
+    lines: Iterator[str], sample: list[str], file: Input, separator: str, quoting: bool
 ) -> Iterator[Row]:
-    """Yield the rows that are not empty. ``told`` is whether the user chose the quoting."""
-    lines, copies = tee(lines)
+    """Yield the rows that are not empty."""
+    physical: list[str] = []
+    lines = filterfalse(physical.append, lines)  # Notes each line as the reader takes it.
+    told = file.options.get("quoting") is not None
     opening = next((line for line in sample if separator in line), "").rstrip()
     is_padded = 0 < opening.count(separator) == opening.count(f"{separator} ")  # a, "b", c
     reader, first = _reader(lines, separator, quoting, is_padded), 1
     try:
         for cells in reader:
-            physical = list(islice(copies, reader.line_num - first + 1))
             if len(physical) > 1 and not told and _may_be_merged(cells, physical, separator):
-                raise origin.error(
+                raise file.error(
                     f"a quotation mark joins lines {first} to {reader.line_num}, each of which "
                     f"looks like a whole row. If they are one row, pass {option('quoting', True)}. "
                     + _ABOUT_QUOTES,
@@ -150,9 +144,10 @@ def delimited_rows(
                 )
             if (joined := "".join(cells)).strip():
                 yield Row(first, list(map(unguard_formula, cells)) if "'" in joined else cells)
-            first = reader.line_num + 1
+            first += len(physical)
+            physical.clear()
     except csv.Error:
-        raise origin.error(
+        raise file.error(
             "a cell opens with a quotation mark but does not end with one. Close it, and double "
             f"the marks inside it. {_ABOUT_QUOTES}",
             first,

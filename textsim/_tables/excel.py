@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from itertools import islice
+from itertools import count, islice
 from typing import IO, Any
 from zipfile import ZipFile
 
@@ -15,13 +15,15 @@ from textsim._base.extras import import_extra
 from textsim._tables.cells import Formatted, Uncalculated, as_text, stripped
 from textsim._tables.header import TITLE_ROWS, names_columns
 from textsim._tables.shown import formatted
-from textsim._tables.table import Origin, Request, Row, listed, option
+from textsim._tables.table import File, Input, Row, listed, option
 
 _MOST_ROWS = 2**20
 _MOST_COLUMNS = 2**14
 _LONGEST_CELL = 2**15 - 1
 _EXACT_DIGITS = 15
 _FIRST_YEAR = 1900
+_BLOCK_BYTES = 2**20
+_LONGEST_TAG = 100
 # The format spells characters that XML cannot hold as _x000D_; openpyxl leaves that to its caller.
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _FORBIDDEN = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
@@ -31,19 +33,19 @@ _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)["']\s*/?>""")
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
-def sheet_rows(stream: IO[bytes], origin: Origin, request: Request) -> Iterator[Row]:
+def sheet_rows(stream: IO[bytes], file: Input) -> Iterator[Row]:
     """Return the rows that are not empty, of the sheet named or else the one with the table."""
-    openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Reading {origin.name}")
-    with _blaming_the_file(origin):
+    openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Reading {file.name}")
+    with _blaming_the_file(file):
         size = sum(part.file_size for part in ZipFile(stream).infolist())
-        origin.check_unpacked(size, "Save it as CSV.")
+        file.check_unpacked(size, "Save it as CSV.")
         reader = openpyxl.reader.excel.ExcelReader(stream, read_only=True, keep_links=False)
         reader.read()
     sheets = {page.title: page for page in reader.wb.worksheets}
-    if (sheet := request.options.get("sheet")) is None:
-        title = _sheet_with_table(sheets, origin, request)
+    if (sheet := file.options.get("sheet")) is None:
+        title = _sheet_with_table(sheets, file)
     else:
-        title = _named_sheet(list(sheets), sheet, origin)
+        title = _named_sheet(list(sheets), sheet, file)
 
     def results() -> Iterator[tuple[int, Any]]:
         # openpyxl gives formulas or their results, so a sheet with formulas is read twice.
@@ -51,57 +53,50 @@ def sheet_rows(stream: IO[bytes], origin: Origin, request: Request) -> Iterator[
         book[title].reset_dimensions()
         yield from enumerate(book[title].iter_rows(), 1)
 
-    with _blaming_the_file(origin):
+    with _blaming_the_file(file):
         part = next(link.target for page, link in reader.parser.find_sheets() if page.name == title)
-        ranges = _MERGED.findall(reader.archive.read(part))  # openpyxl omits these as it streams.
+        with reader.archive.open(part) as xml:  # openpyxl omits merged cells as it streams.
+            blocks = iter(lambda: xml.read(_BLOCK_BYTES) + xml.peek(_LONGEST_TAG), b"")
+            ranges = {cells for block in blocks for cells in _MERGED.findall(block)}
         merged = [openpyxl.utils.range_boundaries(cells.decode()) for cells in ranges]
         # XlsxWriter stores 0 for every formula, and asks for a calculation on opening.
         is_stale = _AWAITS_CALCULATION.search(reader.archive.read(reader.parser.workbook_part_name))
-    rows = _calculated(sheets[title], results(), (None, 0) if is_stale else (None,), origin)
+    rows = _calculated(sheets[title], results(), (None, 0) if is_stale else (None,), file)
     return _unmerged(rows, merged)
 
 
 @contextmanager
-def _blaming_the_file(origin: Origin) -> Iterator[None]:
-    # A damaged workbook makes zipfile and openpyxl raise errors of nearly every type.
-    try:
-        with warnings.catch_warnings():
-            # They concern styles and extensions, which have no bearing on the values.
-            warnings.filterwarnings("ignore", module="openpyxl")
-            yield
-    except Exception as error:
-        if str(error).startswith(origin.name):
-            raise
-        raise origin.error(
-            f"this is not a readable xlsx workbook ({error.__cause__ or error}). Save it again "
-            "as xlsx or CSV; if it is a zip archive, unpack it."
-        ) from error
+def _blaming_the_file(file: Input) -> Iterator[None]:
+    remedy = "Save it again as xlsx or CSV; if it is a zip archive, unpack it."
+    complaint = f"this is not a readable xlsx workbook ({{}}). {remedy}"
+    with file.blamed(complaint), warnings.catch_warnings():
+        # They concern styles and extensions, which have no bearing on the values.
+        warnings.filterwarnings("ignore", module="openpyxl")
+        yield
 
 
-def _named_sheet(titles: list[str], sheet: str | int, origin: Origin) -> str:
+def _named_sheet(titles: list[str], sheet: str | int, file: Input) -> str:
     for title in titles:
         if isinstance(sheet, str) and title.casefold() == sheet.casefold():
             return title
     if str(sheet).isdecimal() and 1 <= int(sheet) <= len(titles):
         return titles[int(sheet) - 1]
-    raise origin.error(
+    raise file.error(
         f"there is no sheet {sheet!r}. Give one of {listed(titles)}, or its number from 1, as "
         f"{option('sheet')}."
     )
 
 
-def _sheet_with_table(sheets: dict[str, Any], origin: Origin, request: Request) -> str:
+def _sheet_with_table(sheets: dict[str, Any], file: Input) -> str:
     heads = {
         title: [
-            list(map(_content, cells)) for _, cells in islice(_numbered(page, origin), TITLE_ROWS)
+            list(map(_content, cells)) for _, cells in islice(_numbered(page, file), TITLE_ROWS)
         ]
         for title, page in sheets.items()
     }
     tests: list[Callable[[list[Any]], bool]] = [
-        lambda cells: names_columns(cells, request),
-        lambda cells: (
-            request.content != "texts" and sum(bool(stripped(cell)) for cell in cells) > 1
-        ),
+        lambda cells: names_columns(cells, file),
+        lambda cells: file.content != "texts" and sum(bool(stripped(cell)) for cell in cells) > 1,
         bool,
     ]
     for test in tests:
@@ -109,35 +104,35 @@ def _sheet_with_table(sheets: dict[str, Any], origin: Origin, request: Request) 
         if len(titles) == 1:
             return titles[0]
         if titles:
-            raise origin.error(
+            raise file.error(
                 f"the sheets {listed(titles)} each hold a table. Choose one with {option('sheet')}."
             )
-    raise origin.error("the workbook is empty.")
+    raise file.error("the workbook is empty.")
 
 
-def _numbered(page: Any, origin: Origin) -> Iterator[tuple[int, Any]]:
+def _numbered(page: Any, file: Input) -> Iterator[tuple[int, Any]]:
     """Yield the rows that are not empty, as openpyxl's cells."""
     page.reset_dimensions()  # Some programs store a wrong size, which would end the sheet early.
     rows = enumerate(page.iter_rows(), 1)
     while True:
-        with _blaming_the_file(origin):
+        with _blaming_the_file(file):
             number, cells = next(rows, (0, ()))
         if not number:
             return
         if number > _MOST_ROWS:
-            raise origin.error(f"a sheet cannot have more than {_MOST_ROWS:,} rows.")
+            raise file.error(f"a sheet cannot have more than {_MOST_ROWS:,} rows.")
         if any(cell.value is not None for cell in cells):
             yield number, cells
 
 
 def _calculated(
-    page: Any, results: Iterator[tuple[int, Any]], no_result: tuple[Any, ...], origin: Origin
+    page: Any, results: Iterator[tuple[int, Any]], no_result: tuple[Any, ...], file: Input
 ) -> Iterator[Row]:
     """Yield the rows with each formula's stored result in its place."""
-    for number, cells in _numbered(page, origin):
+    for number, cells in _numbered(page, file):
         contents, unstored = list(map(_content, cells)), []
         if formulas := [index for index, cell in enumerate(cells) if cell.data_type == "f"]:
-            with _blaming_the_file(origin):
+            with _blaming_the_file(file):
                 stored = next(found for line, found in results if line == number)
             for index in formulas:
                 if stored[index].data_type == "n" and stored[index].value in no_result:
@@ -146,7 +141,7 @@ def _calculated(
                     contents[index] = _content(stored[index])
         if unstored:
             what = "formulas' results, which are not stored, in {rows}"
-            origin.leave_out(what, number, unstored[0])
+            file.leave_out(what, number, unstored[0])
         if any(map(stripped, contents)):
             yield Row(number, contents)
 
@@ -177,14 +172,14 @@ def _content(cell: Any) -> Any:
 
 
 @contextmanager
-def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence[Any]], None]]:
+def write_xlsx(stream: IO[bytes], file: File) -> Iterator[Callable[[Sequence[Any]], None]]:
     """Yield a function that adds a row to a one-sheet workbook, which is saved at the end."""
-    openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Writing {origin.name}")
+    openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Writing {file.name}")
     workbook = openpyxl.Workbook(write_only=True)
     page = workbook.create_sheet("Sheet1")
-    row_count = 0
+    numbers = count(1)
 
-    def stored(value: Any) -> Any:
+    def stored(value: Any, row: int) -> Any:
         is_formatted = isinstance(value, Formatted)
         native = value.stored if is_formatted else value
         if _is_native(native) or (is_formatted and isinstance(native, int)):
@@ -199,9 +194,9 @@ def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence
         text = _CARRIAGE_RETURN.sub("\n", as_text(value))
         text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
         if len(text) > _LONGEST_CELL:
-            raise origin.error(
+            raise file.error(
                 f"a cell in xlsx holds at most {_LONGEST_CELL:,} characters. Write CSV instead.",
-                row_count,
+                row,
             )
         text.encode()  # Lone surrogates must fail here, not half-way through openpyxl's XML.
         cell = openpyxl.cell.WriteOnlyCell(page, text)
@@ -209,13 +204,10 @@ def write_xlsx(stream: IO[bytes], origin: Origin) -> Iterator[Callable[[Sequence
         return cell if text else None
 
     def write(cells: Sequence[Any]) -> None:
-        nonlocal row_count
-        row_count += 1
-        if row_count > _MOST_ROWS:
-            raise origin.error(f"xlsx holds at most {_MOST_ROWS:,} rows. Write CSV instead.")
-        if len(cells) > _MOST_COLUMNS:
-            raise origin.error(f"xlsx holds at most {_MOST_COLUMNS:,} columns. Write CSV instead.")
-        page.append([stored(value) for value in cells])
+        if (row := next(numbers)) > _MOST_ROWS or len(cells) > _MOST_COLUMNS:
+            limits = f"{_MOST_COLUMNS:,} columns and {_MOST_ROWS:,} rows"
+            raise file.error(f"xlsx holds at most {limits}. Write CSV instead.")
+        page.append([stored(value, row) for value in cells])
 
     try:
         yield write

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ from textsim._tables.cells import (
     used_width,
 )
 from textsim._tables.names import TEXT_NAMES, USUAL_NAMES, is_heading, name_key, named_pairs
-from textsim._tables.table import Origin, Request, Row, Table, listed, option, peek
+from textsim._tables.table import Input, Row, Table, listed, option, peek
 
 TITLE_ROWS = 30
 _ROWS_ABOVE_A_LONE_NAME = 3
@@ -25,16 +25,16 @@ _ROWS_THAT_SHOW_A_HABIT = 3
 _IDENTIFIER = re.compile(r"\w*(?:_\w+|[^\W\d]\d)")
 
 
-def names_columns(cells: list[Any], request: Request) -> bool:
+def names_columns(cells: list[Any], file: Input) -> bool:
     """Tell whether ``cells`` hold the column names that the user gave, or the usual ones."""
     keys = [name_key(cell) for cell in cells]
-    if request.names:
-        return all(name_key(name) in keys for name in request.names)
+    if file.names:
+        return all(name_key(name) in keys for name in file.names)
     others = [
         stripped(cell) for cell, key in zip(cells, keys, strict=True) if key not in USUAL_NAMES
     ]
     if not named_pairs(keys):
-        names_text = request.content == "texts" and not set(keys).isdisjoint(TEXT_NAMES)
+        names_text = file.content == "texts" and not set(keys).isdisjoint(TEXT_NAMES)
         # "How do I pay?, question" is a text and its category.
         return names_text and not any(is_value(c) or is_sentence(c) or "?" in c for c in others)
     # "source, target, 7.5" is a pair of rated words.
@@ -52,17 +52,15 @@ def lone_header(cells: list[str]) -> int | None:
     return None
 
 
-def grid_table(
-    rows: Iterator[Row], origin: Origin, request: Request, separator: str | None
-) -> Table:
+def grid_table(rows: Iterator[Row], file: Input, separator: str | None = None) -> Table:
     """Return the table in ``rows``, which come from a workbook if there is no separator."""
     head, rows = peek(rows)
     if not head:
-        raise origin.error("the file is empty.")
-    header = request.options.get("header")
-    position = None if header is False else _find_header(head, origin, request)
+        raise file.error("the file is empty.")
+    header = file.options.get("header")
+    position = None if header is False else _find_header(head, file)
     if position is None:
-        start = _comment_count(head) if request.content == "ratings" and header is None else 0
+        start = _comment_count(head) if file.content == "ratings" and header is None else 0
         names: list[str] = []
     else:
         start = position + 1
@@ -70,7 +68,7 @@ def grid_table(
         for row in head[:position]:
             title = next(filter(None, map(stripped, row.cells)))
             if not title.startswith("#"):
-                origin.leave_out("{rows} above the header", row.line, title)
+                file.leave_out("{rows} above the header", row.line, title)
 
     # Columns at the right edge with neither a name nor a value are left-over separators.
     width = max(used_width(names), *(used_width(row.cells) for row in head[start:]), 1)
@@ -78,16 +76,16 @@ def grid_table(
         width = min(width, len(names or head[start].cells))
         if not names:  # The first row may be one with cells to spare.
             usual = Counter(len(row.cells) for row in head[start:]).most_common(1)[0][0]
-            width = min(width, usual) if request.columns and usual > 1 else width
+            width = min(width, usual) if file.chosen and usual > 1 else width
     if position is None:
         columns = [f"column{number}" for number in range(1, width + 1)]
     else:
         columns = (names + [""] * width)[:width]
 
     names = names and names[: _table_width(head)]
-    body = Body(origin, request, names, width, separator).rows(islice(rows, start, None))
+    body = Body(file, names, width, separator).rows(islice(rows, start, None))
     format = {None: "xlsx", "\t": "tsv"}.get(separator, "csv")
-    return Table(origin, format, separator, columns, position is not None, *peek(body))
+    return Table(file, format, separator, columns, position is not None, *peek(body))
 
 
 def _table_width(head: list[Row]) -> int | None:
@@ -97,20 +95,20 @@ def _table_width(head: list[Row]) -> int | None:
     return None if last is None else next(i for i in range(last, max(counts) + 2) if not counts[i])
 
 
-def _find_header(head: list[Row], origin: Origin, request: Request) -> int | None:
-    header, width = request.options.get("header"), _table_width(head)
+def _find_header(head: list[Row], file: Input) -> int | None:
+    header, width = file.options.get("header"), _table_width(head)
     grid = [[stripped(cell) for cell in row.cells[:width]] for row in head]
     filled = [sum(map(bool, cells)) for cells in grid]
     if max(filled) == 1 and (lone := lone_header(list(map("".join, grid)))) is not None:
         return lone
     for position, cells in enumerate(grid[:TITLE_ROWS]):
-        if not names_columns(head[position].cells if request.names else cells, request):
+        if not names_columns(head[position].cells if file.names else cells, file):
             continue
         has_data_above = any(_may_be_data(above, filled[position]) for above in grid[:position])
         if not has_data_above:
             return position
         if filled[position] > 1 and header is None:
-            raise origin.error(
+            raise file.error(
                 "this looks like a header, but there is data above it. Move it to the top or, if "
                 f"it is data too, pass {option('header', False)}.",
                 head[position].line,
@@ -119,17 +117,17 @@ def _find_header(head: list[Row], origin: Origin, request: Request) -> int | Non
 
     # A title fills a single cell, above rows that fill several.
     position = next((index for index, count in enumerate(filled[:TITLE_ROWS]) if count > 1), 0)
-    if header or request.names:
+    if header or file.names:
         return position
-    verdict = _looks_like_header(grid[position], grid[position + 1 :], request)
+    verdict = _looks_like_header(grid[position], grid[position + 1 :], file)
     if verdict == "unclear":
-        raise origin.error(
+        raise file.error(
             f"cannot tell whether {listed(grid[position])} is a header or data. Pass "
             f"{option('header', True)} or {option('header', False)}.",
             head[position].line,
         )
     if verdict == "likely":
-        origin.leave_out(
+        file.leave_out(
             f"{{rows}} that looks like a header; {option('header', False)} reads it as data",
             head[position].line,
             next(filter(None, grid[position])),
@@ -145,7 +143,7 @@ def _may_be_data(cells: list[str], width: int) -> bool:
 
 
 def _looks_like_header(
-    first: list[str], below: list[list[str]], request: Request
+    first: list[str], below: list[list[str]], file: Input
 ) -> Literal["yes", "likely", "unclear", "no"]:
     """Judge unfamiliar names by how they differ from the cells below."""
     if below and first == [str(number) for number in range(len(first))]:
@@ -158,7 +156,11 @@ def _looks_like_header(
         for index, name in enumerate(first)
         if (cells := [row[index] for row in below if index < len(row) and row[index]])
     ]
-    above_values = [name for name, cells in columns if sum(map(is_value, cells)) > len(cells) / 2]
+
+    def above(test: Callable[[str], bool], share: float = 0.5) -> list[str]:
+        return [name for name, cells in columns if sum(map(test, cells)) > share * len(cells)]
+
+    above_values, above_codes = above(is_value), above(is_code)
     if any(not is_no_label(name) and not is_value(name) for name in above_values):
         # "about 7" is more likely a mistyped value than a name.
         return "unclear" if all(re.search(r"(^|\s)\d", name) for name in above_values) else "yes"
@@ -166,21 +168,15 @@ def _looks_like_header(
         return "no"
     if all(map(_IDENTIFIER.fullmatch, unusual)):
         return "yes"
-    above_codes = [name for name, cells in columns if sum(map(is_code, cells)) > len(cells) / 2]
-    if request.content == "texts" and len(first) > 1:
-        if above_codes and not any(map(is_code, above_codes)) and all(above_codes):
+    if file.content == "texts" and len(first) > 1:
+        names_codes = above_codes and all(name and not is_code(name) for name in above_codes)
+        if names_codes or all(map(is_heading, filter(None, first))):
             return "yes"
-        if all(map(is_heading, filter(None, first))):
-            return "yes"
-    prose = [
-        (name, cells)
-        for name, cells in columns
-        if sum(len(cell.split()) > 2 for cell in cells) > 0.8 * len(cells)
-    ]
-    are_headings = all(is_heading(name) for name, _ in prose or columns)
-    if not prose:
+    above_prose = above(lambda cell: len(cell.split()) > 2, share=0.8)
+    are_headings = all(map(is_heading, above_prose or [name for name, _ in columns]))
+    if not above_prose:
         return "likely" if are_headings and len(columns) > 1 else "no"
-    if any(len(name.split()) > 2 or name.endswith("?") for name, _ in prose):
+    if any(len(name.split()) > 2 or name.endswith("?") for name in above_prose):
         return "likely" if are_headings else "no"
     if any(name_key(name) in USUAL_NAMES for name in first):
         return "yes"

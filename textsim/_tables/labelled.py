@@ -1,17 +1,24 @@
-"""All of a table's pairs and labels, and what its columns say of the task."""
+"""All of a table's pairs with their labels or ratings, and what its columns say of the task."""
 
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.labels import Labels, as_rating, label_key, says_yes
-from textsim._tables.cells import stripped
-from textsim._tables.names import name_key
-from textsim._tables.pairs import PairTable
-from textsim._tables.table import Table, listed, option
+from textsim._tables.cells import is_no_label
+from textsim._tables.columns import column_index, find_label
+from textsim._tables.pairs import WITH_A_GAP, open_pairs, skips, value_in
+from textsim._tables.parquet import class_names
+from textsim._tables.table import Column, ReadOptions, Source, Table, listed, option
 
 _LONGEST_LABEL = 200
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+# How Hugging Face marks a row that has no class.
+_NO_CLASS = "-1"
+_Row = tuple[int, tuple[str, str], str]
 
 
 class Labelled(NamedTuple):
@@ -22,66 +29,109 @@ class Labelled(NamedTuple):
     is_entailment: bool
 
 
-def collect_pairs(pairs: PairTable, *, ratings: bool = False) -> Labelled:
-    """Read all the pairs, with one spelling for each label."""
-    table, texts, spellings = pairs.table, [], []
-    first_lines: dict[str, int] = {}
-    for pair in pairs:
-        texts.append((pair.first, pair.second))
-        if pairs.label_index is not None:
-            spellings.append(spelling := stripped(pair.label))
-            first_lines.setdefault(spelling, pair.line)
-    if not texts:
-        raise table.origin.error(
-            "there are no pairs below the header"
-            + ", or none with a label" * bool(table.sample)
-            + "."
+def read_labelled(
+    source: Source,
+    *,
+    text_columns: Sequence[Column] | None = None,
+    label_column: Column | None = None,
+    required: bool = False,
+    ratings: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Labelled:
+    """Read all the pairs, with one spelling for each label, or None if there are no labels."""
+    with open_pairs(source, text_columns, label_column, **options) as pairs:
+        table, used = pairs.table, list(pairs.text_indices)
+        index = (
+            find_label(table, used, required=required or ratings, ratings=ratings)
+            if label_column is None
+            else column_index(table, label_column, "label_column")
         )
-    used = [*pairs.text_indices, pairs.label_index]
-    columns = [table.columns[index] for index in used if index is not None]
-    keys = list(map(name_key, columns))
-    is_entailment = keys[1] in ("hypothesis", "h") or "entail" in "".join(keys[2:])
-    if pairs.label_index is None:
-        return Labelled(texts, None, columns, is_entailment)
-    labels = Labels(spellings)
-    _check_spellings(first_lines, labels, table, ratings=ratings)
-    y = _values(spellings, labels, ratings=ratings)
-    return Labelled(texts, y, columns, is_entailment or labels.mean_entailment)
+        rows = [
+            (p.line, (p.first, p.second), "" if index is None else value_in(table, p, index))
+            for p in pairs
+        ]
+        is_asked_for = required or label_column is not None
+        if index is not None and (is_asked_for or not _is_blank(table, index, rows)):
+            used.append(index)
+            rows = list(_with_labels(table, index, rows))
+    if not rows:
+        raise table.file.error("there are no pairs below the header, or none that is complete.")
+    keys = [table.keys[index] for index in used]
+    y, is_entailment = None, keys[1] in ("hypothesis", "h") or "entail" in "".join(keys[2:])
+    if len(used) > 2:
+        labels = Labels(label for _, _, label in rows)
+        cells = [(line, label) for line, _, label in rows]
+        if ratings or labels.kind == "ratings":
+            y = as_ratings(table, cells, "label_column")
+        else:
+            y = _as_classes(table, cells, labels)
+        is_entailment |= labels.mean_entailment
+    X = [texts for _, texts, _ in rows]
+    return Labelled(X, y, [table.columns[index] for index in used], is_entailment)
 
 
-def _check_spellings(lines: dict[str, int], labels: Labels, table: Table, *, ratings: bool) -> None:
-    for spelling, line in lines.items():
-        if len(spelling) > _LONGEST_LABEL:
-            raise table.origin.error(
-                f"{listed([spelling])} is too long for a label. Check {option('label_column')}.",
+def _is_blank(table: Table, index: int, rows: list[_Row]) -> bool:
+    """Tell a column of labels that nobody has filled in, which is as good as absent."""
+    blank = ("", _NO_CLASS) if class_names(table, index) else ("",)
+    return all(label in blank for _, _, label in rows)
+
+
+def _with_labels(table: Table, index: int, rows: list[_Row]) -> Iterator[_Row]:
+    """Yield the rows that have a label, with the names that the file gives its class numbers."""
+    names = class_names(table, index)
+    # SNLI and MultiNLI put "-" where there was no agreement, and ask that the pair be left out.
+    withheld = _NO_CLASS if names else "-" if table.keys[index] == "goldlabel" else None
+    is_plain = len(names) == 2 and not says_yes(names[0]) and says_yes(names[1]) is not False
+    renamed = {} if is_plain else {str(number): name for number, name in enumerate(names)}
+    for line, texts, label in rows:
+        if label == withheld:
+            table.file.leave_out(WITH_A_GAP, line)
+        elif not (is_no_label(label) and skips(table, line, index, "label", label)):
+            yield line, texts, renamed.get(label, label)
+
+
+def as_ratings(table: Table, cells: list[tuple[int, str]], option_name: str) -> Array:
+    """Return the numbers in ``cells``, each of which comes with its line."""
+    values = {cell: as_rating(cell) for cell in {cell for _, cell in cells}}
+    commas = {cell for cell in values if "," in cell}
+    # 1,250 is in doubt if no other rating shows its comma to be a decimal mark.
+    is_doubtful = all(map(_MAYBE_THOUSANDS.fullmatch, commas)) and any(
+        "." in cell or len(cell) > 2 for cell in values.keys() - commas
+    )
+    for line, cell in cells:
+        if values[cell] is None:
+            raise table.file.error(
+                f"expected a rating, but got {listed([cell])}. Check {option(option_name)}.", line
+            )
+        if is_doubtful and cell in commas:
+            raise table.file.error(
+                f"the comma in the rating {cell!r} may mark decimals or thousands. Write the "
+                "ratings with one decimal mark and no thousands separator.",
                 line,
             )
+    return np.array([values[cell] for _, cell in cells])
+
+
+def _as_classes(table: Table, cells: list[tuple[int, str]], labels: Labels) -> Array:
+    lines = {label: line for line, label in reversed(cells)}
+    if len(longest := max(lines, key=len)) > _LONGEST_LABEL:
+        raise table.file.error(
+            f"{listed([longest])} is too long for a label. Check {option('label_column')}.",
+            lines[longest],
+        )
     numbers = [label for label in labels.counts if as_rating(label) is not None]
     words = [label for label in labels.counts if as_rating(label_key(label)) is None]
-    if ratings and (stray := [label for label in lines if as_rating(label) is None]):
-        raise table.origin.error(
-            f"expected a rating, but got {listed(stray[:1])}. Check {option('label_column')}.",
-            lines[stray[0]],
-        )
     if numbers and words and not labels.is_yes_or_no:
         odd, usual = (numbers, words) if len(numbers) < len(words) else (words, numbers)
-        raise table.origin.error(
+        raise table.file.error(
             f"the label {listed(odd[:1])} does not go with the labels {listed(usual)}. Use numbers "
             f"or words throughout, or check {option('label_column')}.",
             lines[odd[0]],
         )
-
-
-def _values(spellings: list[str], labels: Labels, *, ratings: bool) -> Array:
-    if ratings or labels.kind == "ratings":
-        return np.array([as_rating(spelling) for spelling in spellings])
     keys = {spelling: label_key(label) for spelling, label in labels.unified.items()}
-    has_numbers = any(as_rating(label) is not None for label in labels.counts)
     # A column of only y and n keeps its letters, as any other two words do.
     is_letters = all(spelling.lower() in ("y", "n") for spelling in keys)
-    values: dict[str, Any] = keys if has_numbers else labels.unified
-    if (set(keys.values()) <= {"0", "1"} and not is_letters) or (
-        has_numbers and labels.is_yes_or_no
-    ):
+    values: dict[str, Any] = keys if numbers else labels.unified
+    if (set(keys.values()) <= {"0", "1"} and not is_letters) or (numbers and labels.is_yes_or_no):
         values = {spelling: int(bool(says_yes(spelling))) for spelling in keys}
-    return np.array([values[spelling] for spelling in spellings])
+    return np.array([values[label] for _, label in cells])

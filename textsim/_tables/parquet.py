@@ -11,48 +11,43 @@ from typing import IO, Any
 
 from textsim._base.extras import import_extra
 from textsim._tables.cells import as_text, plain
-from textsim._tables.table import Origin, Row, Table, peek
+from textsim._tables.table import File, Input, Row, Table, peek
 
 _ROWS_READ_AT_ONCE = 1024
 _ROWS_WRITTEN_AT_ONCE = 16_384
+_UNREADABLE = "this is not a readable Parquet file ({})."
 
 
-def parquet_table(stream: IO[bytes], origin: Origin) -> Table:
+def parquet_table(stream: IO[bytes], file: Input) -> Table:
     """Return the table in a Parquet file, with its values as Python objects."""
-    purpose = f"Reading {origin.name}"
-    arrow = import_extra("pyarrow", extra="parquet", purpose=purpose)
-    parquet = import_extra("pyarrow.parquet", extra="parquet", purpose=purpose)
-
-    @contextmanager
-    def blaming_the_file() -> Iterator[None]:
-        try:
-            yield
-        except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
-            cause = str(error).strip()
-            raise origin.error(f"this is not a readable Parquet file ({cause}).") from error
-
-    with blaming_the_file():
-        file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
-        columns = file.schema_arrow.names
-        sizes = [file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)]
-    origin.check_unpacked(max(sizes, default=0), "Write the file again with smaller row groups.")
+    arrow, parquet = _libraries(f"Reading {file.name}")
+    with file.blamed(_UNREADABLE):
+        opened = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+        columns = opened.schema_arrow.names
+        sizes = [opened.metadata.row_group(i).total_byte_size for i in range(opened.num_row_groups)]
+    file.check_unpacked(max(sizes, default=0), "Write the file again with smaller row groups.")
 
     def values() -> Iterator[tuple[Any, ...]]:
-        with blaming_the_file():
-            for batch in file.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False):
+        with file.blamed(_UNREADABLE):
+            for batch in opened.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False):
                 yield from zip(*(_values(arrow, column) for column in batch.columns), strict=True)
 
     rows = (Row(number, list(cells)) for number, cells in enumerate(values(), 1))
-    return Table(origin, "parquet", None, columns, True, *peek(rows), parquet_file=file)
+    return Table(file, "parquet", None, columns, True, *peek(rows), parquet_file=opened)
 
 
-def class_names(table: Table, index: int) -> list[str] | None:
+def _libraries(purpose: str) -> list[Any]:
+    names = "pyarrow", "pyarrow.parquet"
+    return [import_extra(name, extra="parquet", purpose=purpose) for name in names]
+
+
+def class_names(table: Table, index: int) -> list[str]:
     """Return the names that Hugging Face's metadata gives the numbers in a column, if any."""
     try:
         features = json.loads(table.parquet_file.schema_arrow.metadata[b"huggingface"])
         return [str(name) for name in features["info"]["features"][table.columns[index]]["names"]]
     except (AttributeError, LookupError, TypeError, ValueError):
-        return None
+        return []
 
 
 def _values(arrow: Any, column: Any) -> Any:
@@ -71,16 +66,14 @@ def _values(arrow: Any, column: Any) -> Any:
 
 @contextmanager
 def write_parquet(
-    stream: IO[bytes], origin: Origin, columns: Sequence[str], source: Any = None
+    stream: IO[bytes], file: File, columns: Sequence[str], source: Any = None
 ) -> Iterator[Callable[[Sequence[Any]], None]]:
     """Yield a function that adds a row to a Parquet file, which is written at the end.
 
     With a ``source`` file, the first cell is the number of a row in it. That row's columns take
     the cell's place, without passing through Python's types.
     """
-    purpose = f"Writing {origin.name}"
-    arrow = import_extra("pyarrow", extra="parquet", purpose=purpose)
-    parquet = import_extra("pyarrow.parquet", extra="parquet", purpose=purpose)
+    arrow, parquet = _libraries(f"Writing {file.name}")
     # A column's type is known only after its last value, so batches wait in a private file.
     with tempfile.TemporaryFile() as waiting:
         types = [arrow.null()] * len(columns)
@@ -119,14 +112,14 @@ def write_parquet(
                         arrays[:1] = take(arrays[0].to_pylist()).columns
                     writer.write_table(arrow.table(arrays, schema=schema))
         except (arrow.ArrowException, UnicodeError) as error:
-            raise origin.error(
+            raise file.error(
                 f"Parquet cannot hold these values ({error}). Write JSON Lines instead."
             ) from error
 
 
-def _row_taker(arrow: Any, file: Any) -> Callable[[list[int]], Any]:
-    """Return a function from row numbers, which only ever rise, to those rows of ``file``."""
-    batches = file.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
+def _row_taker(arrow: Any, opened: Any) -> Callable[[list[int]], Any]:
+    """Return a function from row numbers, which only ever rise, to those rows of ``opened``."""
+    batches = opened.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
     batch: Any = ()
     first = 1
 

@@ -1,18 +1,17 @@
 """Opening a file or standard input, and telling its format by its content."""
 
-import lzma
+import io
 import os
 import re
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import IO, Unpack
+from typing import IO, Any, Unpack, get_args
 
 from textsim._base.files import decompressor
 from textsim._tables.decode import decoded_lines
@@ -24,17 +23,20 @@ from textsim._tables.records import json_array_records, json_line_records, recor
 from textsim._tables.table import (
     Column,
     Content,
-    Origin,
+    Input,
+    Missing,
     ReadOptions,
-    Request,
     Row,
     Source,
     Table,
+    listed,
     option,
     peek,
     peek_lines,
 )
 
+_BLOCK_BYTES = 2**18
+_LARGEST_COPY_IN_MEMORY = 2**26
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected workbook. Save it as plain xlsx or CSV",
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it first",
@@ -72,7 +74,7 @@ def open_table(
     chosen : sequence of str, int or None
         The columns that the user chose, which help to find the header and the sheet.
     **options
-        ``separator``, ``encoding``, ``header``, ``quoting`` and ``sheet``; detected if None.
+        As `textsim.datasets.read_pairs` describes them.
 
     Examples
     --------
@@ -81,24 +83,50 @@ def open_table(
     ...     table.columns, table.separator, list(table)
     (['text1', 'text2'], ';', [Row(line=4, cells=['NA', 'null'])])
     """
+    if (missing := options.get("missing", "error")) not in get_args(Missing):
+        raise ValueError(f"missing must be one of {listed(get_args(Missing))}; got {missing!r}.")
     with ExitStack() as stack:
-        stream, name = _open_bytes(source, stack)
-        origin = Origin(name)
-        request = Request(content, [column for column in chosen if column is not None], options)
-        stream, start = _unpacked(stream, origin, stack)
+        raw, name = _open_bytes(source, stack)
+        file = Input(name, "line", content, [n for n in chosen if n is not None], options)
+        can_rewind = raw.seekable() and not raw.tell()
+        stream = io.BufferedReader(_Blocks(raw, file), _BLOCK_BYTES)
+        if decompress := decompressor(stream.peek()):
+            unpacked = _Blocks(stack.enter_context(decompress(stream)), file, is_unpacked=True)
+            stream, can_rewind = io.BufferedReader(unpacked, _BLOCK_BYTES), False
+        start = stream.peek()
         for signature, description in _UNSUPPORTED.items():
             if start.startswith(signature):
-                raise origin.error(f"the file is {description}.")
-        if start.startswith(b"PK\x03\x04"):
-            origin.unit = "row"
-            yield grid_table(sheet_rows(stream, origin, request), origin, request, None)
-        elif start.startswith(b"PAR1\x15"):
-            origin.unit = "row"
-            yield parquet_table(stream, origin)
+                raise file.error(f"the file is {description}.")
+        if start.startswith((b"PK\x03\x04", b"PAR1\x15")):
+            if not can_rewind:  # Both formats have their index at the end.
+                raw = stack.enter_context(tempfile.SpooledTemporaryFile(_LARGEST_COPY_IN_MEMORY))
+                shutil.copyfileobj(stream, raw)
+            file.unit = "row"
+            if start.startswith(b"PK"):
+                yield grid_table(sheet_rows(raw, file), file)
+            else:
+                yield parquet_table(raw, file)
         else:
-            with closing(decoded_lines(stream, origin, options.get("encoding"))) as lines:
-                yield _text_table(lines, origin, request)
-    origin.report()
+            yield _text_table(decoded_lines(stream, file), file)
+    file.report()
+
+
+class _Blocks(io.RawIOBase):
+    """A stream read in whole blocks, so that even a slow pipe shows its start, and left open."""
+
+    def __init__(self, stream: IO[bytes], file: Input, *, is_unpacked: bool = False) -> None:
+        self._stream, self._file, self._is_unpacked = stream, file, is_unpacked
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._file.blamed("it is cut or damaged ({}). Copy it again."):
+            block = self._stream.read(len(buffer))
+        if self._is_unpacked:
+            self._file.check_unpacked(self._stream.tell(), "Unpack it.")
+        buffer[: len(block)] = block
+        return len(block)
 
 
 def _open_bytes(source: Source, stack: ExitStack) -> tuple[IO[bytes], str]:
@@ -117,36 +145,13 @@ def _open_bytes(source: Source, stack: ExitStack) -> tuple[IO[bytes], str]:
     return source, str(getattr(source, "name", "the input"))
 
 
-def _unpacked(stream: IO[bytes], origin: Origin, stack: ExitStack) -> tuple[IO[bytes], bytes]:
-    """Return the content as a seekable file, and its first bytes."""
-    if not stream.seekable() or stream.tell():
-        pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(pipe, stream)
-    if decompress := decompressor(_start(stream)):
-        packed = stack.enter_context(decompress(stream))
-        stream = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        try:
-            while stream.write(packed.read(2**20)):
-                origin.check_unpacked(stream.tell(), "Unpack it.")
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            raise origin.error(f"it is cut or damaged, or the disk is full ({error}).") from error
-    return stream, _start(stream)
-
-
-def _start(stream: IO[bytes]) -> bytes:
-    stream.seek(0)
-    start = stream.read(16)
-    stream.seek(0)
-    return start
-
-
-def _text_table(lines: Iterator[str], origin: Origin, request: Request) -> Table:
+def _text_table(lines: Iterator[str], file: Input) -> Table:
     sample, lines = peek_lines(lines)
     opening = "".join(sample).lstrip()
-    suffix = PurePath(_PACKED_SUFFIX.sub("", origin.name.lower())).suffix
-    separator, quoting = request.options.get("separator"), request.options.get("quoting")
+    suffix = PurePath(_PACKED_SUFFIX.sub("", file.name.lower())).suffix
+    separator, quoting = file.options.get("separator"), file.options.get("quoting")
     if not opening:
-        raise origin.error("the file is empty.")
+        raise file.error("the file is empty.")
     if separator is not None:
         separator = _SPOKEN.get(separator.lower(), separator)
         if len(separator) != 1 or separator in '"\r\n':
@@ -155,26 +160,27 @@ def _text_table(lines: Iterator[str], origin: Origin, request: Request) -> Table
                 f"space; got {separator!r}."
             )
     elif _JSON_ARRAY_START.match(opening):
-        return record_table(json_array_records(lines, origin), origin, "jsonl")
+        return record_table(json_array_records(lines, file), file, "jsonl")
     elif _JSON_OBJECT_START.match(opening) or suffix in _JSON_SUFFIXES:
-        return record_table(json_line_records(lines, origin), origin, "jsonl")
+        return record_table(json_line_records(lines, file), file, "jsonl")
     elif _XML_START.match(opening) or suffix == ".xml":
-        return record_table(xml_records(lines, origin), origin, "xml")
+        return record_table(xml_records(lines, file), file, "xml")
 
     if declared := _DECLARED_SEPARATOR.fullmatch(sample[0]):
         next(lines)
         separator, sample, lines = separator or declared[1], sample[1:], chain(["\n"], lines)
-    may_be_plain = request.content == "texts" and not (suffix in _TABLE_SUFFIXES or request.names)
-    separator = separator or find_separator(sample, origin, request, may_be_plain=may_be_plain)
+    may_be_plain = file.content == "texts" and not (suffix in _TABLE_SUFFIXES or file.names)
+    separator = separator or find_separator(sample, file, may_be_plain=may_be_plain)
     if separator is None and may_be_plain:
-        return _plain_table(lines, origin, bool(request.options.get("header")))
+        return _plain_table(lines, file)
     usual = separator or ("\t" if suffix in (".tsv", ".tab") else ",")
     quoted = is_quoted(sample, usual) if quoting is None else quoting
-    rows = delimited_rows(lines, sample, origin, separator or UNSPLIT, quoted, quoting is not None)
-    return replace(grid_table(rows, origin, request, usual), is_quoted=quoted)
+    rows = delimited_rows(lines, sample, file, separator or UNSPLIT, quoted)
+    return replace(grid_table(rows, file, usual), is_quoted=quoted)
 
 
-def _plain_table(lines: Iterator[str], origin: Origin, has_header: bool) -> Table:
+def _plain_table(lines: Iterator[str], file: Input) -> Table:
+    has_header = bool(file.options.get("header"))
     rows = (Row(n, [line.rstrip("\r\n")]) for n, line in enumerate(lines, 1) if line.strip())
     columns = next(rows).cells if has_header else ["text"]
-    return Table(origin, "text", None, columns, has_header, *peek(rows))
+    return Table(file, "text", None, columns, has_header, *peek(rows))

@@ -7,71 +7,69 @@ from typing import Any
 from xml.etree import ElementTree
 
 from textsim._base.limits import MAX_LINE_BYTES
-from textsim._tables.table import Origin, Row, Table, listed, peek, peek_lines
+from textsim._tables.table import Input, Row, Table, listed, peek, peek_lines
 
 Record = tuple[int, Any]
 
 _RECORDS_SEARCHED_FOR_KEYS = 1000
 
 
-def record_table(records: Iterator[Record], origin: Origin, format: str) -> Table:
+def record_table(records: Iterator[Record], file: Input, format: str) -> Table:
     """Return a table whose columns are the keys of the first records."""
     head, objects = peek(
-        (_checked(*record, origin) for record in records), _RECORDS_SEARCHED_FOR_KEYS
+        (_checked(*record, file) for record in records), _RECORDS_SEARCHED_FOR_KEYS
     )
     columns = list(dict.fromkeys(key for _, record in head for key in record))
     if not columns:
-        raise origin.error("there is no <pair>." if format == "xml" else "the file is empty.")
+        raise file.error("there is no <pair>." if format == "xml" else "the file is empty.")
 
     def rows() -> Iterator[Row]:
         known = set(columns)
         late_keys = f"keys that the first {len(head):,} records lack, in {{rows}}"
         for line, record in objects:
             if not known.issuperset(record):
-                origin.leave_out(late_keys, line, min(record.keys() - known))
+                file.leave_out(late_keys, line, min(record.keys() - known))
             yield Row(line, list(map(record.get, columns)))
 
-    return Table(origin, format, None, columns, True, *peek(rows()))
+    return Table(file, format, None, columns, True, *peek(rows()))
 
 
-def _checked(line: int, value: Any, origin: Origin) -> Record:
+def _checked(line: int, value: Any, file: Input) -> Record:
     if not isinstance(value, dict):
         example = '{"text1": ..., "text2": ...}'
-        raise origin.error(f"expected an object such as {example}; got {listed([value])}.", line)
+        raise file.error(f"expected an object such as {example}; got {listed([value])}.", line)
     return line, value
 
 
-def json_line_records(lines: Iterator[str], origin: Origin) -> Iterator[Record]:
+def json_line_records(lines: Iterator[str], file: Input) -> Iterator[Record]:
     """Yield the value on each line."""
-    return (
-        (n, _parsed(line.rstrip(), origin, n)) for n, line in enumerate(lines, 1) if line.strip()
-    )
+    return ((n, _parsed(line.rstrip(), file, n)) for n, line in enumerate(lines, 1) if line.strip())
 
 
-def json_array_records(lines: Iterator[str], origin: Origin) -> Iterator[Record]:
+def json_array_records(lines: Iterator[str], file: Input) -> Iterator[Record]:
     """Yield the items of one JSON array, which is read whole and so has a line's limit."""
     text = "".join(peek_lines(lines, MAX_LINE_BYTES)[0])
     if len(text) > MAX_LINE_BYTES:
-        raise origin.error(
+        raise file.error(
             f"a JSON array may take up to {MAX_LINE_BYTES >> 20} MiB. Save the file as JSON "
             "Lines, with one object on each line."
         )
-    items = _parsed(text, origin, 1)
-    origin.unit = "row"
+    items = _parsed(text, file, 1)
+    file.unit = "row"
     return enumerate(items, 1)
 
 
-def _parsed(text: str, origin: Origin, line: int) -> Any:
+def _parsed(text: str, file: Input, line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         cause, line = error.msg, line + error.lineno - 1
     except (ValueError, RecursionError):
         cause = "too deep or too long"
-    raise origin.error(f"invalid JSON ({cause}). Expected one object on each line.", line)
+    raise file.error(f"invalid JSON ({cause}). Expected one object on each line.", line)
 
 
-def xml_records(lines: Iterator[str], origin: Origin) -> Iterator[Record]:
+def xml_records(lines: Iterator[str], file: Input) -> Iterator[Record]:
     """Yield the attributes and child elements of each ``<pair>``."""
     parser: Any = ElementTree.XMLPullParser(["start", "end"])
     number = start = 0
@@ -79,7 +77,7 @@ def xml_records(lines: Iterator[str], origin: Origin) -> Iterator[Record]:
         # XML allows nothing before its declaration; editors add blank lines.
         for number, line in dropwhile(lambda item: item[1].isspace(), enumerate(lines, 1)):
             if "<!ENTITY" in line:
-                raise origin.error("XML entities are not expanded. Write out their text.", number)
+                raise file.error("XML entities are not expanded. Write out their text.", number)
             parser.feed(line.lstrip() if line.lstrip().startswith("<?xml") else line)
             for event, element in parser.read_events():
                 if event == "start" and _name(element) == "pair":
@@ -87,12 +85,12 @@ def xml_records(lines: Iterator[str], origin: Origin) -> Iterator[Record]:
                 elif _name(element) == "pair":
                     fields = {_name(child): "".join(child.itertext()).strip() for child in element}
                     if len(fields) < len(element) or "pair" in fields:
-                        raise origin.error("an element comes twice inside one pair.", start)
+                        raise file.error("an element comes twice inside one pair.", start)
                     yield start, element.attrib | fields
                     element.clear()
         parser.close()
     except ElementTree.ParseError as error:
-        raise origin.error(f"invalid XML ({error.msg.partition(':')[0]}).", number) from None
+        raise file.error(f"invalid XML ({error.msg.partition(':')[0]}).", number) from None
 
 
 def _name(element: ElementTree.Element) -> str:

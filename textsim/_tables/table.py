@@ -1,23 +1,25 @@
 """What every format is read into, and the wording that its errors share."""
 
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from typing import IO, Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from textsim._base.files import StrPath
 from textsim._base.limits import MAX_UNPACKED_BYTES
+from textsim._tables.names import name_key
 
 Source = StrPath | IO[bytes]
 Column = str | int
 Content = Literal["pairs", "ratings", "texts"]
+Missing = Literal["error", "skip", "keep"]
 
 SAMPLE_ROWS = 200
 _LINES_SHOWN = 5
 _Item = TypeVar("_Item")
-_Line = TypeVar("_Line", str, bytes)
 
 
 class ReadOptions(TypedDict, total=False):
@@ -28,6 +30,7 @@ class ReadOptions(TypedDict, total=False):
     header: bool | None
     quoting: bool | None
     sheet: str | int | None
+    missing: Missing
 
 
 class Row(NamedTuple):
@@ -37,32 +40,42 @@ class Row(NamedTuple):
     cells: list[Any]
 
 
-class Request(NamedTuple):
-    """What a table should hold, the columns that the user chose, and the reading options."""
-
-    content: Content
-    columns: Sequence[Column]
-    options: ReadOptions
-
-    @property
-    def names(self) -> list[str]:
-        """Those of the chosen columns that are names rather than numbers."""
-        return [n for n in self.columns if isinstance(n, str) and not n.strip().isdecimal()]
-
-
 @dataclass
-class Origin:
-    """The file that a message is about, and the tally of what was left out of it."""
+class File:
+    """The file that a message is about."""
 
     name: str
-    unit: Literal["line", "row"] = "line"
-    _counts: Counter[str] = field(default_factory=Counter)
-    _firsts: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+    unit: Literal["line", "row"]
 
     def error(self, message: str, line: int | None = None) -> ValueError:
         """Return an error that starts with the file's name and the line."""
         place = self.name if line is None else f"{self.name}, {self.unit} {line}"
         return ValueError(f"{place}: {message}")
+
+
+@dataclass
+class Input(File):
+    """A file being read: what it should hold, what the user chose, and what was left out."""
+
+    content: Content
+    chosen: Sequence[Column]
+    options: ReadOptions
+    _left_out: dict[str, tuple[list[int], str]] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        """Those of the chosen columns that are names rather than numbers."""
+        return [n for n in self.chosen if isinstance(n, str) and not n.strip().isdecimal()]
+
+    @contextmanager
+    def blamed(self, message: str) -> Iterator[None]:
+        """Put a library's error into ``message``; damaged files cause errors of every type."""
+        try:
+            yield
+        except Exception as error:
+            if str(error).startswith((f"{self.name}: ", f"{self.name}, ")):  # already ours
+                raise
+            raise self.error(message.format(str(error.__cause__ or error).strip())) from error
 
     def check_unpacked(self, size: int, remedy: str) -> None:
         """Refuse a file that takes too many bytes once it is unpacked."""
@@ -72,18 +85,16 @@ class Origin:
 
     def leave_out(self, what: str, line: int, example: str = "") -> None:
         """Count a row under the description ``what``, in which ``{rows}`` stands for the count."""
-        self._counts[what] += 1
-        if self._counts[what] <= _LINES_SHOWN + 1:
-            self._firsts.setdefault(what, []).append((line, example))
+        self._left_out.setdefault(what, ([], example))[0].append(line)
 
     def report(self) -> None:
         """Warn once of each kind of omission."""
-        for what, count in self._counts.items():
-            plural, (lines, examples) = "s" * (count > 1), zip(*self._firsts[what], strict=True)
+        for what, (lines, example) in self._left_out.items():
+            plural = "s" * (len(lines) > 1)
             warnings.warn(
-                f"{self.name}: left out {what.format(rows=f'{count:,} row{plural}')} "
-                f"({self.unit}{plural} {listed(lines, _LINES_SHOWN)}"
-                + (f": {listed(examples[:1])})." if examples[0] else ")."),
+                f"{self.name}: left out {what.replace('{rows}', f'{len(lines):,} row{plural}')} "
+                f"({self.unit}{plural} {listed(sorted(lines), _LINES_SHOWN)}"
+                + (f": {listed([example])})." if example else ")."),
                 stacklevel=2,
             )
 
@@ -92,7 +103,7 @@ class Origin:
 class Table:
     """An open table. Its rows can be iterated over once, and have one cell for each column."""
 
-    origin: Origin
+    file: Input
     format: str
     separator: str | None
     columns: list[str]
@@ -105,6 +116,11 @@ class Table:
     parquet_file: Any = None
     """For Parquet, the open ``pyarrow.parquet.ParquetFile``, which has the types and metadata."""
 
+    @cached_property
+    def keys(self) -> list[str]:
+        """The columns' names, as they are compared."""
+        return list(map(name_key, self.columns))
+
     def __iter__(self) -> Iterator[Row]:
         return self.rows
 
@@ -115,7 +131,7 @@ def peek(items: Iterator[_Item], count: int = SAMPLE_ROWS) -> tuple[list[_Item],
     return head, chain(head, items)
 
 
-def peek_lines(lines: Iterator[_Line], size: int = 2**19) -> tuple[list[_Line], Iterator[_Line]]:
+def peek_lines(lines: Iterator[str], size: int = 2**19) -> tuple[list[str], Iterator[str]]:
     """Like `peek`, up to the line that exceeds a total ``size``."""
     head = []
     for line in lines:

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import json
-import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,7 +15,7 @@ from textsim._base.files import StrPath, atomic_write
 from textsim._tables.cells import as_text, guard_formula, plain
 from textsim._tables.excel import write_xlsx
 from textsim._tables.parquet import write_parquet
-from textsim._tables.table import Origin, Table, listed, option
+from textsim._tables.table import File, Table, listed, option
 
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
 _OTHER_SUFFIXES = {"ndjson": "jsonl", "tab": "tsv", "txt": "tsv", "pq": "parquet"}
@@ -27,10 +26,10 @@ _Write = Callable[[Sequence[Any]], object]
 class TableWriter:
     """Takes a table's rows, each with one cell for each column."""
 
-    def __init__(self, write: _Write, width: int, origin: Origin, copies_by_number: bool) -> None:
+    def __init__(self, write: _Write, width: int, file: File, copies_by_number: bool) -> None:
         self._write = write
         self._width = width
-        self._origin = origin
+        self._file = file
         self._copies_by_number = copies_by_number
         self._row_count = 0
 
@@ -43,12 +42,12 @@ class TableWriter:
         self._row_count += 1
         if len(cells) != self._width:
             message = f"expected {self._width} cells; got {len(cells)}."
-            raise self._origin.error(message, self._row_count)
+            raise self._file.error(message, self._row_count)
         try:
             self._write([cell.item() if isinstance(cell, np.generic) else cell for cell in cells])
         except UnicodeEncodeError:
             message = "a cell holds half of a Unicode surrogate pair, which cannot be written."
-            raise self._origin.error(message, self._row_count) from None
+            raise self._file.error(message, self._row_count) from None
 
     def write_all(self, rows: Iterable[Sequence[Any]]) -> None:
         """Add several rows."""
@@ -87,7 +86,7 @@ def open_writer(
     "text\\tscore\\n'=1+1\\t-0.5\\n"
     """
     is_file = target != "-"
-    origin = Origin(str(target) if is_file else "standard output", "row")
+    file = File(str(target) if is_file else "standard output", "row")
     source = copying.format if copying else None
     suffix = Path(target).suffix[1:] if is_file else ""
     # Standard output and .txt name no format, so text stays in the one that it came in.
@@ -95,7 +94,7 @@ def open_writer(
     if keeps_form and (source in ("csv", "tsv", "jsonl") or (source == "text" and not columns)):
         format = source
     else:
-        format = _checked_format(format or (suffix if is_file else "csv"), origin)
+        format = _checked_format(format or (suffix if is_file else "csv"), file)
     is_bare = bool(copying and not copying.is_quoted and format == source and not columns)
     separator = (copying and source == "csv" and copying.separator) or ","
     parquet_file = None
@@ -113,10 +112,10 @@ def open_writer(
             write = _json_writer(stream, _distinct(columns))
         elif format == "parquet":
             write = stack.enter_context(
-                write_parquet(stream, origin, _distinct(columns), parquet_file)
+                write_parquet(stream, file, _distinct(columns), parquet_file)
             )
         elif format == "xlsx":
-            write = stack.enter_context(write_xlsx(stream, origin))
+            write = stack.enter_context(write_xlsx(stream, file))
         elif format == "text":
             write = lambda cells: stream.write(f"{cells[0]}\n".encode())  # noqa: E731
         else:
@@ -126,13 +125,13 @@ def open_writer(
                 stream.write("\ufeff".encode())
         if (not copying or copying.has_header) and format not in ("jsonl", "parquet"):
             write(columns)
-        yield TableWriter(write, len(columns), origin, parquet_file is not None)
+        yield TableWriter(write, len(columns), file, parquet_file is not None)
 
 
-def _checked_format(name: str, origin: Origin) -> str:
+def _checked_format(name: str, file: File) -> str:
     format = _OTHER_SUFFIXES.get(name.lower(), name.lower())
     if format not in OUTPUT_FORMATS:
-        raise origin.error(
+        raise file.error(
             f"cannot write the format {name!r}. End the file's name with one of "
             f"{listed(f'.{known}' for known in OUTPUT_FORMATS)}, or give the {option('format')}."
         )
@@ -185,18 +184,10 @@ def _json_writer(stream: IO[bytes], columns: list[str]) -> _Write:
         record = dict(zip(columns, map(plain, cells), strict=True))
         try:
             line = encode(record)
-        except ValueError:
-            line = encode(_finite(record))
+        except ValueError:  # NaN and infinity, which JSON cannot hold, become null.
+            lenient = json.dumps(record, default=as_text)
+            line = encode(json.loads(lenient, parse_constant=lambda _: None))
         # A lone surrogate comes out as \udXXX, which is also JSON's spelling of it.
         stream.write(f"{line}\n".encode(errors="backslashreplace"))
 
     return write
-
-
-def _finite(value: Any) -> Any:
-    """Replace NaN and infinity, which JSON cannot hold, with null."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim._base.files import StrPath
-from textsim._tables import collect_pairs, open_pairs, open_table
+from textsim._tables import open_table, read_labelled
 from textsim.datasets._locate import open_corpus_file
 
 LabelledPairs = tuple[list[tuple[str, str]], NDArray[Any]]
@@ -275,7 +275,4 @@ def _check_choice(name: str, value: object, choices: Sequence[object]) -> None:
 def _read(
     stream: IO[bytes], *, ratings: bool = False, quoting: bool = False, **options: Any
 ) -> LabelledPairs:
-    with open_pairs(
-        stream, labels="required", ratings=ratings, quoting=quoting, **options
-    ) as pairs:
-        return collect_pairs(pairs, ratings=ratings)[:2]
+    return read_labelled(stream, required=True, ratings=ratings, quoting=quoting, **options)[:2]

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from textsim._base.files import StrPath
-from textsim._tables import Missing, collect_pairs, open_pairs
+from textsim._tables import Missing, read_labelled
 
 
 def read_pairs(
@@ -76,7 +76,7 @@ def read_pairs(
     >>> read_pairs("pairs.csv")
     ([('It rains.', 'Rain falls.'), ('It rains.', 'I sing.')], array([1, 0]))
     """
-    with open_pairs(
+    return read_labelled(
         path,
         text_columns=text_columns,
         label_column=label_column,
@@ -87,5 +87,4 @@ def read_pairs(
         header=header,
         quoting=quoting,
         sheet=sheet,
-    ) as pairs:
-        return collect_pairs(pairs, ratings=ratings)[:2]
+    )[:2]

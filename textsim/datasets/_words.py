@@ -135,7 +135,7 @@ def load_word_benchmark(
                 f"{name_or_path} is neither a file nor one of the benchmarks "
                 f"{', '.join(BENCHMARKS)}."
             )
-        ratings = read_ratings(
+        pairs, ratings, pos = read_ratings(
             source,
             text_columns=text_columns,
             rating_column=rating_column,
@@ -146,12 +146,9 @@ def load_word_benchmark(
             quoting=quoting,
             sheet=sheet,
         )
-    return WordBenchmark(
-        name,
-        [rating.words for rating in ratings],
-        np.array([rating.value for rating in ratings], dtype=np.float64),
-        [(word_class, word_class) if word_class else rating.pos for rating in ratings],
-    )
+    if word_class:
+        pos = [(word_class, word_class)] * len(pairs)
+    return WordBenchmark(name, pairs, ratings, pos)
 
 
 def _published_name(name_or_path: StrPath) -> str | None:
