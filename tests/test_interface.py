@@ -1,6 +1,7 @@
 """What users may rely on, and how the code is layered."""
 
 import ast
+import graphlib
 import inspect
 import re
 
@@ -64,7 +65,7 @@ def interface():
 
 
 def test_the_public_interface_is_pinned():
-    """Lines and arguments may be added to the file. Nothing may be taken away."""
+    """A line that changes or goes needs an upgrade step in CHANGELOG.md."""
     assert list(interface()) == (DATA / "interface.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -81,25 +82,63 @@ def test_public_objects_are_documented(name):
         assert set(inspect.signature(value).parameters) <= set(described)
 
 
-def imported_folders(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "textsim").glob("*/**/*.py")
+}
+
+
+def imported_by(source):
+    """Yield the modules of ours that a source names: anywhere in it, and in a string too."""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
-            names = [f"{node.module}.{alias.name}" for alias in node.names]
-        for top, _, rest in (name.partition(".") for name in names):
-            if top == "textsim":
-                # The public names are for the last layer alone.
-                yield folder if (folder := rest.partition(".")[0]) in LAYERS else LAYERS[-1]
+            assert not node.level, "Import by the full name"
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            found = [name if name in SOURCES else node.module for name in names]
+        elif isinstance(node, ast.Import):
+            found = [alias.name for alias in node.names]
+        else:
+            found = [node.value] if isinstance(node, ast.Constant) and node.value in SOURCES else []
+        yield from (name for name in found if name.partition(".")[0] == "textsim")
 
 
-def test_imports_flow_one_way():
-    layer, package = LAYERS.index, ROOT / "textsim"
-    assert {path.name for path in package.glob("*.py")} == {"__init__.py", "__main__.py"}
-    assert {path.parent.name for path in package.glob("*/__init__.py")} == set(LAYERS)
-    for path in package.glob("*/**/*.py"):
-        own = path.relative_to(package).parts[0]
-        for folder in imported_folders(path):
-            assert layer(folder) <= layer(own), f"{path} imports {folder}"
+@pytest.fixture(scope="module")
+def imports():
+    return {name: set(imported_by(path.read_bytes())) for name, path in SOURCES.items()}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from textsim._text import versions",
+        "def late():\n    import textsim._text.versions",
+        "if TYPE_CHECKING:\n    from textsim._text.versions import NEWEST",
+        "importlib.import_module('textsim._text.versions')",
+    ],
+)
+def test_every_way_of_importing_is_seen(source):
+    assert list(imported_by(source)) == ["textsim._text.versions"]
+
+
+def test_imports_flow_one_way(imports):
+    def layer(module):
+        # The public names are for the last layer alone.
+        return LAYERS.index(LAYERS[-1] if module == "textsim" else module.split(".")[1])
+
+    assert {path.name for path in ROOT.glob("textsim/*.py")} == {"__init__.py", "__main__.py"}
+    assert {name.split(".")[1] for name in SOURCES} == set(LAYERS)
+    edges = [(name, other) for name, others in imports.items() for other in others]
+    assert [(name, other) for name, other in edges if layer(other) > layer(name)] == []
+
+
+def test_no_modules_import_each_other_in_a_circle(imports):
+    # A circle raises an error that lists its modules.
+    assert set(graphlib.TopologicalSorter(imports).static_order()) >= SOURCES.keys()
+
+
+def test_the_manual_lists_the_layers_in_their_order():
+    page = (ROOT / "docs" / "contributing.md").read_text(encoding="utf-8")
+    assert re.findall(r"(?m)^\| `(\w+)` \|", page) == LAYERS
 
 
 def test_only_the_loader_reaches_what_is_retired_and_only_for_a_model_that_needs_it():

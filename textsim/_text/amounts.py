@@ -5,8 +5,8 @@ from decimal import Context, Decimal
 from math import gcd, inf
 
 from textsim._lexicon.morphology import CARDINAL, NOUN, SYMBOL
-from textsim._text.definitions import word_set
-from textsim._text.phrases import Line, Rule
+from textsim._text.definitions import Rule, word_set
+from textsim._text.phrases import Line
 from textsim._text.units import CURRENCIES, UNITS, Unit
 from textsim._text.words import NAME_TAGS, Phrase
 

@@ -4,8 +4,8 @@ import re
 
 from textsim._lexicon.morphology import ADVERB, CARDINAL, NOUN, SYMBOL, VERB
 from textsim._text.amounts import unit_at
-from textsim._text.definitions import word_set
-from textsim._text.phrases import Line, Rule
+from textsim._text.definitions import Rule, word_set
+from textsim._text.phrases import Line
 from textsim._text.words import NAME_TAGS, Phrase, Word
 
 _DIGIT = re.compile(r"\d")

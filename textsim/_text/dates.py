@@ -5,7 +5,8 @@ import re
 
 from textsim._lexicon.morphology import CARDINAL
 from textsim._text.amounts import NUMBER_WORDS, ORDINALS, ordinal_at, unit_at
-from textsim._text.phrases import Line, Rule
+from textsim._text.definitions import Rule
+from textsim._text.phrases import Line
 from textsim._text.words import Phrase
 
 _NAMES = "january february march april may june july august september october november december"

@@ -1,15 +1,25 @@
 """The record of how text is read and measured. ``versions`` holds the records themselves."""
 
-import importlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
-
-if TYPE_CHECKING:
-    from textsim._text.phrases import Rule
+from typing import Any, NamedTuple
 
 Respelling = Callable[[str], str]
+# It takes a ``phrases.Line`` and a place in it.
+Reader = Callable[[Any, int], int]
+
+
+class Rule(NamedTuple):
+    """``read`` is tried wherever a cue stands. It returns where it stopped, or 0.
+
+    A cue is one of ``words``, in any case if it is in lower case; or a token that is not all
+    letters, and whose spelling ``shape`` matches from its start. A shape treats all digits alike.
+    """
+
+    read: Reader
+    words: Collection[str] = ()
+    shape: str = "(?!)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +58,7 @@ class Definitions:
     function_words: frozenset[str]
     # Marks that count as terms where there is no tagging.
     term_marks: frozenset[str]
-    phrase_rules: tuple["Rule", ...]
+    phrase_rules: tuple[Rule, ...]
 
     # From words to features.
     negations: frozenset[str]
@@ -72,12 +82,6 @@ class Definitions:
     @property
     def artefacts(self) -> set[str]:
         return set(filter(None, (self.lexicon, self.tagger, self.vectors, self.sentence_vectors)))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return importlib.import_module("textsim._text.versions").definitions_of, (self.version,)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
     def __repr__(self) -> str:
         return f"<definitions {self.version}>"

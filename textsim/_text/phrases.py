@@ -2,15 +2,14 @@
 
 import functools
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, number_distinct, ranges, renumber
 from textsim._lexicon.morphology import NOUN, OTHER
 from textsim._lexicon.wordnet import NO_ENTRY, WordNet
-from textsim._text.definitions import Definitions
+from textsim._text.definitions import Definitions, Reader, Rule
 from textsim._text.words import Phrase, Word
 
 # Rules look this far past either end of a text.
@@ -127,21 +126,6 @@ class Line:
                 self.changes[at] = self._make(
                     token, w.form, w.lemma, w.word_class, w.entry, w.tag, phrase
                 )
-
-
-Reader = Callable[[Line, int], int]
-
-
-class Rule(NamedTuple):
-    """``read`` is tried wherever a cue stands. It returns where it stopped, or 0.
-
-    A cue is one of ``words``, in any case if it is in lower case; or a token that is not all
-    letters, and whose spelling ``shape`` matches from its start. A shape treats all digits alike.
-    """
-
-    read: Reader
-    words: Collection[str] = ()
-    shape: str = "(?!)"
 
 
 class Cues:

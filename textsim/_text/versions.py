@@ -1,5 +1,6 @@
 """Every version of the definitions. Each is the one before it with some fields replaced."""
 
+import copyreg
 from dataclasses import replace
 
 from textsim._base.artefacts import LEXICON, SENTENCE_VECTORS, TAGGER, VECTORS
@@ -128,3 +129,7 @@ def definitions_of(version: int) -> Definitions:
     if version not in VERSIONS:
         raise ValueError(f"This textsim has no definitions {version!r:.20}; upgrade textsim.")
     return VERSIONS[version]
+
+
+# Caches know a record by its identity, so a pickle or a copy gives the same record back.
+copyreg.pickle(Definitions, lambda definitions: (definitions_of, (definitions.version,)))

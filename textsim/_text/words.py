@@ -4,14 +4,14 @@ import functools
 import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._lexicon.morphology import ADJECTIVE, ADVERB, CARDINAL, NOUN, OTHER, VERB
 from textsim._lexicon.wordnet import NO_ENTRY, WordNet
-from textsim._text.definitions import Definitions
+from textsim._text.definitions import Definitions, Reader
 from textsim._text.tokens import Token, normalise, number_value, plain_form
 
 # Penn Treebank tags by their first two letters; universal tags and WordNet's letters in full.
@@ -70,7 +70,7 @@ class Word:
         self.phrase = phrase
         self.is_mark = word_class == OTHER and _is_mark(form)
         # The phrase rules to try where this word stands.
-        self.rules: tuple[Any, ...] = ()
+        self.rules: tuple[Reader, ...] = ()
 
     @property
     def shown(self) -> str:
