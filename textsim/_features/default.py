@@ -84,8 +84,6 @@ class PairFeatures(PairTransformer):
     True
     """
 
-    # For pickles from before there were any.
-    vectors = None
     rarities_: list[tuple[Any, ...]]
     terms_: Array
     term_weights_: Array
@@ -106,9 +104,6 @@ class PairFeatures(PairTransformer):
         self.tagger = tagger
         self.n_jobs = n_jobs
         self.progress = progress
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(with_task(state))
 
     def _needs_fit(self) -> bool:
         return True
@@ -207,19 +202,6 @@ def _targets(y: Array) -> Array:
         return y.astype(np.float64)
     codes: Array = np.unique(y, return_inverse=True)[1]
     return codes
-
-
-# Released models and pickles know PairFeatures by this name, with a direction for its task.
-DefaultFeatures = PairFeatures
-
-
-def with_task(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Replace the direction that DefaultFeatures had with the task that it stood for."""
-    if "direction" not in parameters:
-        return parameters
-    tasks = {direction: task for task, direction in DIRECTIONS.items()}
-    others = {name: value for name, value in parameters.items() if name != "direction"}
-    return {"task": tasks[parameters["direction"]], **others}
 
 
 def _columns_then_terms(pairs: Sequence[Pair], columns: GroupColumns) -> list[Array]:

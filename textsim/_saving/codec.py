@@ -17,7 +17,7 @@ from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
 from textsim._networks.served import ServedNetwork
 from textsim._saving.archive import FILES, Unreadable
 from textsim._saving.foreign import check_logistic, requests_of, restore_requests
-from textsim._saving.types import RENAMED, TYPES, class_of
+from textsim._saving.types import TYPES, class_of, in_present_terms
 from textsim._search.duplicates import DuplicateIndex, needs_of_index
 from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
@@ -188,13 +188,12 @@ class Decoder:
         raise Unreadable(f"it holds a value of the unknown kind {kind!r:.60}")
 
     def _estimator(self, content: dict[str, Any]) -> Any:
-        name, migrate = RENAMED.get(content["type"], (content["type"], dict))
+        name, parameters = in_present_terms(content["type"], content["parameters"])
         if (saved := TYPES.get(name)) is None:
             raise Unreadable(
                 f"it names the unknown type {content['type']!r:.60}; a newer textsim may know it"
             )
-        parameters, state = migrate(content["parameters"]), content["state"]
-        accepted = inspect.signature(class_of(name)).parameters
+        state, accepted = content["state"], inspect.signature(class_of(name)).parameters
         known = saved.parameters or accepted
         if strays := (parameters.keys() - set(known)) | (state.keys() - set(saved.state)):
             raise Unreadable(

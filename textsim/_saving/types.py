@@ -7,7 +7,6 @@ import importlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from textsim._features.default import with_task
 from textsim._saving.foreign import restore_columns, restore_scaler
 
 
@@ -126,5 +125,11 @@ TYPES = {
     ),
 }
 
-# Names that released files use, with the present name and the way to its parameters.
-RENAMED = {"DefaultFeatures": ("PairFeatures", with_task)}
+
+def in_present_terms(name: str, parameters: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """Files of the first release call PairFeatures otherwise, with a direction for its task."""
+    if name != "DefaultFeatures":
+        return name, parameters
+    others = dict(parameters)
+    task = {"minmax": "paraphrase", "separate": "entailment"}[others.pop("direction")]
+    return "PairFeatures", {"task": task, **others}
