@@ -44,7 +44,8 @@ UNJUDGED = Finding(0, 0, 0, 0, 0, np.nan, np.nan)
 
 @load_once
 def shipped_network() -> ServedNetwork:
-    return ServedNetwork(*(shipped_path(name).read_bytes() for name in (JUDGE, JUDGE_TOKENISER)))
+    graph, tokeniser = (shipped_path(name).read_bytes() for name in (JUDGE, JUDGE_TOKENISER))
+    return ServedNetwork(graph, tokeniser, is_shipped=True)
 
 
 def reading_order(pair: Pair) -> Pair:

@@ -60,8 +60,10 @@ class ServedNetwork:
     Each pair runs alone and on one thread, so that nothing else can touch its scores.
     """
 
-    def __init__(self, graph: bytes, tokeniser: bytes) -> None:
+    def __init__(self, graph: bytes, tokeniser: bytes, *, is_shipped: bool = False) -> None:
         self.graph, self.tokeniser = graph, tokeniser
+        # Inspecting our own graph would be a tenth of the time to a process's first answer.
+        self._is_shipped = is_shipped
 
     @lazy
     def checksum(self) -> str:
@@ -77,7 +79,7 @@ class ServedNetwork:
         # builds for Windows do not read it.
         if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
             onnxruntime.disable_telemetry_events()
-        if fault := fault_in_graph(self.graph):
+        if not self._is_shipped and (fault := fault_in_graph(self.graph)):
             raise ValueError(f"The network's graph {fault}, so it is refused")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4

@@ -135,5 +135,5 @@ def trained():
 
 if __name__ == "__main__":
     judge, description = trained()
-    shipped_path(JUDGE).write_bytes(quantised(exact_graph(judge)))
+    shipped_path(JUDGE).write_bytes(quantised(exact_graph(judge), by_token=False))
     shipped_path(JUDGE_TOKENISER).write_bytes(description)
