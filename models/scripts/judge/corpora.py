@@ -70,7 +70,6 @@ _SOURCES = {
     "PAWS": ("paws/dev.tsv", ("sentence1", "sentence2"), ("label",), {}),
     "BEGIN": ("begin/wow.tsv", ("source", "response"), ("label",), {}),
     "WikiSplit": ("wikisplit/pairs.tsv", ("sentence", "first", "second"), (), {}),
-    "Disfl-QA": ("questions/disfl-qa.tsv", ("text1", "text2"), (), {}),
     "queries": ("questions/queries.tsv", ("text",), (), {}),
     "Tatoeba": ("tatoeba/sentences.tsv", ("text",), (), {}),
     "Tatoeba pairs": ("tatoeba/paraphrases.tsv", ("text1", "text2"), (), {}),
