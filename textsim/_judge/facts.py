@@ -28,6 +28,7 @@ _REACH = 2
 _MONEY = {unit.base for unit in CURRENCIES.values()} - {"cent"}
 _SERIES = re.compile(r"(?<![\w.])\d{1,12}(?:[-–:/]\d{1,12})+")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
+_PADDED = re.compile(r"0\d{2,}")
 _DECADE = re.compile(r"\d+0s")
 # Facts of these kinds can be written in forms that the network takes for different ones.
 _CONVERTIBLE = ("amount", "date", "time", "number")
@@ -62,9 +63,9 @@ def checked(pair: Pair, analyses: tuple[Analysis, Analysis]) -> tuple[Pair, int]
 
 def _facts(text: str, words: Analysis) -> Iterator[Fact]:
     places, stop = places_of(words, text), 0
-    for (kind, key), group in groupby(words, _kind_and_key):
-        run = list(group)
-        start, stop = stop, stop + len(run)
+    for _, group in groupby(enumerate(words), _phrase_or_place):
+        run = [word for _, word in group]
+        (kind, key), start, stop = _kind_and_key(run[0]), stop, stop + len(run)
         if not kind:
             continue
         span = places[start][0], places[stop - 1][1]
@@ -74,7 +75,7 @@ def _facts(text: str, words: Analysis) -> Iterator[Fact]:
         forms = {word.form for word in words[max(start - _REACH, 0) : start]}
         after = [word.lemma for word in words[stop : stop + 1]]
         bounds = (_BEFORE_A_BOUND & forms) | _AFTER_A_BOUND.intersection(after)
-        parts = frozenset(word.lemma for word in run)
+        parts = frozenset([key] if kind == "number" else [word.lemma for word in run])
         yield Fact(kind, key, span, bounds, parts, ("".join(before[-1:]), "".join(after)))
     for found in _SERIES.finditer(text):
         numbers = re.findall(r"\d+", found[0])
@@ -102,6 +103,12 @@ def _with_sums(facts: Iterable[Fact], text: str) -> list[Fact]:
     return result
 
 
+def _phrase_or_place(numbered: tuple[int, Word]) -> object:
+    place, word = numbered
+    kind, key = _kind_and_key(word)
+    return (kind, key) if word.phrase and word.phrase.key == key else place
+
+
 def _kind_and_key(word: Word) -> tuple[str, str]:
     phrase = word.phrase
     if phrase and phrase.kind != "spelling":
@@ -113,7 +120,8 @@ def _kind_and_key(word: Word) -> tuple[str, str]:
     if word.word_class == SYMBOL or is_code(word.form):
         return "code", word.lemma
     if word.word_class == CARDINAL:
-        return "number", word.lemma
+        # A postcode or a PIN keeps its first zero.
+        return "number", word.shown if _PADDED.fullmatch(word.shown) else word.lemma
     # The network has no words for pictographs, or in other scripts.
     if word.form[:1] > "\u036f" and unicodedata.category(word.form[0]) in ("So", "Lo", "Ll"):
         return "sign", word.form
