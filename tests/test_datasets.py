@@ -171,9 +171,9 @@ def test_failed_download_leaves_nothing(publish, cache, cause):
 
 
 def test_unknown_names_list_the_choices(cache):
-    with pytest.raises(ValueError, match="'train', 'test'; got 'dev'"):
+    with pytest.raises(ValueError, match="Unknown split 'dev'; use one of 'train', 'test'"):
         load_msrp("dev", download=False)
-    with pytest.raises(ValueError, match="1, 2, 3; got 4"):
+    with pytest.raises(ValueError, match="Unknown challenge 4; use one of 1, 2, 3"):
         load_rte(4, download=False)
     with pytest.raises(FileNotFoundError, match=r"neither a file nor .* rg65, wordsim353"):
         load_word_benchmark("simlex", download=False)

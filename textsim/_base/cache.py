@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import filterfalse
 from numbers import Real
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -197,6 +197,13 @@ class lazy(Generic[Value]):
             return self  # type: ignore[return-value]
         value: Value = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
         return value
+
+
+class Unchanging:
+    """Large data that never changes, and that the clones of an estimator therefore share."""
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
 
 
 class Memo:

@@ -17,6 +17,10 @@ _ANY_WRITER = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _PACKED_STARTS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9]1AY", "lzma": rb"\xfd7zXZ"}
 
 
+class Unreadable(Exception):
+    """A fault in a file, in words that follow its name."""
+
+
 def decompressor(start: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
     """Return what unpacks a file that begins with ``start``, if it is gzip, bzip2 or xz."""
     modules = (name for name, pattern in _PACKED_STARTS.items() if re.match(pattern, start))

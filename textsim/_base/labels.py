@@ -100,8 +100,8 @@ class Labels:
 
     def __init__(self, values: Iterable[Any]) -> None:
         spellings = Counter(values)
-        self.kind = _kind_of(list(spellings))
         self.is_yes_or_no = _is_yes_or_no(spellings)
+        self.kind = _kind_of(list(spellings), self.is_yes_or_no)
         group = says_yes if self.is_yes_or_no else label_key
         sizes: Counter[str] = Counter()
         firsts: dict[str, Any] = {}
@@ -134,11 +134,11 @@ class Labels:
         return [label for label, count in self.counts.items() if count < limit]
 
 
-def _kind_of(spellings: list[Any]) -> str:
+def _kind_of(spellings: list[Any], is_yes_or_no: bool) -> str:
     numbers, keys = [as_rating(label) for label in spellings], set(map(label_key, spellings))
     if None not in numbers and any(number and number % 1 for number in numbers):
         return "ratings"
-    if len(keys) == 2 or _is_yes_or_no(spellings):
+    if len(keys) == 2 or is_yes_or_no:
         return "binary"
     is_three_way = keys >= _NOT_ENTAILED and all(map(says_yes, keys - _NOT_ENTAILED))
     return "three-way" if is_three_way and len(keys) == 3 else "classes"

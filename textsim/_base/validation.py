@@ -3,11 +3,12 @@
 import difflib
 from collections.abc import Collection, Iterator, Mapping, Set
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from textsim._base.limits import MAX_TEXT_CHARACTERS
 
 Pair = tuple[str, str]
+Choice = TypeVar("Choice", str, int)
 
 _PAIRS = "X must be pairs of strings: tuples in a list, or two columns of an array or frame"
 
@@ -30,6 +31,10 @@ def check_text(text: object, where: str) -> str:
             "Split it into passages."
         )
     return str(text)
+
+
+def check_pair(first: object, second: object) -> Pair:
+    return check_text(first, "The first text"), check_text(second, "The second text")
 
 
 def check_texts(texts: Any, name: str) -> list[str]:
@@ -90,10 +95,10 @@ def _check_row(row: Any, number: int) -> Pair:
     )
 
 
-def check_choice(name: str, value: object, choices: Collection[str], *, other: str = "") -> str:
-    if isinstance(value, str) and value in choices:
-        return value
-    close = difflib.get_close_matches(str(value).lower(), choices, n=1)
+def check_choice(name: str, value: Any, choices: Collection[Choice], *, other: str = "") -> Choice:
+    if isinstance(value, str | Integral) and value in choices:
+        return cast(Choice, value)
+    close = difflib.get_close_matches(str(value).lower(), map(str, choices), n=1)
     raise ValueError(
         f"Unknown {name} {value!r:.80}; use one of {', '.join(map(repr, choices))}"
         + (f", or {other}." if other else ".")

@@ -78,12 +78,10 @@ def evaluate(
     if worst:
         click.echo("\nWorst mistakes")
     for mistake in worst:
-        chance = (
-            ""
-            if mistake["probability"] is None
-            else f" with probability {mistake['probability']:.2f}"
-        )
-        _show(mistake, f"is {mistake['label']}, predicted {mistake['predicted']}{chance}")
+        verdict = f"is {mistake['label']}, predicted {mistake['predicted']}"
+        if mistake["probability"] is not None:
+            verdict += f" with probability {mistake['probability']:.2f}"
+        _show(mistake, verdict)
 
 
 def _as_ratings(y: Any, pos_label: str | None) -> Any:

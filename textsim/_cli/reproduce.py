@@ -102,19 +102,12 @@ def _run(
         for corpus, setting, system in runs:
             training, test = data[corpus]
             report = textsim.evaluation.evaluate_pairs(system.model.fit(*training), *test)
+            published = PUBLISHED[corpus, setting] if system.name == "Combined" else None
             results.append(
-                {
-                    "corpus": corpus,
-                    "setting": setting,
-                    "system": system.name,
-                    "in_paper": system.in_paper,
-                }
+                {"corpus": corpus, "setting": setting, "system": system.name}
+                | {"in_paper": system.in_paper}
                 | {measure: round(getattr(report, measure), 6) for measure in _MEASURES}
-                | {
-                    "paper_accuracy": PUBLISHED[corpus, setting]
-                    if system.name == "Combined"
-                    else None
-                }
+                | {"paper_accuracy": published}
             )
             bar.update()
     return results

@@ -1,4 +1,4 @@
-"""What the estimators over pairs share: features, scaling, and scores from held-out folds."""
+"""What the estimators over pairs share: features, their scaling, and a learner."""
 
 import importlib
 from collections.abc import Callable
@@ -7,16 +7,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn import config_context, get_config
 from sklearn.base import clone
-from sklearn.frozen import FrozenEstimator
-from sklearn.utils import _safe_indexing
-from sklearn.utils.validation import has_fit_parameter
 
 from textsim._base.arrays import Array, ratio
-from textsim._base.folds import Folds
-from textsim._base.targets import check_weights
-from textsim._base.validation import Pair, check_choice, check_pairs, check_text, rereadable
+from textsim._base.validation import Pair, check_choice, check_pair, check_pairs, rereadable
+from textsim._estimators.fitting import (
+    apply_settings,
+    call_weighted,
+    count_rows,
+    seeded_clone,
+    weight_parameter,
+)
 from textsim._explaining.attribution import shapley_values
 from textsim._explaining.explain import ONE_WAY, explain_pair
 from textsim._explaining.explanation import Decision, Explanation, FeatureEffect
@@ -84,12 +85,8 @@ class PairModel(TextEstimator):
         try:
             self._start_fit(X, len(check_pairs(X)), 2)
         except ValueError:
-            if (
-                self.features is None
-                or self.neural
-                or isinstance(X, str | bytes)
-                or not count_rows(X)
-            ):
+            takes_only_pairs = self.features is None or self.neural
+            if takes_only_pairs or isinstance(X, str | bytes) or not count_rows(X):
                 raise
             shape: Any = getattr(X, "shape", ())
             self._start_fit(X, count_rows(X), shape[1] if len(shape) == 2 else None)
@@ -113,7 +110,7 @@ class PairModel(TextEstimator):
         """
         self.features_ = self._new_features()
         features = _side_by_side(
-            [_call_weighted(part, "fit_transform", rows, y, weights) for part in self.features_]
+            [call_weighted(part, "fit_transform", rows, y, weights) for part in self.features_]
         )
         self.mean_ = features.mean(axis=0)
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
@@ -142,7 +139,7 @@ class PairModel(TextEstimator):
     def _new_learner(self, seed: int, weights: Array) -> Any:
         given = getattr(self, self._learner)
         learner = self._default_learner() if given is None else given
-        if (weights != 1).any() and not _weight_parameter(learner):
+        if (weights != 1).any() and not weight_parameter(learner):
             raise ValueError(
                 f"{type(learner).__name__} takes no sample weights. Choose another "
                 f"{self._learner}, request them if metadata is routed, or leave "
@@ -173,7 +170,7 @@ class PairModel(TextEstimator):
                 f"explain takes two texts, but this {type(self).__name__} was fitted on other "
                 "rows. Use textsim.explain on two cells, or sklearn.inspection for the columns."
             )
-        return check_text(first, "The first text"), check_text(second, "The second text")
+        return check_pair(first, second)
 
     def _explained(
         self,
@@ -199,106 +196,6 @@ class PairModel(TextEstimator):
         )
 
 
-def settings_of(name: str, params: dict[str, Any]) -> dict[str, Any]:
-    """Return those parameters of a part that need no new fit, as the part itself names them."""
-    return {
-        key.removeprefix(f"{name}__"): value
-        for key, value in params.items()
-        if key.startswith(f"{name}__") and key.endswith(("__n_jobs", "__progress"))
-    }
-
-
-def apply_settings(part: Any, name: str, params: dict[str, Any]) -> None:
-    """Pass ``slow__n_jobs`` and its like on to a part that is fitted already."""
-    if settings := settings_of(name, params):
-        (part.estimator if isinstance(part, FrozenEstimator) else part).set_params(**settings)
-
-
-def seeded_clone(estimator: Any, seed: int) -> Any:
-    """Clone an estimator, and give the seed to each part that has none."""
-    copy = clone(estimator)
-    unseeded = [n for n, v in copy.get_params().items() if n.endswith("random_state") and v is None]
-    return copy.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else copy
-
-
-def fit_weighted(learner: Any, X: Any, y: Array, weights: Array) -> Any:
-    return _call_weighted(clone(learner), "fit", X, y, weights)
-
-
-def _call_weighted(estimator: Any, method: str, X: Any, y: Array, weights: Array) -> Any:
-    """Fit our own clone. Only routing takes weights to a PairFeatures inside a union."""
-    is_routed = get_config()["enable_metadata_routing"]
-    parts = [estimator, *estimator.get_params().values()] if (weights != 1).any() else []
-    parts = [part for part in parts if hasattr(part, "get_params")]
-    has_features = any(isinstance(part, PairFeatures) for part in parts[1:])
-    # Under routing, a search would also want to be told what its scorer takes.
-    is_left_alone = any(hasattr(part, "return_train_score") for part in parts)
-    if is_routed or is_left_alone or not has_features or _takes_weights(estimator):
-        return getattr(estimator, method)(X, y, **weighted(estimator, weights))
-    frozen = [id(part.estimator) for part in parts if isinstance(part, FrozenEstimator)]
-    with config_context(enable_metadata_routing=True):
-        for part in filter(_takes_weights, parts):
-            if id(part) not in frozen:
-                part.set_fit_request(sample_weight=True)
-        return getattr(estimator, method)(X, y, **weighted(estimator, weights))
-
-
-def _takes_weights(estimator: Any) -> bool:
-    return bool(has_fit_parameter(estimator, "sample_weight"))
-
-
-def fit_with_held_out(
-    learner: Any,
-    scaled: Array,
-    y: Array,
-    weights: Array,
-    folds: Folds,
-    score: Callable[[Any, Array], Array],
-) -> tuple[Any, Array]:
-    """Return the learner fitted on all rows, and each row's score from a fit without it."""
-
-    def fit_on(rows: Array) -> Any:
-        return fit_weighted(learner, scaled[rows], y[rows], weights[rows])
-
-    # cross_val_predict would recode the labels, which a learner's class_weight may name.
-    scores = np.concatenate([score(fit_on(seen), scaled[unseen]) for seen, unseen in folds])
-    order = np.concatenate([unseen for _, unseen in folds])
-    return fit_on(np.arange(len(y))), scores[np.argsort(order)]
-
-
-def without_weightless(rows: Any, y: Array, sample_weight: Any) -> tuple[Any, Array, Array]:
-    """Leave out the rows of weight 0, so that nothing at all is learned from them."""
-    weights = check_weights(sample_weight, len(y))
-    if weights.all():
-        return rows, y, weights
-    kept = np.flatnonzero(weights)
-    return _safe_indexing(rows, kept), y[kept], weights[kept]
-
-
-def _weight_parameter(estimator: Any) -> str | None:
-    """Return the name under which ``fit`` takes sample weights, for itself or to pass on."""
-    if _takes_weights(estimator):
-        return "sample_weight"
-    is_routed = get_config()["enable_metadata_routing"]
-    if hasattr(estimator, "return_train_score"):
-        return "sample_weight" if is_routed else _weight_parameter(estimator.estimator)
-    if is_routed and hasattr(estimator, "get_metadata_routing"):
-        return (
-            "sample_weight"
-            if estimator.get_metadata_routing().consumes("fit", ["sample_weight"])
-            else None
-        )
-    if hasattr(estimator, "steps"):
-        name, last = estimator.steps[-1]
-        return (inner := _weight_parameter(last)) and f"{name}__{inner}"
-    return None
-
-
-def weighted(estimator: Any, weights: Array) -> dict[str, Array]:
-    name = (weights != 1).any() and _weight_parameter(estimator)
-    return {name: weights} if isinstance(name, str) else {}
-
-
 def _relevance(standard: Array, targets: Array, weights: Array) -> Array:
     """Weigh each feature by its correlation with the labels, keeping the mean square at 1.
 
@@ -312,10 +209,6 @@ def _relevance(standard: Array, targets: Array, weights: Array) -> Array:
     strength += _RELEVANCE_FLOOR * strength.mean() + len(standard) ** -0.5
     relevance: Array = np.sqrt(strength / strength.mean())
     return relevance
-
-
-def count_rows(X: Any) -> int:
-    return int(X.shape[0] if hasattr(X, "shape") else len(X) if hasattr(X, "__len__") else 0)
 
 
 def _selects_columns(features: Any) -> bool:

@@ -14,14 +14,6 @@ from textsim._base.folds import held_out_rows, seed_from, stratified_folds
 from textsim._base.labels import declared_positive, listed_labels
 from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import rereadable
-from textsim._estimators.base import (
-    apply_settings,
-    count_rows,
-    fit_weighted,
-    seeded_clone,
-    settings_of,
-    weighted,
-)
 from textsim._estimators.calibration import centred_logs, fit_mixture
 from textsim._estimators.deciding import (
     Decider,
@@ -30,9 +22,15 @@ from textsim._estimators.deciding import (
     fit_and_hold_out,
     looks_reversed,
 )
+from textsim._estimators.fitting import (
+    apply_settings,
+    count_rows,
+    fit_weighted,
+    seeded_clone,
+    settings_of,
+    weighted,
+)
 from textsim._estimators.threshold import positive_index
-from textsim._explaining.explanation import Explanation
-from textsim._explaining.omission import explain_by_omission
 from textsim._explaining.why import task_of
 from textsim._features.base import check_fitted
 
@@ -139,13 +137,6 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
             if hasattr(self, "slow_"):
                 apply_settings(getattr(self, f"{name}_"), name, params)
         return self
-
-    def explain(self, first: str, second: str) -> Explanation:
-        """Return the reasons for one pair's label, and the effect of each word.
-
-        A word's effect is how much the log-odds of the predicted label fall without it.
-        """
-        return explain_by_omission(self, first, second)
 
     def _checked_share(self) -> float:
         if isinstance(self.share, bool) or not (

@@ -19,8 +19,6 @@ from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import Pair, check_choice, check_count
 from textsim._estimators.calibration import fit_cautious_calibration
 from textsim._estimators.deciding import Decider, HeldOut, Labelled, looks_reversed
-from textsim._explaining.explanation import Explanation
-from textsim._explaining.omission import explain_by_omission
 from textsim._features.base import TextEstimator, check_fitted
 from textsim._features.default import DIRECTIONS, in_task_order
 from textsim._features.neural import CROSS_ENCODER
@@ -139,13 +137,6 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         self.n_jobs = n_jobs
         self.progress = progress
         self.random_state = random_state
-
-    def explain(self, first: str, second: str) -> Explanation:
-        """Return the reasons for one pair's label, and the effect of each word.
-
-        A word's effect is how much the log-odds of the predicted label fall without it.
-        """
-        return explain_by_omission(self, first, second)
 
     def _artefacts(self) -> set[str]:
         return passage_artefacts(self.task, self._definitions)

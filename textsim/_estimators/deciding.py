@@ -11,8 +11,10 @@ from textsim._base.arrays import Array
 from textsim._base.labels import declared_positive
 from textsim._base.targets import check_classes, check_pair_labels, is_reversed, reversed_error
 from textsim._base.validation import check_choice, check_pairs
-from textsim._estimators.base import count_rows, without_weightless
+from textsim._estimators.fitting import count_rows, without_weightless
 from textsim._estimators.threshold import best_threshold, positive_index
+from textsim._explaining.explanation import Explanation
+from textsim._explaining.omission import explain_by_omission
 from textsim._features.semantic import LexicalMatch
 
 
@@ -81,6 +83,13 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
     def predict(self, X: Any) -> Array:
         """Return the positive label where its probability is above ``threshold_``."""
         return self._labels(self.predict_proba(X))
+
+    def explain(self, first: str, second: str) -> Explanation:
+        """Return the reasons for one pair's label, and the effect of each word.
+
+        A word's effect is how much the log-odds of the predicted label fall without it.
+        """
+        return explain_by_omission(self, first, second)
 
     def _labels(self, chances: Array) -> Array:
         winners = chances.argmax(axis=1)

@@ -7,14 +7,11 @@ from scipy.special import softmax
 
 from textsim._base.arrays import Array
 from textsim._base.folds import seed_from, stratified_folds
-from textsim._base.targets import (
-    class_scores,
-    class_weighted,
-    may_be_recoded,
-)
-from textsim._estimators.base import PairModel, fit_with_held_out
+from textsim._base.targets import class_scores, class_weighted, may_be_recoded
+from textsim._estimators.base import PairModel
 from textsim._estimators.calibration import centred_logs, fit_calibration
 from textsim._estimators.deciding import Decider, HeldOut, looks_reversed
+from textsim._estimators.fitting import fit_with_held_out
 from textsim._estimators.perceptron import VotedPerceptron, settled_for, unchecked_scores
 from textsim._explaining.explanation import Explanation
 from textsim._lexicon.handle import Lexicon
@@ -144,9 +141,8 @@ class PairClassifier(Decider, PairModel):
 
         def log_odds(rows: Array) -> Array:
             logits = self._calibrated(rows)
-            odds: Array = logits[:, winner] - np.logaddexp.reduce(
-                np.delete(logits, winner, 1), axis=1
-            )
+            others = np.logaddexp.reduce(np.delete(logits, winner, 1), axis=1)
+            odds: Array = logits[:, winner] - others
             return odds
 
         return self._explained(pair, features[0], log_odds, label, float(chances[0, winner]))

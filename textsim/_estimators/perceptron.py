@@ -319,14 +319,9 @@ class VotedPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def settled_for(perceptron: VotedPerceptron, shape: tuple[int, ...]) -> dict[str, Any]:
     """Return what the kernel "auto" and the gamma "wide" stand for, on data of this shape."""
     kernel, gamma = perceptron.kernel, perceptron.gamma
-    return {
-        "kernel": kernel
-        if kernel != "auto"
-        else "rbf"
-        if shape[0] <= _MAX_KERNEL_ROWS
-        else "linear",
-        "gamma": _WIDE / shape[1] if gamma == "wide" else gamma,
-    }
+    if kernel == "auto":
+        kernel = "rbf" if shape[0] <= _MAX_KERNEL_ROWS else "linear"
+    return {"kernel": kernel, "gamma": _WIDE / shape[1] if gamma == "wide" else gamma}
 
 
 def unchecked_scores(perceptron: VotedPerceptron, X: Array) -> Array:

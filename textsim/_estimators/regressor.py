@@ -8,7 +8,8 @@ from sklearn.base import RegressorMixin, is_classifier
 from textsim._base.arrays import Array
 from textsim._base.folds import seed_from
 from textsim._base.targets import check_ratings
-from textsim._estimators.base import PairModel, count_rows, fit_weighted, without_weightless
+from textsim._estimators.base import PairModel
+from textsim._estimators.fitting import count_rows, fit_weighted, without_weightless
 from textsim._estimators.ridge import LandmarkRidge
 from textsim._explaining.explanation import Explanation
 from textsim._lexicon.handle import Lexicon

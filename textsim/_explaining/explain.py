@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array, ratio
-from textsim._base.validation import Pair, check_text
+from textsim._base.validation import Pair, check_pair
 from textsim._explaining.explanation import Explanation, Part, WordMatch
 from textsim._lexicon.handle import Lexicon
 from textsim._lexicon.morphology import CARDINAL, CLASS_NAMES
@@ -56,8 +56,7 @@ def explain(
     ('poodle', 'terrier', 'poodle.n.01', 'dog.n.01')
     """
     scorer = TextScorer.single(metric, direction, idf, lexicon, tagger)
-    pair = (check_text(first, "The first text"), check_text(second, "The second text"))
-    return explain_pair(pair, scorer)
+    return explain_pair(check_pair(first, second), scorer)
 
 
 def explain_pair(pair: Pair, scorer: TextScorer) -> Explanation:

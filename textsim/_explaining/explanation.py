@@ -17,6 +17,9 @@ from textsim._base.display import (
 from textsim._base.plotting import axes_or_new
 from textsim._explaining.reasons import Reason
 
+# A heading, a header and rows.
+_Table = tuple[str, list[str], list[list[str]]]
+
 _ROWS_SHOWN, _FEATURES_SHOWN = 100, 6
 # Each sets its own colour of text, for dark themes. The line is for those who see no colours.
 _DIFFERS = "background:#ffd9d0;color:#000;border-bottom:2px solid #c0341d;padding:0 2px"
@@ -138,64 +141,27 @@ class Explanation:
         if scores.size:
             image = ax.imshow(scores, vmin=0, vmax=1, cmap="Blues")
             ax.figure.colorbar(image, ax=ax, label="word score", shrink=0.8)
-        ax.set_yticks(
-            range(len(firsts)), [printable(word, 25) for word in firsts], parse_math=False
-        )
-        ax.set_xticks(
-            range(len(seconds)),
-            [printable(word, 25) for word in seconds],
-            parse_math=False,
-            rotation=45,
-            ha="right",
-            rotation_mode="anchor",
-        )
+        for axis, words in ((ax.yaxis, firsts), (ax.xaxis, seconds)):
+            axis.set_ticks(range(len(words)), [printable(w, 25) for w in words], parse_math=False)
+        for label in ax.get_xticklabels():
+            label.set(rotation=45, ha="right", rotation_mode="anchor")
         ax.set(xlabel="second text", ylabel="first text", title=f"{self.metric}: {self.score:.2f}")
         return ax
 
-    def _sections(self) -> list[tuple[str, list[str], list[list[str]]]]:
-        """Return the heading, header and rows of each table."""
-        rows = [
-            [
-                row.text,
-                row.word,
-                row.match or "-",
-                f"{row.score:.2f}",
-                f"{row.weight:.2f}",
-                f"{row.contribution:.3f}",
-                _reason(row),
-            ]
-            for row in self.rows[:_ROWS_SHOWN]
-        ]
+    def _tables(self) -> list[_Table]:
         heading = f"Similarity {self.score:.3f} ({self.metric}, direction {self.direction})"
         if self.decision:
             heading = f"Word matches, which are not the verdict. {heading}"
         if len(self.rows) > _ROWS_SHOWN:
             heading += f"; the first {_ROWS_SHOWN} of {len(self.rows):,} words"
-        sections = [
-            (heading, ["text", "word", "best match", "score", "weight", "adds", "why"], rows)
-        ]
+        tables = []
         if self.parts:
             parts = [[p.name, f"{p.value:.2f}", f"{p.effect:+.3f}", p.words] for p in self.parts]
-            sections.insert(0, (heading, ["part", "value", "effect", "words"], parts))
-            sections[1] = ("Word matches", *sections[1][1:])
-        if decision := self.decision:
-            unit, ways = "log-odds", [f"{way} {decision.verdict}" for way in ("against", "for")]
-            if decision.verdict.startswith("not "):
-                ways[0] = f"for {decision.verdict.removeprefix('not ')}"
-            if decision.probability is None:
-                unit, ways = "rating", ["down", "up"]
-            heading, header = "The strongest features", ["feature", "value"]
-            shown = decision.features[:_FEATURES_SHOWN]
-            values = [f"{row.value:.2f}" for row in shown]
-            if decision.features_are_words:
-                heading, header = "The words that move it most", ["word", "text"]
-                values = ["first" if row.value == 1 else "second" for row in shown]
-            effects = [
-                [row.name, value, f"{row.effect:+.2f}", ways[row.effect > 0]]
-                for row, value in zip(shown, values, strict=True)
-            ]
-            sections.append((heading, [*header, f"effect on {unit}", "points"], effects))
-        return sections
+            tables.append((heading, ["part", "value", "effect", "words"], parts))
+            heading = "Word matches"
+        header = ["text", "word", "best match", "score", "weight", "adds", "why"]
+        tables.append((heading, header, list(map(_cells, self.rows[:_ROWS_SHOWN]))))
+        return [*tables, _table_of_effects(self.decision)] if self.decision else tables
 
     def _said(self) -> list[str]:
         is_rating = bool(self.decision and self.decision.probability is None)
@@ -214,7 +180,7 @@ class Explanation:
         texts = html_texts([first, ("second", self.second)], self.reasons)
         tables = "".join(
             f"<p><b>{html_text(heading)}</b></p>{html_table(header, rows)}"
-            for heading, header, rows in self._sections()
+            for heading, header, rows in self._tables()
         )
         if not self.decision:
             return f"<div>{texts}{tables}</div>"
@@ -225,7 +191,7 @@ class Explanation:
 def text_tables(explanation: Explanation) -> str:
     return "\n\n".join(
         f"{printable(heading)}\n{text_table(header, rows)}"
-        for heading, header, rows in explanation._sections()
+        for heading, header, rows in explanation._tables()
     )
 
 
@@ -252,10 +218,31 @@ def html_texts(texts: Sequence[tuple[str, str]], reasons: Sequence[Reason]) -> s
     return "".join(paragraphs)
 
 
-def _reason(row: WordMatch) -> str:
+def _cells(row: WordMatch) -> list[str]:
     senses = f"{row.sense} ~ {row.match_sense}" if row.sense else ""
     if row.sense and row.sense == row.match_sense:
         senses = f"both {row.sense}"
     elif row.ancestor:
         senses += f" via {row.ancestor}"
-    return "; ".join(filter(None, (senses, row.note)))
+    figures = f"{row.score:.2f}", f"{row.weight:.2f}", f"{row.contribution:.3f}"
+    why = "; ".join(filter(None, (senses, row.note)))
+    return [row.text, row.word, row.match or "-", *figures, why]
+
+
+def _table_of_effects(decision: Decision) -> _Table:
+    unit, ways = "log-odds", [f"{way} {decision.verdict}" for way in ("against", "for")]
+    if decision.verdict.startswith("not "):
+        ways[0] = f"for {decision.verdict.removeprefix('not ')}"
+    if decision.probability is None:
+        unit, ways = "rating", ["down", "up"]
+    heading, header = "The strongest features", ["feature", "value"]
+    shown = decision.features[:_FEATURES_SHOWN]
+    values = [f"{row.value:.2f}" for row in shown]
+    if decision.features_are_words:
+        heading, header = "The words that move it most", ["word", "text"]
+        values = ["first" if row.value == 1 else "second" for row in shown]
+    effects = [
+        [row.name, value, f"{row.effect:+.2f}", ways[row.effect > 0]]
+        for row, value in zip(shown, values, strict=True)
+    ]
+    return heading, [*header, f"effect on {unit}", "points"], effects

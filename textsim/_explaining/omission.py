@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from textsim._base.validation import Pair, check_text
+from textsim._base.validation import Pair, check_pair
 from textsim._explaining.explain import ONE_WAY, explain
 from textsim._explaining.explanation import Decision, Explanation, FeatureEffect
 from textsim._explaining.reasons import LEAST_LOG_ODDS, Reason
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\s.,;:!?]+(?:[.,;:][^\s.,;:!?]+)*")
 
 
 def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
-    pair = check_text(first, "The first text"), check_text(second, "The second text")
+    pair = check_pair(first, second)
     label, task = model.predict([pair]).tolist()[0], task_of(model)
     column = model.classes_.tolist().index(label)
     ((judged, reasons),) = why(model, [pair], [label], task)

@@ -41,6 +41,13 @@ class Items(NamedTuple):
     in_second: Array
 
 
+def commonest(counts: Array) -> Array:
+    """Return, in order, the places of the codes worth keeping: the commonest, if seen twice."""
+    places = np.sort(np.argsort(-counts, kind="stable")[:_MAX_CODES])
+    kept: Array = places[counts[places] > 1]
+    return kept
+
+
 class Rarity(NamedTuple):
     """In how many of the distinct training texts each code stands, if in more than one."""
 
@@ -50,8 +57,7 @@ class Rarity(NamedTuple):
 
     @classmethod
     def of(cls, codes: Array, counts: Array, n_texts: int) -> Self:
-        commonest = np.sort(np.argsort(-counts, kind="stable")[:_MAX_CODES])
-        kept = commonest[counts[commonest] > 1]
+        kept = commonest(counts)
         return cls(codes[kept].astype(np.uint32), counts[kept].astype(np.uint32), n_texts)
 
     def weights(self, items: Items) -> Array:

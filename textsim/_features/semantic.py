@@ -33,13 +33,13 @@ class _TextScores(PairTransformer):
         raise NotImplementedError
 
     def _artefacts(self) -> set[str]:
-        definitions, metrics = self._definitions, self._metrics()
-        names = [definitions.lexicon, definitions.tagger]
-        names += [
-            definitions.vectors for m in metrics if m.uses_builtin_vectors and m is not MEANING
-        ]
-        names += [definitions.sentence_vectors or "" for metric in metrics if metric is MEANING]
-        return set(filter(None, names))
+        own = self._definitions
+        tables = (
+            own.sentence_vectors if metric is MEANING else own.vectors
+            for metric in self._metrics()
+            if metric.uses_builtin_vectors
+        )
+        return {own.lexicon, own.tagger, *filter(None, tables)}
 
     def _needs_fit(self) -> bool:
         return isinstance(self.idf, str) and self.idf == "fit"

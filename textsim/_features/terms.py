@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 
 from textsim._base.arrays import Array, Packing, Ragged, distinct, find, number_distinct, ratio
 from textsim._base.folds import plain_folds, stratified_folds
-from textsim._features.rarity import Items
+from textsim._features.rarity import Items, commonest
 from textsim._lexicon.morphology import OTHER
 from textsim._measures.alignment import PairBatch
 from textsim._measures.reversals import Edits
@@ -23,7 +23,6 @@ _KIND_AND_CODE, _PAIR_AND_TERM = Packing(32), Packing(34)
 _STRENGTH = 0.15
 _RIDGE = 15.0
 _FOLDS = 5
-_MAX_TERMS = 200_000
 
 
 class TermModel(NamedTuple):
@@ -151,8 +150,7 @@ def learn_terms(dense: Array, rows: Ragged, targets: Array | None, weights: Arra
         return TermModel(rows.values[:0], np.empty((0, 0)), np.empty((len(rows), 0)))
     counted = np.flatnonzero(weights)
     terms, counts = np.unique(rows.take(counted).values, return_counts=True)
-    commonest = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
-    terms = terms[commonest[counts[commonest] > 1]]
+    terms = terms[commonest(counts)]
     owners, columns, values = _present(rows, terms)
     places = owners.astype(np.int32), columns.astype(np.int32)
     present = csr_array((values, places), shape=(len(rows), len(terms)))

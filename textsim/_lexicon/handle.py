@@ -8,14 +8,14 @@ from typing import Any, Self
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import LEXICON, ShippedArrays, read_arrays
-from textsim._base.cache import OpenFiles, load_once
+from textsim._base.cache import OpenFiles, Unchanging, load_once
 from textsim._base.files import StrPath
 from textsim._base.validation import check_choice, check_count
 from textsim._lexicon.senses import Senses
 from textsim._lexicon.wordnet import WordNet
 
 
-class Lexicon:
+class Lexicon(Unchanging):
     """A compiled WordNet, with the choice of information content and of senses.
 
     It is a handle: the data is read on first use, once in a process, and copies share it.
@@ -76,9 +76,6 @@ class Lexicon:
 
     def __hash__(self) -> int:
         return hash(self._key)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._path is not None:

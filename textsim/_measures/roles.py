@@ -53,14 +53,11 @@ def swapped_nouns(batch: PairBatch) -> Array:
     moved = (role[nouns] != role[partners]) & (
         np.minimum(tokens.classes[nouns], tokens.classes[partners]) == NOUN
     )
-    pairs, before, after = (
-        tokens.sides[nouns[moved]] // 2,
-        role[nouns[moved]],
-        role[partners[moved]],
-    )
+    nouns, partners = nouns[moved], partners[moved]
+    pairs, before, after = tokens.sides[nouns] // 2, role[nouns], role[partners]
     moves = distinct(_PAIR_AND_ROLES.pack(pairs, before, after))
     traded = find(moves, _PAIR_AND_ROLES.pack(pairs, after, before)) >= 0
-    swapped: Array = nouns[moved][traded]
+    swapped: Array = nouns[traded]
     return swapped
 
 

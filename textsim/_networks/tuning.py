@@ -72,10 +72,8 @@ def fine_tune(
 ) -> None:
     n_steps = recipe.n_epochs * math.ceil(len(examples.pairs) / recipe.batch_size)
     rising = math.ceil(_WARM_UP * n_steps)
-    trainer, total = (
-        _Trainer(network, examples, recipe, seed),
-        recipe.n_epochs * len(examples.pairs),
-    )
+    trainer = _Trainer(network, examples, recipe, seed)
+    total = recipe.n_epochs * len(examples.pairs)
     batches = (rows for _ in range(recipe.n_epochs) for rows in trainer.epoch())
     with progress_bar("Fine-tuning", total=total, unit="pair", show=progress) as bar:
         for step, rows in enumerate(batches):

@@ -12,6 +12,7 @@ import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import zip_member
+from textsim._base.files import Unreadable
 from textsim._base.limits import MAX_UNPACKED_BYTES
 
 # Format 2 adds members that are whole files. A model that has none is still written as format 1.
@@ -23,10 +24,6 @@ _MANIFEST, _CHECKSUMS = "manifest.json", "checksums.json"
 _MAX_INFLATED_BYTES = 128 * 2**20
 _MAX_JSON_BYTES = 64 * 2**20
 _MAX_MEMBERS = 10_000
-
-
-class Unreadable(Exception):
-    """A fault in a model's file, in words that follow its name."""
 
 
 def write_archive(

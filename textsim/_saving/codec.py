@@ -11,11 +11,12 @@ from scipy.sparse import csr_array, issparse
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import pack_words, unpack_words
+from textsim._base.files import Unreadable
 from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._features.base import TextEstimator, needs_of
 from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
 from textsim._networks.served import ServedNetwork
-from textsim._saving.archive import FILES, Unreadable
+from textsim._saving.archive import FILES
 from textsim._saving.foreign import check_logistic, requests_of, restore_requests
 from textsim._saving.types import TYPES, class_of, in_present_terms
 from textsim._search.duplicates import DuplicateIndex, needs_of_index

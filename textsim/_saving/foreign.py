@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.preprocessing import FunctionTransformer
 
-from textsim._saving.archive import Unreadable
+from textsim._base.files import Unreadable
 
 _ROUTED_METHODS = ("fit", "partial_fit", "score", "transform", "inverse_transform", "predict")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_checksum
-from textsim._base.files import StrPath, atomic_write
+from textsim._base.files import StrPath, Unreadable, atomic_write
 from textsim._base.version import __version__
-from textsim._saving.archive import Unreadable, read_archive, write_archive
+from textsim._saving.archive import read_archive, write_archive
 from textsim._saving.codec import Decoder, Encoder
 from textsim._search.duplicates import DuplicateIndex
 from textsim._text.definitions import Definitions
@@ -17,17 +17,8 @@ from textsim._text.versions import VERSION_1, VERSIONS
 
 _ARTEFACTS = [JUDGE, JUDGE_TOKENISER, *(name for d in VERSIONS.values() for name in d.artefacts)]
 _DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError),
-    *(
-        ArithmeticError,
-        AttributeError,
-        EOFError,
-        LookupError,
-        OSError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ),
+    *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError, EOFError, OSError),
+    *(ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError),
 )
 
 

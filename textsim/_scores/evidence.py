@@ -143,10 +143,8 @@ class _Reader:
         senses = ((word.lemma, word.word_class, word.entry) for word in table.words)
         self._alike = np.fromiter(map(seen.setdefault, senses, count()), np.intp, len(table))
         is_word = ~table.is_mark[corpus.tokens.values]
-        owners, lemmas = (
-            corpus.tokens.owners()[is_word],
-            table.identities[0][corpus.tokens.values[is_word]],
-        )
+        owners = corpus.tokens.owners()[is_word]
+        lemmas = table.identities[0][corpus.tokens.values[is_word]]
         is_inside = owners[:-1] == owners[1:]
         neighbours = cell_numbers(lemmas[:-1], lemmas[1:], int(lemmas.max(initial=0)) + 1)
         self._neighbours = Ragged.from_owners(
@@ -164,10 +162,8 @@ class _Reader:
             for (rows, claim), words, source, (_, places), grid in zip(
                 tasks[block], claims[block], sources, present, grids, strict=True
             ):
-                matches, total = (
-                    np.zeros((len(rows), len(words))),
-                    self._weights[words].sum() or 1.0,
-                )
+                matches = np.zeros((len(rows), len(words)))
+                total = self._weights[words].sum() or 1.0
                 filled = source.lengths > 0
                 matches[filled] = np.maximum.reduceat(grid[places], source.starts[filled])
                 merits = _ORDER_MERIT * self._order(rows, claim)
@@ -178,11 +174,8 @@ class _Reader:
 
     def _scores(self, sources: list[Array], claims: list[Array]) -> Iterator[Array]:
         """Score each source's words against its claim's. Squaring mutes a chance likeness."""
-        table, metric, both = (
-            self._table,
-            METRICS["hybrid"],
-            list(zip(sources, claims, strict=True)),
-        )
+        table, metric = self._table, METRICS["hybrid"]
+        both = list(zip(sources, claims, strict=True))
         left = np.concatenate([source.repeat(len(claim)) for source, claim in both])
         right = np.concatenate([np.tile(claim, len(source)) for source, claim in both])
         scores = table.same(left, right).astype(np.float64)

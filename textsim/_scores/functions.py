@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from textsim._base.arrays import Array
-from textsim._base.validation import check_text, check_texts
+from textsim._base.validation import check_pair, check_texts
 from textsim._lexicon.handle import Lexicon
 from textsim._measures.alignment import PairBatch
 from textsim._metrics.registry import MetricLike
@@ -65,8 +65,7 @@ def similarity(
     1.0
     """
     scorer = TextScorer.single(metric, direction, idf, lexicon, tagger)
-    pair = (check_text(first, "The first text"), check_text(second, "The second text"))
-    return float(scorer([pair])[0, 0])
+    return float(scorer([check_pair(first, second)])[0, 0])
 
 
 def similarity_matrix(
@@ -111,9 +110,7 @@ def similarity_matrix(
     for top in range(0, len(firsts), height):
         for left in range(0, len(seconds), width):
             rows, columns = firsts[top : top + height], seconds[left : left + width]
-            texts = np.indices((len(rows), len(columns))).reshape(2, -1).T + np.array(
-                [0, len(rows)]
-            )
+            texts = np.mgrid[: len(rows), len(rows) : len(rows) + len(columns)].reshape(2, -1).T
             scores = scorer.of_batch(PairBatch(Corpus(rows + columns, scorer.analyser), texts))
             matrix[top : top + height, left : left + width] = scores.reshape(len(rows), -1)
     return matrix

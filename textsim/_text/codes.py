@@ -113,11 +113,8 @@ def _read_operator(line: Line, at: int) -> int:
         is_formula = is_between or right.word_class == CARDINAL or (is_spaced and sign == "<")
         lemma, fits = sign, is_formula and not is_tag
     elif sign == "x":
-        lemma, fits = (
-            "×",
-            right.word_class == CARDINAL
-            and (left.word_class == CARDINAL or at == line.done > line.start),
-        )
+        follows_number = left.word_class == CARDINAL or at == line.done > line.start
+        lemma, fits = "×", follows_number and right.word_class == CARDINAL
     elif sign in _ARITHMETIC:
         is_formula = is_between and (is_spaced or (sign != "/" and (has_numbers or sign != "*")))
         lemma, fits = _ARITHMETIC[sign], is_formula or (sign == "±" and has_numbers)

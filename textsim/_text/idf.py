@@ -11,13 +11,13 @@ import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import checksum_arrays, pack_words
-from textsim._base.cache import Cache, lazy, text_bytes
+from textsim._base.cache import Cache, Unchanging, lazy, text_bytes
 from textsim._base.validation import Pair
 from textsim._lexicon.wordnet import inverse_frequency
 from textsim._text.corpus import WordTable
 
 
-class IdfTable(Mapping[str, float]):
+class IdfTable(Unchanging, Mapping[str, float]):
     """A read-only weight for each known word, and ``unseen`` for all others."""
 
     def __init__(self, weights: Mapping[str, float], unseen: float) -> None:
@@ -90,9 +90,6 @@ class IdfTable(Mapping[str, float]):
 
     def __hash__(self) -> int:
         return len(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return IdfTable, (self._weights, self.unseen)

@@ -147,9 +147,8 @@ class Cues:
             if text.isalpha():
                 word.rules = self._by_word.get(form) or self._by_word.get(text, ())
                 continue
-            if (
-                key := (text.translate(_ANY_DIGIT), form * (form in self._by_word))
-            ) not in by_shape:
+            key = text.translate(_ANY_DIGIT), form * (form in self._by_word)
+            if key not in by_shape:
                 fitting = (read for read, fits, cues in self._shapes if form in cues or fits(text))
                 by_shape[key] = tuple(fitting)
             word.rules = by_shape[key]

@@ -24,22 +24,8 @@ from textsim._text.words import codes_of
 
 # Penn Treebank tags, merged where the difference is of no use to us.
 TAGS = (
-    "NN",
-    "NNP",
-    "VB",
-    "VBN",
-    "VBG",
-    "JJ",
-    "RB",
-    "CD",
-    "DT",
-    "IN",
-    "PRP",
-    "MD",
-    "CC",
-    "RP",
-    "POS",
-    ".",
+    *("NN", "NNP", "VB", "VBN", "VBG", "JJ", "RB", "CD"),
+    *("DT", "IN", "PRP", "MD", "CC", "RP", "POS", "."),
 )
 HASH_BITS = 18
 

@@ -6,16 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from textsim._base.arrays import Array, ratio
+from textsim._base.files import Unreadable
 from textsim._vectors.subwords import SubwordTable, in_whole_numbers
 
 _TENSORS, _TOKENISER = "model.safetensors", "tokenizer.json"
 _TABLE_NAMES = ("embeddings", "embedding.weight")
 # With 15 bits for a number and 20 for its scale, a text of 2**18 tokens still sums exactly.
 _LARGEST, _LARGEST_SCALE = 2**15 - 1, 2**20
-
-
-class _Broken(Exception):
-    """A fault in the folder, in words that follow its name."""
 
 
 def read_folder(folder: Path) -> SubwordTable:
@@ -27,29 +24,29 @@ def read_folder(folder: Path) -> SubwordTable:
     try:
         nested = folder / "0_StaticEmbedding"
         return _read(nested if nested.is_dir() else folder)
-    except _Broken as error:
+    except Unreadable as error:
         raise ValueError(f"Cannot read the sentence vectors in {folder}: {error}.") from None
 
 
 def _read(folder: Path) -> SubwordTable:
     if missing := [name for name in (_TENSORS, _TOKENISER) if not (folder / name).is_file()]:
-        raise _Broken(
+        raise Unreadable(
             f"it has no {' and no '.join(missing)}; expected a model2vec model. For word vectors "
             "use WordVectors.load, and for a transformer network EncoderCosine"
         )
     tensors = _tensors(folder / _TENSORS)
     vectors = next(tensors[name] for name in _TABLE_NAMES if name in tensors)
     if vectors.ndim != 2 or not vectors.size or vectors.dtype.kind not in "if":
-        raise _Broken(f"its table has shape {vectors.shape}; expected one row for each token")
+        raise Unreadable(f"its table has shape {vectors.shape}; expected one row for each token")
     rows = tensors.get("mapping", np.arange(len(vectors)))
     weights = tensors.get("weights", np.ones(len(rows))).astype(np.float64)
     if not (np.isfinite(vectors).all() and np.isfinite(weights).all()):
-        raise _Broken("its table holds NaN or infinity; fetch it again")
+        raise Unreadable("its table holds NaN or infinity; fetch it again")
     matrix, peaks = in_whole_numbers(vectors.astype(np.float32, copy=False), _LARGEST, np.int16)
     tokeniser = np.frombuffer((folder / _TOKENISER).read_bytes(), np.uint8)
     table = SubwordTable(tokeniser, matrix, rows, weights)
     if fault := fault_in(table):
-        raise _Broken(f"{fault}; its files may be damaged, or of different models")
+        raise Unreadable(f"{fault}; its files may be damaged, or of different models")
     scales = peaks[rows] * weights
     scales[_unknown_tokens(table)] = 0
     scales = np.rint(ratio(scales, np.abs(scales).max(keepdims=True)) * _LARGEST_SCALE)
@@ -63,13 +60,13 @@ def _tensors(path: Path) -> dict[str, Array]:
         with safe_open(path, framework="numpy") as file:
             names = set(file.keys())
             if names.isdisjoint(_TABLE_NAMES):
-                raise _Broken(
+                raise Unreadable(
                     f"{_TENSORS} holds no table named 'embeddings', but {sorted(names)!r:.100}. "
                     "For a transformer network, use EncoderCosine"
                 )
             return {n: file.get_tensor(n) for n in names & {*_TABLE_NAMES, "mapping", "weights"}}
     except (SafetensorError, TypeError) as error:
-        raise _Broken(
+        raise Unreadable(
             f"{_TENSORS} is damaged, or holds numbers that NumPy lacks ({error}); fetch it again"
         ) from None
 

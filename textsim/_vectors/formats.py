@@ -17,7 +17,7 @@ from typing import IO, Any
 import numpy as np
 
 from textsim._base.arrays import Array
-from textsim._base.files import decompressor
+from textsim._base.files import Unreadable, decompressor
 from textsim._base.limits import MAX_LINE_BYTES, MAX_VECTOR_FILE_BYTES
 from textsim._base.progress import progress_bar
 
@@ -30,13 +30,13 @@ _OTHER_FORMATS = {
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,12})[ \t]+(\d{1,6})[ \t]*(?:\r\n?|\n|\Z)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _BUFFER = 2**20
+_DAMAGE = (
+    *(lzma.LZMAError, zipfile.BadZipFile, zlib.error),
+    *(EOFError, OSError, RuntimeError, ValueError),
+)
 
 # Where a vector stands in the file, its word and its numbers.
 _Record = tuple[str, bytes, "array[float]"]
-
-
-class _Broken(Exception):
-    """A fault in the file, in words that follow its name."""
 
 
 def read_vectors(
@@ -53,12 +53,12 @@ def read_vectors(
         try:
             for number, (place, word, vector) in enumerate(_records(_unpacked(raw, stack))):
                 if not math.isfinite(sum(vector)):
-                    raise _Broken(f"{place} has NaN or infinity; mend or remove it")
+                    raise Unreadable(f"{place} has NaN or infinity; mend or remove it")
                 try:
                     text = word.decode("utf-8")
                 except UnicodeDecodeError:
                     if not skip_broken_words:
-                        raise _Broken(
+                        raise Unreadable(
                             f"the word on {place} is not UTF-8 ({word!r:.40}); mend it, or pass "
                             "skip_broken_words=True"
                         ) from None
@@ -72,18 +72,10 @@ def read_vectors(
                 if number % 2048 == 0:
                     bar.update(raw.tell() - bar.n)
             if not words:
-                raise _Broken("it holds no vector; expected lines of a word and its numbers")
-        except _Broken as error:
+                raise Unreadable("it holds no vector; expected lines of a word and its numbers")
+        except Unreadable as error:
             raise ValueError(f"Cannot read the vectors in {path}: {error}.") from None
-        except (
-            EOFError,
-            OSError,
-            RuntimeError,
-            ValueError,
-            lzma.LZMAError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
+        except _DAMAGE as error:
             raise ValueError(
                 f"Cannot read the vectors in {path}: it is cut or damaged ({error}). Copy it again."
             ) from error
@@ -98,7 +90,7 @@ def _unpacked(raw: IO[bytes], stack: ExitStack) -> "io.BufferedReader[Any]":
         archive = stack.enter_context(zipfile.ZipFile(raw))
         names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX"))]
         if len(names) != 1:
-            raise _Broken(f"it holds {len(names)} files ({', '.join(names[:6])}); unzip one")
+            raise Unreadable(f"it holds {len(names)} files ({', '.join(names[:6])}); unzip one")
         stream = archive.open(names[0])
     elif decompress := decompressor(start):
         stream = decompress(raw)
@@ -108,7 +100,7 @@ def _unpacked(raw: IO[bytes], stack: ExitStack) -> "io.BufferedReader[Any]":
 def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
     for magic, cause in _OTHER_FORMATS.items():
         if stream.peek(4).startswith(magic):
-            raise _Broken(cause)
+            raise Unreadable(cause)
     start = stream.peek(_BUFFER)
     lines = _lines(stream)
     if not (header := _HEADER.match(start)):
@@ -117,13 +109,13 @@ def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
         fields = first[1].split()
         dimension = len(list(takewhile(_is_number, reversed(fields[1:]))))
         if not dimension:
-            raise _Broken(f"line {first[0]} is not a word and its numbers, with spaces between")
+            raise Unreadable(f"line {first[0]} is not a word and its numbers, with spaces between")
         yield from _text_records(chain([first], lines), dimension)
         return
     promised, dimension = map(int, header.groups())
     header_line = len(header[0].splitlines())
     if not dimension:
-        raise _Broken(f"line {header_line} gives the vectors no dimension; mend it")
+        raise Unreadable(f"line {header_line} gives the vectors no dimension; mend it")
     if _is_binary(start[header.end() :][: 4 * dimension + 4096], dimension):
         stream.read(header.end())
         records = _binary_records(stream, dimension)
@@ -134,7 +126,7 @@ def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
         found += 1
         yield record
     if found != promised:
-        raise _Broken(
+        raise Unreadable(
             f"line {header_line} promises {promised:,} vectors but {found:,} follow. If the file "
             "was cut by accident, copy it again; otherwise correct that line"
         )
@@ -148,7 +140,7 @@ def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
             if not (line := text.readline(MAX_LINE_BYTES + 1).encode("latin-1")):
                 return
             if len(line) > MAX_LINE_BYTES:
-                raise _Broken(f"line {number} is over {MAX_LINE_BYTES:,} bytes; check the file")
+                raise Unreadable(f"line {number} is over {MAX_LINE_BYTES:,} bytes; check the file")
             total = _check_size(total + len(line))
             if number == 1:
                 line = line.removeprefix(codecs.BOM_UTF8)
@@ -158,7 +150,7 @@ def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 def _check_size(total: int) -> int:
     if total > MAX_VECTOR_FILE_BYTES:
-        raise _Broken(f"it unpacks to over {MAX_VECTOR_FILE_BYTES:,} bytes; pass limit=")
+        raise Unreadable(f"it unpacks to over {MAX_VECTOR_FILE_BYTES:,} bytes; pass limit=")
     return total
 
 
@@ -184,7 +176,7 @@ def _text_records(lines: Iterator[tuple[int, bytes]], dimension: int) -> Iterato
         word, *fields = line.rsplit(None, dimension)
         parts = word.split()
         if len(fields) < dimension or (len(parts) > 1 and _is_number(parts[-1])):
-            raise _Broken(
+            raise Unreadable(
                 f"line {number} has {len(fields) + len(parts) - 1} numbers, not {dimension}; "
                 "mend or remove it"
             )
@@ -192,7 +184,7 @@ def _text_records(lines: Iterator[tuple[int, bytes]], dimension: int) -> Iterato
             vector = array("f", list(map(float, fields)))
         except ValueError:
             stray = next(field for field in fields if not _is_number(field))
-            raise _Broken(
+            raise Unreadable(
                 f"line {number} has {stray!r:.40} among what should be {dimension} numbers; "
                 "mend or remove it"
             ) from None
@@ -205,10 +197,10 @@ def _binary_records(stream: IO[bytes], dimension: int) -> Iterator[_Record]:
     for number in count(1):
         while (space := buffer.find(b" ", start)) < 0 or space + 1 + size > len(buffer):
             if len(buffer) - start > MAX_LINE_BYTES:
-                raise _Broken(f"entry {number} is over {MAX_LINE_BYTES:,} bytes; it is damaged")
+                raise Unreadable(f"entry {number} is over {MAX_LINE_BYTES:,} bytes; it is damaged")
             if not (more := stream.read(_BUFFER)):
                 if buffer[start:].strip():
-                    raise _Broken(f"it ends within entry {number}; copy it again")
+                    raise Unreadable(f"it ends within entry {number}; copy it again")
                 return
             total = _check_size(total + len(more))
             buffer, start = buffer[start:] + more, 0

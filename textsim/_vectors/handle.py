@@ -3,20 +3,20 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from textsim._base.arrays import Array
-from textsim._base.cache import OpenFiles
+from textsim._base.cache import OpenFiles, Unchanging
 from textsim._base.files import StrPath
 from textsim._base.validation import check_count, check_texts
 from textsim._vectors.store import open_vectors
 from textsim._vectors.table import VectorTable
 
 
-class WordVectors:
+class WordVectors(Unchanging):
     """Your own word vectors. They work wherever a metric's name does, as their cosine.
 
     A word is looked up as typed, then without case; in a text, then by its lemma.
@@ -112,9 +112,6 @@ class WordVectors:
 
     def __hash__(self) -> int:
         return hash(self._table.checksum)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._source is None:

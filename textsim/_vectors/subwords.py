@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Sequence
 from itertools import chain, repeat
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textsim._base.arrays import Array, Ragged, number_rows, ratio, renumber
 from textsim._base.artefacts import checksum_arrays, read_arrays, shipped_path
-from textsim._base.cache import Cache, lazy, load_once, text_bytes
+from textsim._base.cache import Cache, Unchanging, lazy, load_once, text_bytes
 
 _LONGEST_WORD = 100
 _ASCII_WORD = re.compile(r"[a-z0-9]+|\S")
@@ -22,7 +22,7 @@ _pieces: Cache[str, tuple[int, ...]] = Cache(
 )
 
 
-class SubwordTable:
+class SubwordTable(Unchanging):
     """The vector of token ``t`` is ``scales[t] * matrix[rows[t]]``, all in whole numbers.
 
     Sums are therefore exact, and the same in any batch. ``tokeniser`` is the UTF-8 JSON of a
@@ -74,9 +74,6 @@ class SubwordTable:
 
     def __hash__(self) -> int:
         return hash(self.checksum)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SubwordTable, tuple(self.arrays.values())

@@ -1,6 +1,5 @@
 """The public corpora of sentences and of pairs."""
 
-from collections.abc import Sequence
 from typing import IO, Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim._base.files import StrPath
+from textsim._base.validation import check_choice
 from textsim._tables import open_table, read_labelled
 from textsim.datasets._locate import open_corpus_file
 
@@ -37,7 +37,7 @@ def load_banking77(
     >>> len(texts), len(set(intents))  # doctest: +SKIP
     (3080, 77)
     """
-    _check_choice("split", split, ("train", "test"))
+    check_choice("split", split, ("train", "test"))
     with (
         open_corpus_file(f"{split}.csv", data_home=data_home, download=download) as stream,
         open_table(stream, content="texts", separator=",", quoting=True, header=True) as table,
@@ -108,7 +108,7 @@ def load_msrp(
     >>> len(X), int(y.sum())  # doctest: +SKIP
     (1725, 1147)
     """
-    _check_choice("split", split, ("train", "test"))
+    check_choice("split", split, ("train", "test"))
     name = f"msr_paraphrase_{split}.txt"
     with open_corpus_file(name, data_home=data_home, download=download) as stream:
         return _read(stream)
@@ -139,7 +139,7 @@ def load_paws(
     >>> len(X), int(y.sum())  # doctest: +SKIP
     (8000, 3539)
     """
-    _check_choice("split", split, ("dev", "test"))
+    check_choice("split", split, ("dev", "test"))
     with open_corpus_file(f"{split}.tsv", data_home=data_home, download=download) as stream:
         return _read(stream)
 
@@ -178,8 +178,8 @@ def load_rte(
     >>> len(X), int(y.sum())  # doctest: +SKIP
     (567, 283)
     """
-    _check_choice("challenge", challenge, (1, 2, 3))
-    _check_choice("split", split, ("dev", "test"))
+    check_choice("challenge", challenge, (1, 2, 3))
+    check_choice("split", split, ("dev", "test"))
     name = f"rte{int(challenge)}_{split}.xml"
     with open_corpus_file(
         name, data_home=data_home, download=download, nltk_archive="rte.zip"
@@ -223,7 +223,7 @@ def load_sick(
     >>> len(X), sorted(set(y.tolist()))  # doctest: +SKIP
     (500, ['contradiction', 'entailment', 'neutral'])
     """
-    _check_choice("split", split, ("train", "trial"))
+    check_choice("split", split, ("train", "trial"))
     with open_corpus_file(f"SICK_{split}.txt", data_home=data_home, download=download) as stream:
         X, y = _read(stream, ratings=ratings)
     return X, y if ratings else np.char.lower(y)
@@ -260,16 +260,11 @@ def load_stsb(
     >>> len(X), float(y.max())  # doctest: +SKIP
     (1500, 5.0)
     """
-    _check_choice("split", split, ("train", "dev", "test"))
-    _check_choice("language", language, ("en", "de", "es", "zh"))
+    check_choice("split", split, ("train", "dev", "test"))
+    check_choice("language", language, ("en", "de", "es", "zh"))
     name = f"stsb-{language}-{split}.csv"
     with open_corpus_file(name, data_home=data_home, download=download) as stream:
         return _read(stream, ratings=True, quoting=True, separator=",", header=False)
-
-
-def _check_choice(name: str, value: object, choices: Sequence[object]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
 def _read(

@@ -1,6 +1,6 @@
 """95% percentile bootstrap intervals."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -40,6 +40,14 @@ def resample_rows(statistic: Callable[[Array], Array], size: int, seed: int | No
     return np.concatenate(
         [statistic(random.integers(size, size=(50, size))) for _ in range(RESAMPLES // 50)]
     )
+
+
+def paired_interval(
+    statistic: Callable[..., Array], columns: Sequence[Array], seed: int | None
+) -> Interval:
+    """Return the interval of a statistic of some columns, which are resampled together."""
+    size = len(columns[0])
+    return interval(resample_rows(lambda rows: statistic(*(c[rows] for c in columns)), size, seed))
 
 
 def rank_correlations(first: Array, second: Array) -> Array:

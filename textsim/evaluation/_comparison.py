@@ -14,9 +14,9 @@ from textsim._metrics.registry import MetricLike
 from textsim.evaluation._bootstrap import (
     Interval,
     interval,
+    paired_interval,
     rank_correlations,
     resample_counts,
-    resample_rows,
 )
 from textsim.evaluation._pairs import label_codes, labels_of
 from textsim.evaluation._words import BenchmarkLike, as_benchmark, correlation_problem, raw_scores
@@ -105,16 +105,8 @@ def compare_pairs(
     draws = resample_counts(np.array([wins, losses, size - wins - losses]), random_state)
     p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
     bounds = interval((draws[:, 0] - draws[:, 1]) / size)
-    return Comparison(
-        "accuracy",
-        float(a.mean()),
-        float(b.mean()),
-        (wins - losses) / size,
-        bounds,
-        p_value,
-        size,
-        1.0,
-    )
+    accuracies = float(a.mean()), float(b.mean())
+    return Comparison("accuracy", *accuracies, (wins - losses) / size, bounds, p_value, size, 1.0)
 
 
 def compare_words(
@@ -157,16 +149,14 @@ def compare_words(
     if problem := correlation_problem(ratings, a) or correlation_problem(ratings, b):
         raise ValueError(f"Cannot compare the metrics on {data.name}: {problem}.")
 
-    def differences(rows: Array) -> Array:
-        gaps: Array = rank_correlations(ratings[rows], a[rows]) - rank_correlations(
-            ratings[rows], b[rows]
-        )
+    def lead(ratings: Array, a: Array, b: Array) -> Array:
+        gaps: Array = rank_correlations(ratings, a) - rank_correlations(ratings, b)
         return gaps
 
     rho_a, rho_b, mutual = rank_correlations(
         np.array([ratings, ratings, a]), np.array([a, b, b])
     ).tolist()
-    bounds = interval(resample_rows(differences, size, random_state))
+    bounds = paired_interval(lead, [ratings, a, b], random_state)
     p_value = _williams(rho_a, rho_b, mutual, size)
     return Comparison(
         "spearman", rho_a, rho_b, rho_a - rho_b, bounds, p_value, size, float(both.mean())

@@ -71,23 +71,12 @@ class PairReport:
 
         probabilities, ax = self._known_probabilities(), axes_or_new(ax)
         for column, label in enumerate(self.labels):
-            if self.pos_label in (None, label) and (self.y_true == label).any():
-                precision, recall, _ = precision_recall_curve(
-                    self.y_true == label, probabilities[:, column]
-                )
-                ax.plot(
-                    recall,
-                    precision,
-                    drawstyle="steps-post",
-                    label=f"label {label}".replace("$", r"\$"),
-                )
-        ax.set(
-            xlabel="recall",
-            ylabel="precision",
-            xlim=(0, 1.01),
-            ylim=(0, 1.02),
-            title="Precision and recall",
-        )
+            if self.pos_label in (None, label) and (is_own := self.y_true == label).any():
+                precision, recall, _ = precision_recall_curve(is_own, probabilities[:, column])
+                name = f"label {label}".replace("$", r"\$")
+                ax.plot(recall, precision, drawstyle="steps-post", label=name)
+        ax.set(xlabel="recall", ylabel="precision", xlim=(0, 1.01), ylim=(0, 1.02))
+        ax.set_title("Precision and recall")
         ax.legend(loc="lower left")
         return ax
 
@@ -189,10 +178,8 @@ def label_codes(
         places = [keys.index(label_key(label)) for label in given]
     else:
         try:
-            ours, answers = (
-                labels.index(positive_label(labels, declared)),
-                _answers(given, pos_label),
-            )
+            ours = labels.index(positive_label(labels, declared))
+            answers = _answers(given, pos_label)
         except ValueError:
             answers = []
         if len(labels) != 2 or not answers:
@@ -244,38 +231,31 @@ def report_predictions(
         positive = labels.index(positive_label(labels, declared))
     pos_label = None if positive is None else labels[positive]
     confusion = np.bincount(truth * size + guesses, minlength=size * size).reshape(size, size)
-    accuracy, precision, recall, f1 = _measures(confusion[None], positive)[:, 0].tolist()
+    figures = dict(zip(MEASURES, _measures(confusion[None], positive)[:, 0].tolist(), strict=True))
     resampled = _measures(resample_counts(confusion, seed), positive)
     y_true, y_pred = np.array(labels)[truth], np.array(labels)[guesses]
     error = None
     if probabilities is not None:
         counts, said, seen = _reliability(probabilities, y_true, labels, pos_label)
         error = float(np.average(np.abs(said - seen), weights=counts))
-    intervals = dict(zip(MEASURES, map(interval, resampled), strict=True))
     return PairReport(
-        accuracy,
-        precision,
-        recall,
-        f1,
-        intervals,
-        error,
-        len(truth),
-        labels,
-        pos_label,
-        confusion,
-        y_true,
-        y_pred,
-        probabilities,
+        **figures,
+        intervals=dict(zip(MEASURES, map(interval, resampled), strict=True)),
+        calibration_error=error,
+        n_pairs=len(truth),
+        labels=labels,
+        pos_label=pos_label,
+        confusion=confusion,
+        y_true=y_true,
+        y_pred=y_pred,
+        probabilities=probabilities,
     )
 
 
 def _measures(confusions: Array, positive: int | None) -> Array:
     """Return the four measures, one column for each confusion matrix."""
-    right, true, said = (
-        np.einsum("nii->ni", confusions),
-        confusions.sum(axis=2),
-        confusions.sum(axis=1),
-    )
+    right = np.einsum("nii->ni", confusions)
+    true, said = confusions.sum(axis=2), confusions.sum(axis=1)
     counted = true + said > 0 if positive is None else np.arange(right.shape[1])[None] == positive
     by_class = ratio(right, said), ratio(right, true), ratio(2 * right, true + said)
     means = [(values * counted).sum(axis=1) / counted.sum(axis=1) for values in by_class]
@@ -295,8 +275,5 @@ def _reliability(
     _, bins, counts = np.unique(
         np.minimum(said * _BINS, _BINS - 1).astype(int), return_inverse=True, return_counts=True
     )
-    return (
-        counts,
-        np.bincount(bins, said) / counts,
-        np.bincount(bins, y_true == np.array(labels)[columns]) / counts,
-    )
+    is_right = y_true == np.array(labels)[columns]
+    return counts, np.bincount(bins, said) / counts, np.bincount(bins, is_right) / counts

@@ -19,10 +19,9 @@ from textsim._features.sentences import SentenceVectors
 from textsim.evaluation._bootstrap import (
     Interval,
     correlations,
-    interval,
     measure_table,
+    paired_interval,
     rank_correlations,
-    resample_rows,
 )
 from textsim.evaluation._words import correlation_problem
 
@@ -129,14 +128,6 @@ def report_scores(scores: Array, ratings: Any, seed: int | None) -> RatingReport
         warnings.warn(f"There is {problem}.", stacklevel=3)
         undefined = dict.fromkeys(measures, (math.nan, math.nan))
         return RatingReport(math.nan, math.nan, undefined, len(scores), ratings, scores)
-
-    def bounds(name: str) -> Interval:
-        return interval(
-            resample_rows(
-                lambda rows: measures[name](ratings[rows], scores[rows]), len(scores), seed
-            )
-        )
-
     spearman, pearson = (float(f(ratings[None], scores[None])[0]) for f in measures.values())
-    intervals = {name: bounds(name) for name in measures}
+    intervals = {name: paired_interval(f, [ratings, scores], seed) for name, f in measures.items()}
     return RatingReport(spearman, pearson, intervals, len(scores), ratings, scores)

@@ -20,7 +20,7 @@ from textsim._text.analysis import Analyser
 from textsim._vectors.builtin import NO_VECTOR, builtin_vectors
 from textsim._vectors.handle import WordVectors
 from textsim.datasets import WordBenchmark, load_word_benchmark
-from textsim.evaluation._bootstrap import Interval, interval, rank_correlations, resample_rows
+from textsim.evaluation._bootstrap import Interval, paired_interval, rank_correlations
 
 BenchmarkLike = WordBenchmark | StrPath
 
@@ -82,12 +82,7 @@ class WordReport:
     def interval(self) -> Interval:
         if self.problem:
             return math.nan, math.nan
-        ratings, scores = self._scored()
-        return interval(
-            resample_rows(
-                lambda rows: rank_correlations(ratings[rows], scores[rows]), len(scores), self._seed
-            )
-        )
+        return paired_interval(rank_correlations, [*self._scored()], self._seed)
 
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the scores against the ratings, and return the Axes."""
@@ -99,9 +94,8 @@ class WordReport:
         return ax
 
     def _scored(self) -> Array:
-        return (
-            np.array([pair[2:] for pair in self.pairs if pair.score is not None]).reshape(-1, 2).T
-        )
+        scored = [pair[2:] for pair in self.pairs if pair.score is not None]
+        return np.array(scored).reshape(-1, 2).T
 
     def __repr__(self) -> str:
         low, high = self.interval
