@@ -53,12 +53,39 @@ def test_examples(page, need, request, capsys):
                 )
 
 
+def prose_of(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def anchor_of(heading):
+    """As GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-")
+
+
+def broken_links(page):
+    def leads_somewhere(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not (anchor and target.is_file()):
+            return target.exists()
+        return anchor in map(anchor_of, re.findall(r"(?m)^#+ (.*)", prose_of(target)))
+
+    links = re.findall(r"\]\((?!https?:)([^)]+)\)", prose_of(page))
+    return [link for link in links if not leads_somewhere(link)]
+
+
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "NOTICE.md", *ROOT.glob("models/**/*.md")], ids=lambda p: p.name
+    "page", [*ROOT.glob("*.md"), *PAGES[1:], *ROOT.glob("models/**/*.md")], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert broken_links(page) == []
+
+
+def test_a_lost_page_or_heading_is_caught(tmp_path):
+    good, bad = ["a.md", "a.md#one-list", "#one-list"], ["b.md", "a.md#two", "#a-comment"]
+    links = " ".join(f"[text]({link})" for link in good + bad)
+    (tmp_path / "a.md").write_text(f"## One `list`\n```sh\n# A comment\n```\n{links}")
+    assert broken_links(tmp_path / "a.md") == bad
 
 
 def test_the_plot_shows_the_current_results():
@@ -70,10 +97,57 @@ def test_the_plot_shows_the_current_results():
         plot["draw"](results.replace("| WordLlama cosine |", "| Another |"))
 
 
-def test_the_readme_repeats_only_current_percentages():
-    readme, results = (ROOT / name for name in ("README.md", "docs/results.md"))
-    for figure in re.findall(r"\d+\.\d(?=%)", readme.read_text(encoding="utf-8")):
-        assert f"| {figure} |" in results.read_text(encoding="utf-8")
+# The words round each figure of the README, and its section, row and column in docs/results.md.
+FIGURES = {
+    "`PairClassifier` is right for {}% of MSRP": ("accuracy", "MSRP | PairClassifier", "Accuracy"),
+    "and {}% of PAWS": ("accuracy", "PAWS | PairClassifier", "Accuracy"),
+    "scores about {} pairs a second": ("speed", "PairClassifier.predict", "Pairs a second"),
+    "`CrossEncoderClassifier` reaches {}% on MSRP": (
+        ("networks", "MSRP | CrossEncoderClassifier", "Accuracy")
+    ),
+    "MSRP, at about {} pairs a second": (
+        ("networks", "CrossEncoderClassifier.predict", "Pairs a second")
+    ),
+    "right product for {}% of Abt-Buy": ("matching", "match", "Abt-Buy"),
+    "right intent for {}% of banking77": ("matching", "match", "banking77"),
+}
+NUMBER = r"\d[\d,]*(?:\.\d+)?"
+FIGURE = re.compile(rf"{NUMBER}(?=%| times| \w+ a second| seconds| [MG]B)")
+
+
+def measured(results, section, row, column):
+    """Return the one cell under a heading whose row begins with these cells."""
+    parts = re.split(r"(?m)^## (.*)", results)
+    text = dict(zip(map(anchor_of, parts[1::2]), parts[2::2], strict=True))[section]
+    found = []
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", text):
+        header, *rows = (re.split(r" *\| *", line)[1:-1] for line in table.splitlines())
+        own = (cells for cells in rows if f"{' | '.join(cells)} | ".startswith(f"{row} | "))
+        found += [cells[header.index(column)] for cells in own if column in header]
+    assert len(found) == 1, f"{len(found)} cells are at {section}, {row}, {column}"
+    return float(found[0].replace(",", ""))
+
+
+def unsupported_figures(readme, results):
+    """Return the figures that are not their own cell's, and those that FIGURES does not know."""
+    readme = " ".join(readme.split())
+    figures = {match.span(): match[0] for match in FIGURE.finditer(readme)}
+    for words, place in FIGURES.items():
+        match = re.search(f"({NUMBER})".join(map(re.escape, words.split("{}"))), readme)
+        assert match, f"The README no longer says {words!r}; change FIGURES to match"
+        exact = pytest.approx(measured(results, *place), rel=0.05 * ("about {}" in words))
+        if float(figures.setdefault(match.span(1), match[1]).replace(",", "")) == exact:
+            del figures[match.span(1)]
+    return list(figures.values())
+
+
+def test_each_figure_of_the_readme_is_that_of_its_own_row():
+    readme, results = prose_of(ROOT / "README.md"), prose_of(ROOT / "docs" / "results.md")
+    assert unsupported_figures(readme, results) == []
+    first, second, *_ = FIGURE.findall(readme)
+    # Another row's figure is no support, and neither is a row that nobody has named.
+    assert unsupported_figures(readme.replace(first, second), results)
+    assert unsupported_figures(f"{readme} And {first}% of RTE.", results) == [first]
 
 
 def test_notebooks_store_no_question_of_banking77(data_home):

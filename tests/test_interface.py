@@ -74,12 +74,9 @@ def test_public_objects_are_documented(name):
     value = PUBLIC[name]
     assert "Examples\n" in value.__doc__
     if not hasattr(value, "__dataclass_fields__"):
-        described = (
-            " ".join(re.findall(r"(?m)^(\w[\w, ]*)", inspect.getdoc(value)))
-            .replace(",", " ")
-            .split()
-        )
-        assert set(inspect.signature(value).parameters) <= set(described)
+        section = re.search(r"(?s)\nParameters\n-+\n(.*?)\n\n\w[\w ]*\n---", inspect.getdoc(value))
+        listed = re.findall(r"(?m)^\w+(?:, \w+)*", section[1] if section else "")
+        assert set(re.findall(r"\w+", " ".join(listed))) == set(inspect.signature(value).parameters)
 
 
 SOURCES = {

@@ -150,11 +150,12 @@ def test_what_must_be_the_same(line, metric):
 @pytest.mark.parametrize("spelling", UNITS, ids=" ".join)
 def test_every_unit_is_read(spelling):
     unit, written = UNITS[spelling], "".join(spelling) if "'" in spelling else " ".join(spelling)
-    for text in (f"7{written}", f"7 {written}")[written == "s" : 1 if written[0] in "\"'" else 2]:
-        if text != f"7{written}" or len(spelling) == 1:
-            (words,) = Analyser.of()([text])
-            value, base = words[0].phrase.key.split(" ", 1)
-            assert (decimal.Decimal(value), base) == (7 * unit.size, unit.base)
+    glued, spaced = f"7{written}", f"7 {written}"
+    # A mark for inches must touch its number, and "7s" may be a plural.
+    may_touch = len(spelling) == 1 and written != "s"
+    for words in Analyser.of()([glued] if written[0] in "\"'" else [spaced, *[glued] * may_touch]):
+        value, base = words[0].phrase.key.split(" ", 1)
+        assert (decimal.Decimal(value), base) == (7 * unit.size, unit.base)
 
 
 def test_every_currency_month_and_label_is_read():
