@@ -245,7 +245,7 @@ def start_predicting(*arguments, ignoring=None):
     Path("many.csv").write_text(
         "text1,text2\n" + "".join(f"a dog {n},the cat {n}\n" for n in range(300_000))
     )
-    command = [sys.executable, "-m", "textsim", "predict", "paraphrase", "many.csv", *arguments]
+    command = [sys.executable, "-m", "textsim", "predict", "meaning", "many.csv", *arguments]
     # A test runner in the background ignores signals, and its children would inherit that.
     with ExitStack() as stack:
         for number in signal.Signals:
