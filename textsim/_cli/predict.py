@@ -1,5 +1,6 @@
 """textsim predict"""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ from textsim._base.progress import progress_bar
 from textsim._cli import options
 from textsim._cli.inputs import check_output, open_model_or_metric
 
-_CHARACTERS_A_JOB = 1_000_000
+_FIRST_CHARACTERS, _CHARACTERS_A_JOB, _QUICK_SECONDS = 20_000, 1_000_000, 2
 
 
 @click.command()
@@ -35,9 +36,9 @@ def predict(
 ) -> None:
     """Copy a table of pairs, adding a label and a probability, or a score, to each row.
 
-    MODEL is a saved model, paraphrase or entailment for a shipped one, a metric such as meaning,
-    or a folder of sentence vectors. FILE may be - for standard input. With two labels the
-    probability is the positive label's; with more, the predicted label's.
+    MODEL is a saved model; paraphrase, entailment, inference or similarity for a ready one; a
+    metric such as meaning; or a folder of sentence vectors. FILE may be - for standard input.
+    With two labels the probability is the positive label's; with more, the predicted label's.
 
     \b
     Examples:
@@ -82,14 +83,17 @@ def _reasons(model: Any, X: list[tuple[str, str]], verdicts: list[Any]) -> list[
     return ["; ".join(in_words(reasons, is_rating=is_rating)) for _, reasons in found]
 
 
-def _batches(pairs: Iterable[Any], budget: int) -> Iterator[list[Any]]:
-    rows, size = [], 0
+def _batches(pairs: Iterable[Any], most: int) -> Iterator[list[Any]]:
+    """Grow the batches while they are quick, so that a slow model shows progress too."""
+    rows, size, budget = [], 0, min(_FIRST_CHARACTERS, most)
     for row in pairs:
         rows.append(row)
         size += len(row.first) + len(row.second) + 50 * len(row.cells)
         if size >= budget:
+            start = time.perf_counter()
             yield rows
-            rows, size = [], 0
+            is_quick = time.perf_counter() - start < _QUICK_SECONDS
+            rows, size, budget = [], 0, min(budget * (3 if is_quick else 1), most)
     if rows:
         yield rows
 

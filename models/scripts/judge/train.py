@@ -19,6 +19,7 @@ from teachers import BUILD, with_cosines
 from torch.nn import functional
 from written import GROUPED, grouped, rated
 
+from textsim._judge.short import reading_order
 from textsim._networks.served import open_tokeniser
 
 STATE = BUILD / "judge.pt"
@@ -54,10 +55,7 @@ def second_stage():
 def _batches(lessons, tokeniser, seed):
     """Return batches of like length. The longer text comes first, as it will when served."""
     rng = random.Random(seed)
-    lessons = [
-        own if (len(own.first), own.first) >= (len(own.second), own.second) else own.turned()
-        for own in lessons
-    ]
+    lessons = [own if reading_order(own.pair) == own.pair else own.turned() for own in lessons]
     rng.shuffle(lessons)
     rows = list(zip(tokeniser.encode_batch([own.pair for own in lessons]), lessons, strict=True))
     batches = [[]]
