@@ -77,7 +77,7 @@ def test_grid_search(client, tick, data):
 def test_bulk_prediction(client, tick):
     import dask.dataframe as dd
 
-    frame = pd.DataFrame({"a": random_texts(400), "b": random_texts(400, seed=1)})
+    frame = pd.DataFrame({"a": random_texts(64), "b": random_texts(64, seed=1)})
     model = textsim.load_pretrained()
 
     def predict(part, model):

@@ -64,7 +64,8 @@ def test_groups_have_a_centre_and_keep_copies_together(data, scoring):
     rng = np.random.default_rng(0)
     originals = sorted({text for pair in data[0][:40] for text in pair})
     texts = rng.permutation(np.repeat(originals, rng.choice([1, 1, 2, 9], len(originals)))).tolist()
-    options = {"model": textsim.load_pretrained()} if scoring == "model" else {"metric": scoring}
+    model = textsim.load_pretrained("paraphrase-2")
+    options = {"model": model} if scoring == "model" else {"metric": scoring}
     pairs = find_duplicates(texts, threshold=0.3, **options)
     groups = group_duplicates(pairs)
     assert groups == group_duplicates(pairs[::-1])
@@ -164,7 +165,7 @@ def test_what_is_found_does_not_depend_on_the_order_of_the_rows(data, size, scor
     ]
     options = {"metric": "hybrid", "direction": scoring}
     if scoring == "model":
-        options = {"model": textsim.load_pretrained("entailment")}
+        options = {"model": textsim.load_pretrained("entailment-2")}
 
     def found(rows):
         pairs = find_duplicates(rows, threshold=0.9, top_k=3, **options)

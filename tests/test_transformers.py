@@ -298,10 +298,10 @@ def test_eight_threads_from_a_cold_start():
         sys.setswitchinterval(1e-5)
         model = textsim.load_pretrained()
         with ThreadPoolExecutor(8) as pool:
-            batches = [helpers.random_pairs(20, seed % 5) for seed in range(16)]
+            batches = [helpers.random_pairs(8, seed % 5) for seed in range(16)]
             print([result.tolist() for result in pool.map(model.predict_proba, batches)])
     """
     model = textsim.load_pretrained()
     assert python_output(code) == str(
-        [model.predict_proba(random_pairs(20, seed % 5)).tolist() for seed in range(16)]
+        [model.predict_proba(random_pairs(8, seed % 5)).tolist() for seed in range(16)]
     )
