@@ -157,9 +157,9 @@ def speed():
     print(markdown_table(["Pairs a second", *sets], rows))
 
     first = "import textsim; textsim.compare('The shop is shut', 'The store is closed')"
-    runs = [[run_python("-c", code)[1] for code in ("import sklearn", first)] for _ in range(7)]
-    importing, comparing = np.median(runs, axis=0)
-    print(f"A first compare: {comparing:.2f} s, {comparing / importing:.2f} times the import")
+    codes = first, "import sklearn", "import sklearn.pipeline, sklearn.linear_model"
+    runs = np.median([[run_python("-c", code)[1] for code in codes] for _ in range(5)], axis=0)
+    print(*(f"{own:.2f} s: {code}" for own, code in zip(runs, codes, strict=True)), sep="\n")
     serving = "textsim.load_pretrained().predict(textsim.datasets.load_msrp('test')[0][:600])"
     print(f"Memory while serving: {run_python('-c', f'{first}; {serving}')[2]:.0f} MB")
 

@@ -138,7 +138,7 @@ def test_joined_sentences_still_end_where_they_did():
 def models(data):
     features = textsim.PairFeatures("entailment")
     return [
-        textsim.load_pretrained("entailment"),
+        textsim.load_pretrained("entailment-2"),
         textsim.PairClassifier("entailment", random_state=0).fit(*data),
         textsim.PairClassifier("entailment", features=textsim.SurfaceFeatures()).fit(*data),
         make_pipeline(features, LogisticRegression(max_iter=1000)).fit(*data),

@@ -46,7 +46,6 @@ def test_compare_names_the_difference(first, second, difference):
 def test_compare_is_a_thin_layer():
     pair = "She bought a red car", "She purchased a car"
     comparison = textsim.compare(*pair)
-    assert comparison.similarity == textsim.similarity(*pair, metric="meaning")
     for task in ("paraphrase", "entailment"):
         expected = textsim.load_pretrained(task).predict_proba([pair])[0, 1]
         assert type(getattr(comparison, task)) is float

@@ -259,7 +259,9 @@ def test_a_model_names_only_the_artefacts_that_it_uses(model, artefacts):
 
 def test_shipped_files_match_their_cards():
     folder = shipped_path("")
-    files = [path for path in folder.iterdir() if path.suffix in (".npz", ".textsim")]
-    assert len(files) == 8
+    files = [path for path in folder.iterdir() if path.suffix not in (".md", ".csv")]
+    assert len(files) == 14
     for path in files:
-        assert shipped_checksum(path.name) in path.with_suffix(".md").read_text(encoding="utf-8")
+        # The judge's card is also that of the models on it.
+        card = own if (own := path.with_suffix(".md")).exists() else folder / "judge-1.md"
+        assert shipped_checksum(path.name) in card.read_text(encoding="utf-8")

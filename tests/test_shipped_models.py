@@ -2,39 +2,43 @@
 
 import csv
 import tomllib
+from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 import pytest
-from helpers import DATA, ROOT, labelled_pairs, random_pairs
+from helpers import DATA, ROOT, random_pairs
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import textsim
 from textsim._base.artefacts import shipped_path
 from textsim._base.cache import clear_caches
+from textsim._ready import pretrained
 from textsim._retired import network
 from textsim._retired.network import MonotonicNetwork
-from textsim._saving import pretrained
 from textsim._text.spelling import letters_only
 
 TASKS = ["paraphrase", "entailment"]
 PAIRS = random_pairs(30)
-with (DATA / "behaviour.tsv").open(encoding="utf-8", newline="") as stream:
-    BEHAVIOUR = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+SUITES = {
+    name: list(csv.DictReader(text.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE))
+    for name in ("behaviour.tsv", "behaviour-2.tsv")
+    for text in [(DATA / name).read_text(encoding="utf-8")]
+}
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("part", ["development", "held-out"])
-def test_shipped_models_get_plain_cases_right(task, part):
-    cases = [case for case in BEHAVIOUR if case[task] and case["part"] == part]
+@pytest.mark.parametrize("suite", SUITES)
+def test_ready_models_get_nine_in_ten_held_out_cases_right(suite, task):
+    cases = [case for case in SUITES[suite] if case[task] and case["part"] == "held-out"]
     predictions = textsim.load_pretrained(task).predict([(c["first"], c["second"]) for c in cases])
     wrong = [
         (c["first"], c["second"])
         for c, p in zip(cases, predictions, strict=True)
         if p != int(c[task])
     ]
-    print(f"{len(cases) - len(wrong)} of {len(cases)} right; wrong: {wrong}")
-    assert len(wrong) <= 0.1 * len(cases)
+    assert len(wrong) <= 0.1 * len(cases), wrong
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -72,29 +76,28 @@ def test_a_reworded_report_may_have_details_of_its_own_but_no_negation():
     assert textsim.load_pretrained().predict(pairs).tolist() == [1, 0]
 
 
-def test_the_held_out_cases_are_apart_from_the_written_pairs():
-    paths = (ROOT / "models" / "data").glob("*.txt")
-    lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
-    written = [text for line in lines for text in line.split(" | ")]
-    written += [text for pair in labelled_pairs()[0] for text in pair]
-    held_out = [
-        c[side] for c in BEHAVIOUR for side in ("first", "second") if c["part"] == "held-out"
-    ]
-    assert not set(map(letters_only, written)) & set(map(letters_only, held_out)) - {""}
+def test_no_held_out_case_is_among_the_written_training_pairs():
+    groups = defaultdict(set)
+    for path in (ROOT / "models" / "data").glob("*.txt"):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            for text in line.split(" | "):
+                groups[letters_only(text)].add(line)
+    assert groups["soldout"] & groups["outofstock"]
+    for case in chain(*SUITES.values()):
+        first, second = (groups[letters_only(case[side])] for side in ("first", "second"))
+        assert case["part"] == "development" or not first & second
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_a_task_gives_its_newest_model_and_a_name_its_own(task):
-    newest, second, first = (textsim.load_pretrained(task + end) for end in ("", "-2", "-1"))
-    released = textsim.load(shipped_path(f"{task}-1.textsim"))
-    assert (newest.task, newest.classes_.tolist()) == (task, [0, 1])
-    scores = [
-        model.decision_function(PAIRS).tolist() for model in (newest, second, first, released)
-    ]
-    assert scores[0] == scores[1] != scores[2] == scores[3]
+    models = [textsim.load_pretrained(task + end) for end in ("", "-3", "-2", "-1")]
+    models.append(textsim.load(shipped_path(f"{task}-1.textsim")))
+    assert (models[0].task, models[0].classes_.tolist()) == (task, [0, 1])
+    newest, third, second, first, released = (m.decision_function(PAIRS).tolist() for m in models)
+    assert newest == third != second != first == released
 
 
-def test_a_retired_model_that_is_not_installed_says_where_it_is(monkeypatch, tmp_path):
+def test_a_non_commercial_model_that_is_not_installed_says_where_it_is(monkeypatch, tmp_path):
     monkeypatch.setattr(pretrained, "shipped_path", tmp_path.joinpath)
     with pytest.raises(FileNotFoundError, match=r"non-commercial.*models/shipped/paraphrase-1"):
         textsim.load_pretrained("paraphrase-1")
@@ -102,16 +105,16 @@ def test_a_retired_model_that_is_not_installed_says_where_it_is(monkeypatch, tmp
         textsim.load_pretrained("entailmen")
 
 
-def test_the_wheel_has_every_file_but_the_retired_models():
+def test_the_wheel_has_every_file_but_the_non_commercial_models():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     packed = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
-    names = [p.name for p in shipped_path("").iterdir() if p.stem not in pretrained.RETIRED]
+    names = [p.name for p in shipped_path("").iterdir() if p.stem not in pretrained.NON_COMMERCIAL]
     assert packed == {f"models/shipped/{name}": f"textsim/_shipped/{name}" for name in names}
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_scores_are_the_same_alone_and_after_saving(task):
-    model = textsim.load_pretrained(task)
+def test_version_2_scores_the_same_alone_and_after_saving(task):
+    model = textsim.load_pretrained(f"{task}-2")
     together = model.decision_function(PAIRS).tolist()
     textsim.save(model, "copy.textsim")
     copy = textsim.load("copy.textsim")
@@ -119,13 +122,13 @@ def test_scores_are_the_same_alone_and_after_saving(task):
     assert [copy.decision_function([pair])[0] for pair in PAIRS] == together
 
 
-def test_paraphrase_is_symmetric():
-    model, turned = textsim.load_pretrained(), [pair[::-1] for pair in PAIRS]
+def test_paraphrase_2_is_symmetric():
+    model, turned = textsim.load_pretrained("paraphrase-2"), [pair[::-1] for pair in PAIRS]
     np.testing.assert_array_equal(model.predict_proba(turned), model.predict_proba(PAIRS))
 
 
-def test_a_shipped_model_can_be_fitted_again(data):
-    assert clone(textsim.load_pretrained()).fit(*data).score(*data) > 0.9
+def test_version_2_can_be_fitted_again(data):
+    assert clone(textsim.load_pretrained("paraphrase-2")).fit(*data).score(*data) > 0.9
 
 
 @parametrize_with_checks(

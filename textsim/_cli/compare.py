@@ -9,7 +9,7 @@ import textsim
 from textsim._cli import options
 from textsim._cli.inputs import open_model
 
-_COMPARED = ("similarity", "paraphrase", "entailment", "differences")
+_COMPARED = ("similarity", "paraphrase", "entailment", "contradiction", "differences")
 
 
 @click.command()

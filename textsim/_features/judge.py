@@ -14,31 +14,15 @@ from textsim._judge.language import is_unreadable
 from textsim._judge.long import findings, with_evidence
 from textsim._judge.short import EQUAL, Finding, Judge
 from textsim._metrics.registry import MEANING
-from textsim._scores.rows import cache_key, compute_rows
+from textsim._scores.rows import compute_rows
 from textsim._scores.scorer import TextScorer
 
-_COLUMNS = {
-    "paraphrase": [
-        "same",
-        "follows_both_ways",
-        "follows_one_way",
-        "no_conflict",
-        "cosine",
-        "rating",
-    ],
-    "entailment": ["follows", "conflicts"],
-    "similarity": [
-        "same",
-        "follows_both_ways",
-        "follows_one_way",
-        "no_conflict",
-        "cosine",
-        "rating",
-        "meaning",
-    ],
-}
+_COLUMNS = {"paraphrase": ["same"], "entailment": ["follows", "conflicts"], "similarity": ["alike"]}
+# Of the log-odds of a paraphrase, the cosine, the rating and "meaning". Chosen on STS-B's
+# development set.
+_SIMILARITY_WEIGHTS = 0.04, 0.5, 0.4, 0.4
 # No probability is nearer than this to 0 or 1.
-_DOUBT = 0.002
+_DOUBT = 0.0005
 
 
 class JudgeFeatures(PairTransformer):
@@ -69,33 +53,18 @@ class JudgeFeatures(PairTransformer):
         return _COLUMNS[check_choice("task", self.task, _COLUMNS)]
 
     def _rows(self, pairs: Sequence[Pair]) -> Array:
-        found = np.array(findings(pairs, self._judge())).reshape(-1, len(EQUAL))
-        columns = self._columns(pairs, Finding(*found.T))
-        return np.column_stack([columns[name] for name in self._names()])
-
-    def _columns(self, pairs: Sequence[Pair], found: Finding) -> dict[str, Array]:
-        columns = {
-            "follows": _odds(found.follows),
-            "conflicts": _odds(found.conflicts / np.maximum(1 - found.follows, _DOUBT)),
-        }
+        self._names()
+        found = Finding(*np.array(findings(pairs, self._judge())).reshape(-1, len(EQUAL)).T)
         if self.task == "entailment":
-            return columns
-        is_unjudged = np.isnan(found.cosine)
-        rows = np.flatnonzero(is_unjudged | (self.task == "similarity")).tolist()
+            conflicts = found.conflicts / np.maximum(1 - found.follows, _DOUBT)
+            return np.column_stack([_odds(found.follows), _odds(conflicts)])
+        if self.task == "paraphrase":
+            return _odds(found.same)[:, None]
         scorer = TextScorer((MEANING,), "mean", "builtin", self._analyser())
-        meaning = np.zeros(len(pairs))
-        meaning[rows] = compute_rows(
-            scorer, [pairs[n] for n in rows], key=cache_key(scorer.key)
-        ).values
-        return {
-            "same": _odds(found.same),
-            "follows_both_ways": _odds(np.minimum(found.follows, found.follows_back)),
-            "follows_one_way": _odds(np.maximum(found.follows, found.follows_back)),
-            "no_conflict": -_odds(np.maximum(found.conflicts, found.conflicts_back)),
-            "cosine": np.where(is_unjudged, meaning, found.cosine),
-            "rating": np.where(is_unjudged, meaning, found.rating),
-            "meaning": meaning,
-        }
+        meaning = compute_rows(scorer, pairs, key=scorer.key).values
+        likenesses = (np.where(np.isnan(own), meaning, own) for own in (found.cosine, found.rating))
+        parts = zip(_SIMILARITY_WEIGHTS, (_odds(found.same), *likenesses, meaning), strict=True)
+        return np.column_stack([sum(weight * part for weight, part in parts)])
 
 
 def _odds(chances: ArrayLike) -> Array:

@@ -8,7 +8,6 @@ from textsim._explaining.explanation import html_texts, in_words
 from textsim._explaining.reasons import Reason
 from textsim._explaining.why import why
 from textsim._ready.pretrained import shared_pretrained
-from textsim._scores.functions import similarity
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,6 +19,7 @@ class TextComparison:
     similarity: float
     paraphrase: float
     entailment: float
+    contradiction: float
     differences: tuple[str, ...]
     _reasons: tuple[Reason, ...] = field(compare=False)
 
@@ -38,7 +38,7 @@ class TextComparison:
 
 
 def scores_of(comparison: TextComparison) -> str:
-    names = ("similarity", "paraphrase", "entailment")
+    names = ("similarity", "paraphrase", "entailment", "contradiction")
     return ", ".join(f"{name} {getattr(comparison, name):.2f}" for name in names)
 
 
@@ -52,10 +52,10 @@ def compare(first: str, second: str) -> TextComparison:
     Returns
     -------
     comparison
-        ``similarity`` is the "meaning" score. ``paraphrase`` is the probability that the texts
-        say the same, and ``entailment`` that the second follows from the first, by the shipped
-        models. ``differences`` names in words what counted against a paraphrase, the strongest
-        first.
+        ``similarity`` runs from 0 to 1. ``paraphrase`` is the probability that the texts say the
+        same, ``entailment`` that the second follows from the first, and ``contradiction`` that it
+        conflicts with it. All four come from one pass of the judge. ``differences`` names in
+        words what counted against a paraphrase, the strongest first.
 
     See Also
     --------
@@ -71,12 +71,13 @@ def compare(first: str, second: str) -> TextComparison:
     ('amounts differ: $5, €5',)
     """
     pair = check_text(first, "The first text"), check_text(second, "The second text")
-    paraphrase, entailment = (
-        float(shared_pretrained(task).predict_proba([pair])[0, 1])
-        for task in ("paraphrase", "entailment")
+    paraphrase, entailment, contradiction = (
+        float(shared_pretrained(task).predict_proba([pair])[0, column])
+        for task, column in (("paraphrase", 1), ("entailment", 1), ("inference", 0))
     )
+    similarity = float(shared_pretrained("similarity").predict([pair])[0])
     label = int(paraphrase > 0.5)
     ((_, reasons),) = why(shared_pretrained("paraphrase"), [pair], [label], "paraphrase")
     differences = tuple(r.text for r in reasons if r.is_difference and (r.effect < 0) == label)
-    score = similarity(*pair, metric="meaning")
-    return TextComparison(*pair, score, paraphrase, entailment, differences, reasons)
+    numbers = similarity, paraphrase, entailment, contradiction
+    return TextComparison(*pair, *numbers, differences, reasons)

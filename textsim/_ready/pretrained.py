@@ -8,8 +8,8 @@ from textsim._base.validation import check_choice
 from textsim._saving.models import load
 
 NEWEST = {
-    "paraphrase": "paraphrase-2",
-    "entailment": "entailment-2",
+    "paraphrase": "paraphrase-3",
+    "entailment": "entailment-3",
     "inference": "inference-1",
     "similarity": "similarity-1",
 }

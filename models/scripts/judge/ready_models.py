@@ -1,6 +1,6 @@
 """Fit the four ready models on the judge: ``python models/scripts/judge/ready_models.py``.
 
-They only weigh and calibrate its findings, on pairs that it did not learn from.
+They only calibrate its findings, on pairs that it did not learn from.
 """
 
 from collections import Counter
@@ -68,7 +68,7 @@ def entailment_and_inference(lessons):
 
 
 def similarity(lessons):
-    model = textsim.PairRegressor(features=JudgeFeatures("similarity"), regressor=Ridge(30))
+    model = textsim.PairRegressor(features=JudgeFeatures("similarity"), regressor=Ridge())
     model.fit([lesson.pair for lesson in lessons], [lesson.rating for lesson in lessons])
     _rounded(model.regressor_)
     return model

@@ -17,7 +17,7 @@ from network import Judge, padded, small_tokeniser
 from public_lessons import longer_hypotheses, public_lessons
 from teachers import BUILD, with_cosines
 from torch.nn import functional
-from written import GROUPED, grouped, rated
+from written import GROUPED, grouped, rated, strangers, with_rough_rating
 
 from textsim._judge.short import reading_order
 from textsim._networks.served import open_tokeniser
@@ -50,6 +50,33 @@ def second_stage():
     written = [lesson for lesson in written + rated() if is_free(*lesson.pair)]
     edited = [*edited_lessons(1)[::2], *narrowed_lessons()]
     return [*_public(1), *longer_hypotheses(), *edited, *written, *with_cosines(rated())]
+
+
+def third_stage():
+    """Short texts that have nothing to do with each other, among a sample of what came before."""
+    rng, lessons = random.Random(0), [*strangers(2200, 1500)]
+    for name, n in (
+        ("everyday", 2200),
+        ("phrases", 2200),
+        ("small-words", 900),
+        ("questions", 700),
+    ):
+        lessons += map(with_rough_rating, rng.sample(grouped(name), n))
+    for pool, n in (
+        (public_lessons(), 1700),
+        (grouped("claims"), 250),
+        (with_cosines(rated()), 500),
+    ):
+        lessons += rng.sample(pool, n)
+    return [lesson for lesson in lessons + edited_lessons(2)[::12] if is_free(*lesson.pair)]
+
+
+# Each stage's lessons, and its share of the peak rate at a step out of so many.
+STAGES = (
+    (first_stage, lambda step, _: (step + 1) / _WARM_UP),
+    (second_stage, lambda step, n: 1.3 * (1 - step / n)),
+    (third_stage, lambda step, n: 0.6 * min((step + 1) / 15, 1 - step / n)),
+)
 
 
 def _batches(lessons, tokeniser, seed):
@@ -120,12 +147,12 @@ def train(n_stages):
         weights, moments, done = torch.load(STATE)
         judge.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    for stage, lessons_of in list(enumerate([first_stage, second_stage]))[done[0] : n_stages]:
+    for stage, (lessons_of, share_at) in list(enumerate(STAGES))[done[0] : n_stages]:
         lessons, recent = lessons_of(), []
         print(Counter(lesson.kind.partition(",")[0] for lesson in lessons))
         batches = _batches(lessons, tokeniser, stage)
         for step in range(done[1], len(batches)):
-            share = min(1.3 * (1 - step / len(batches)) if stage else (step + 1) / _WARM_UP, 1)
+            share = min(share_at(step, len(batches)), 1)
             recent.append(_step(judge, optimiser, batches[step], share))
             done = (stage + 1, 0) if step + 1 == len(batches) else (stage, step + 1)
             if done[1] % _SAVED_EVERY == 0:
@@ -136,4 +163,4 @@ def train(n_stages):
 
 
 if __name__ == "__main__":
-    train(int(sys.argv[1]) if sys.argv[1:] else 2)
+    train(int(sys.argv[1]) if sys.argv[1:] else len(STAGES))

@@ -5,7 +5,10 @@ import zlib
 from math import nan
 from pathlib import Path
 
+import numpy as np
 from lessons import CONFLICTS, DOES_NOT_FOLLOW, FOLLOWS, NEUTRAL, Lesson, Relation
+
+from textsim import SentenceVectors
 
 FOLDER = Path(__file__).parents[2] / "data"
 GROUPED = ("everyday", "small-words", "questions", "news", "claims", "phrases")
@@ -60,3 +63,29 @@ def rated(*, apart=False):
         for first, second, rating in lines("rated")
         if _is_apart(first, one_in=4) == apart
     ]
+
+
+def strangers(n_random, n_related):
+    """Pair short texts from different lines.
+
+    Within a line, two texts with no word in common nearly always mean the same.
+    """
+    rng, names = random.Random(0), ("everyday", "phrases")
+    line_of = {text: own.first for n in names for own in grouped(n) for text in own.pair}
+    texts = [text for text in line_of if len(text) < 45]
+    vectors = SentenceVectors().fit_transform(texts)
+    for n, row in enumerate(rng.sample(range(len(texts)), n_random + n_related)):
+        cosines = vectors @ vectors[row]
+        low, high, rating = (-1, 0.2, 0.04) if n < n_random else (0.25, 0.45, 0.2)
+        others = np.flatnonzero((low < cosines) & (cosines < high)).tolist()
+        pair = texts[row], texts[rng.choice(others or [row])]
+        if line_of[pair[0]] != line_of[pair[1]]:
+            yield Lesson("strangers", *pair, NEUTRAL, NEUTRAL, 0, nan, rating)
+
+
+def with_rough_rating(lesson):
+    """Rate a marked pair that differs, or all pairs of its kind would seem to be rated high."""
+    if lesson.paraphrase > 0.5:
+        return lesson
+    rating = 0.65 if FOLLOWS in (lesson.forward, lesson.backward) else 0.4
+    return lesson._replace(rating=rating + 0.1 * (lesson.kind == "small-words"))
