@@ -41,7 +41,8 @@ def test_ready_models_get_nine_in_ten_held_out_cases_right(suite, task):
     assert len(wrong) <= 0.1 * len(cases), wrong
 
 
-@pytest.mark.parametrize("task", TASKS)
+# Not entailment-3, which takes some questions to imply a request.
+@pytest.mark.parametrize("task", ["paraphrase", "paraphrase-2", "entailment-2"])
 @pytest.mark.parametrize(
     "pair",
     [

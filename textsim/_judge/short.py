@@ -18,9 +18,9 @@ from textsim._text.analysis import Analyser
 
 # Of the network's belief, this share is left where an exact fact speaks against it.
 _LEFT_BY_A_FACT = 0.001
-# The network's paraphrase output is too strict alone, and its likenesses are too lax, so they are
-# added up. The weights were chosen on development sets.
-_COSINE_WEIGHT, _RATING_WEIGHT, _MIDDLE, _SLOPE = 4, 7, 6.9, 0.7
+# The network's paraphrase output is too strict alone, so its cosine is added, by a weight that
+# was chosen on development sets. The other two constants calibrate the sum.
+_COSINE_WEIGHT, _MIDDLE, _SLOPE = 6, 3.4, 0.8
 
 
 class Finding(NamedTuple):
@@ -97,7 +97,7 @@ def _chances(scores: Array) -> Array:
     """The network gives contradiction, entailment and neutral each way, and then the rest."""
     forward, backward = (softmax(scores[:, n : n + 3], axis=1)[:, 1::-1] for n in (0, 3))
     cosines, ratings = scores[:, 7:].clip(0, 1).T
-    odds = scores[:, 6] + _COSINE_WEIGHT * cosines + _RATING_WEIGHT * ratings
+    odds = scores[:, 6] + _COSINE_WEIGHT * cosines
     return np.column_stack([forward, backward, expit(_SLOPE * (odds - _MIDDLE)), cosines, ratings])
 
 
