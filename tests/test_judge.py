@@ -77,6 +77,7 @@ def test_rewordings_and_small_words(first, second, is_same):
         ("Bay 4-12", "Bay 12-4"),
         ("C++", "C#"),
         ("0042", "42"),
+        ("half an hour", "40 minutes"),
         ("the fifth", "the 6th"),
         ("👍", "👎"),
         ("苹果", "香蕉"),
@@ -105,6 +106,7 @@ def test_any_two_amounts_are_the_same_only_if_they_are_equal():
     [
         ("2 kg", "2000 g"),
         ("3pm", "15:00"),
+        ("a dozen", "12"),
         ("3 March 2021", "2021-03-03"),
         ("2 hours 30 minutes", "150 minutes"),
         ("$5.50", "5 dollars and 50 cents"),

@@ -32,6 +32,16 @@ _PADDED = re.compile(r"0\d{2,}")
 _DECADE = re.compile(r"\d+0s")
 # Facts of these kinds can be written in forms that the network takes for different ones.
 _CONVERTIBLE = ("amount", "date", "time", "number")
+_IN_WORDS = {
+    "an hour and a half": "90 minutes",
+    "a quarter of an hour": "15 minutes",
+    "half an hour": "30 minutes",
+    "a fortnight": "2 weeks",
+    "half a dozen": "6",
+    "two dozen": "24",
+    "a dozen": "12",
+}
+_SPELT = re.compile(rf"\b(?:{'|'.join(_IN_WORDS)})\b", re.IGNORECASE | re.ASCII)
 
 
 class Fact(NamedTuple):
@@ -43,6 +53,11 @@ class Fact(NamedTuple):
     # The lemmas that it is made of, and those on either side.
     parts: frozenset[str] = frozenset()
     neighbours: tuple[str, str] = ("", "")
+
+
+def in_figures(text: str) -> str:
+    """Give figures to the few amounts that are said with no number."""
+    return _SPELT.sub(lambda found: _IN_WORDS[found[0].lower()], text)
 
 
 def checked(pair: Pair, analyses: tuple[Analysis, Analysis]) -> tuple[Pair, int]:

@@ -11,7 +11,7 @@ from textsim._base.arrays import Array
 from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_path
 from textsim._base.cache import load_once
 from textsim._base.validation import Pair
-from textsim._judge.facts import CONFLICT, DIFFER, checked
+from textsim._judge.facts import CONFLICT, DIFFER, checked, in_figures
 from textsim._judge.language import is_unreadable
 from textsim._networks.served import ServedNetwork
 from textsim._text.analysis import Analyser
@@ -68,7 +68,7 @@ class Judge:
     progress: bool = False
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Finding]:
-        tidy = [(" ".join(first.split()), " ".join(second.split())) for first, second in pairs]
+        tidy = [(_tidy(first), _tidy(second)) for first, second in pairs]
         found = self._in_order(list(dict.fromkeys(map(reading_order, tidy))))
         return [found[pair] if pair in found else found[pair[::-1]].turned() for pair in tidy]
 
@@ -91,6 +91,10 @@ class Judge:
             rows[cuts] = UNJUDGED
             found.update(zip(asked, map(Finding._make, rows.tolist()), strict=True))
         return found
+
+
+def _tidy(text: str) -> str:
+    return in_figures(" ".join(text.split()))
 
 
 def _chances(scores: Array) -> Array:
