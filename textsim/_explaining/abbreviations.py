@@ -1,17 +1,25 @@
 """Abbreviations, each with what it can stand for. Two of those are not thereby equal."""
 
-_STREETS = """
-    apt=apartment ave=avenue av=avenue bldg=building blvd=boulevard cir=circle cres=crescent
-    ct=court ctr=center/centre dr=drive/doctor expy=expressway fl=floor ft=fort hwy=highway
-    hts=heights ln=lane mt=mount pkwy=parkway pl=place rd=road rm=room sq=square st=street/saint
-    ste=suite ter=terrace n=north s=south e=east w=west ne=northeast nw=northwest se=southeast
-    sw=southwest
+_STREET_TYPES = """
+    ave=avenue av=avenue blvd=boulevard bl=boulevard cir=circle cres=crescent ct=court
+    dr=drive/doctor expy=expressway hwy=highway ln=lane pkwy=parkway pl=place rd=road sq=square
+    st=street/saint ter=terrace
+"""
+_PLACES = """
+    apt=apartment bldg=building ctr=center/centre fl=floor ft=fort hts=heights mt=mount rm=room
+    ste=suite n=north s=south e=east w=west ne=northeast nw=northwest se=southeast sw=southwest
+"""
+_LEGAL_FORMS = """
+    ag=aktiengesellschaft bv=besloten_vennootschap co=company corp=corporation
+    gmbh=gesellschaft_mit_beschränkter_haftung inc=incorporated llc=limited_liability_company
+    llp=limited_liability_partnership lp=limited_partnership ltd=limited nv=naamloze_vennootschap
+    plc=public_limited_company pty=proprietary pvt=private sa=société_anonyme
 """
 _ORGANISATIONS = """
-    assn=association assoc=association bros=brothers co=company corp=corporation dept=department
-    elem=elementary govt=government inc=incorporated inst=institute intl=international
-    llc=limited_liability_company llp=limited_liability_partnership ltd=limited
-    mfg=manufacturing natl=national plc=public_limited_company univ=university
+    acad=academy assn=association assoc=association bros=brothers dept=department elem=elementary
+    fc=football_club govt=government grp=group hldgs=holdings hosp=hospital inst=institute
+    intl=international mfg=manufacturing mgmt=management natl=national sch=school svcs=services
+    univ=university
 """
 _PEOPLE = "capt=captain jr=junior lt=lieutenant mr=mister prof=professor sgt=sergeant sr=senior"
 _CALENDAR = """
@@ -25,8 +33,13 @@ _EVERYDAY = """
     vs=versus
 """
 
-ABBREVIATIONS = {
-    short: frozenset(full.replace("_", " ").split("/"))
-    for listed in (_STREETS, _ORGANISATIONS, _PEOPLE, _CALENDAR, _EVERYDAY)
-    for short, full in (entry.split("=") for entry in listed.split())
-}
+
+def _table(*lists: str) -> dict[str, tuple[str, ...]]:
+    entries = (entry.split("=") for listed in lists for entry in listed.split())
+    return {short: tuple(full.replace("_", " ").split("/")) for short, full in entries}
+
+
+STREET_TYPES, LEGAL_FORMS = _table(_STREET_TYPES), _table(_LEGAL_FORMS)
+ABBREVIATIONS = (
+    STREET_TYPES | LEGAL_FORMS | _table(_PLACES, _ORGANISATIONS, _PEOPLE, _CALENDAR, _EVERYDAY)
+)

@@ -24,6 +24,7 @@ _SHORTEST_MISSPELT, _LONG_WORD, _ENDING = 5, 7, 4
 _DIGITS_IN_A_PHONE = 7
 # Joined to the next word, these and the small words can make another: "now here", "re sign".
 _NOT_JOINED = SMALL_WORDS | {"no", "not", "now", "re"}
+_PLAIN = re.compile(r"(?:[^\W_]|[- ])+")
 _JOINT = re.compile(r"(?<=\w)[- ](?=[^\W\d])|(?<=[^\W\d])[- ](?=\d)")
 
 
@@ -32,7 +33,9 @@ def harmless(first: Sequence[Term], second: Sequence[Term]) -> str:
     one, other = (" ".join([term.key for term in terms]) for terms in (first, second))
     if one == other:
         return _form(first, second)
-    if other in ABBREVIATIONS.get(one, ()) or one in ABBREVIATIONS.get(other, ()):
+    if one.lower() == other.lower() and _is_caseless(one, other):
+        return "case"
+    if {one, *ABBREVIATIONS.get(one, ())} & {other, *ABBREVIATIONS.get(other, ())}:
         return "abbreviation"
     if _differ_in_spacing(first, second):
         return "spacing"
@@ -48,6 +51,14 @@ def _form(first: Sequence[Term], second: Sequence[Term]) -> str:
     return first[0].kind if first[0].kind in FACTS else "spelling"
 
 
+def _is_caseless(one: str, other: str) -> bool:
+    """Accept an email address in any case, and a code in capitals for one in small letters."""
+    if re.fullmatch(r"[^\s/]+@[^\s/]+", one):
+        return True
+    is_code = _PLAIN.fullmatch(one) and re.search(r"\d", one)
+    return bool(is_code) and {one, other} == {one.lower(), one.upper()}
+
+
 def _differ_in_spacing(first: Sequence[Term], second: Sequence[Term]) -> bool:
     """Accept "Green Leaf" for "GreenLeaf" and "DSC-W12" for "DSCW12", but not "4-12" for "41-2"."""
     terms = (*first, *second)
@@ -55,17 +66,16 @@ def _differ_in_spacing(first: Sequence[Term], second: Sequence[Term]) -> bool:
     if not has_one_initial or any(term.kind == "mark" for term in terms):
         return False
     if not any(term.kind in FACTS and len(term.key) > 1 for term in terms):
-        one, other = ([term.key for term in own] for own in (first, second))
-        is_safe = all(
-            _NOT_JOINED.isdisjoint(keys[:-1]) or max(map(len, keys)) == 1 for keys in (one, other)
-        )
-        return len(one) != len(other) and is_safe and "".join(one).lower() == "".join(other).lower()
+        keys = [[term.key for term in own] for own in (first, second)]
+        is_safe = all(_NOT_JOINED.isdisjoint(own[:-1]) or max(map(len, own)) == 1 for own in keys)
+        one, other = ("".join(own).lower() for own in keys)
+        return len(first) != len(second) and is_safe and one == other
     typed = [" ".join([term.typed for term in own]) for own in (first, second)]
     if all(re.fullmatch(r"\d[-\d ]*", own) for own in typed):
         return _are_one_phone_number(*(re.findall(r"\d+", own) for own in typed))
     # In an address on the web, every character counts.
-    is_plain = all(re.fullmatch(r"(?:[^\W_]|[- ])+", own) for own in typed)
-    return is_plain and _JOINT.sub("", typed[0]) == _JOINT.sub("", typed[1])
+    one, other = (_JOINT.sub("", own) for own in typed)
+    return all(map(_PLAIN.fullmatch, typed)) and (one == other or _is_caseless(one, other))
 
 
 def _are_one_phone_number(first: list[str], second: list[str]) -> bool:

@@ -19,7 +19,7 @@ AUXILIARIES = word_set("am are be been being did do does had has have is was wer
 SMALL_WORDS = (NEWEST.function_words | AUXILIARIES) - NEWEST.negations
 
 # These scripts have no spaces, so each character is a word.
-_IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 # \w leaves out accents that stand apart, the vowel signs of many scripts, and soft hyphens.
 _SIGNS = "\xad\u0300-\u036f\u0900-\u0963\u0966-\u0eff\u200c\u200d"
 _LETTERS = rf"(?:[^\W_]++|[{_SIGNS}])++"
@@ -62,7 +62,7 @@ _ASKING = (
 _BEFORE_IS = NEWEST.question_words | word_set("he here it she that there")
 _DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-_ROMAN = {"X" * (n // 10) + _ONES[n % 10]: str(n) for n in range(40)}
+ROMAN = {"X" * (n // 10) + _ONES[n % 10]: str(n) for n in range(40)}
 
 
 class Term(NamedTuple):
@@ -109,7 +109,7 @@ def _single_terms(text: str) -> Iterator[Term]:
     """Yield the terms that no neighbour is part of. A capital within a sentence makes a name."""
     has_lower_case = not text.isupper()
     last = opening = None
-    for match in _TERM.finditer(text if text.isascii() else re.sub(_IDEOGRAPH, "\0", text)):
+    for match in _TERM.finditer(text if text.isascii() else re.sub(IDEOGRAPH, "\0", text)):
         typed, key, kind = text[match.start() : match.end()], "", ""
         if match.lastgroup == "word":
             key, kind = _word(typed, is_cased=has_lower_case, is_inner=opening is not None)
@@ -134,7 +134,7 @@ def _word(typed: str, *, is_cased: bool, is_inner: bool) -> tuple[str, str]:
     if not (key.isascii() and key.isalpha()) or key in NEWEST.fused_words:
         key = _spelt_out(plain)
     is_capital = is_inner and typed[0].isupper() and key.partition(" ")[0] != "i"
-    if number := NUMBER_WORDS.get(key) or (len(key) > 1 and _ROMAN.get(typed)):
+    if number := NUMBER_WORDS.get(key) or (len(key) > 1 and ROMAN.get(typed)):
         return number, "number"
     if key in _DAYS or (key in MONTHS and typed[0].isupper() and (is_inner or key != "may")):
         return key, "date"

@@ -132,18 +132,22 @@ class EncoderCosine(_Pretrained):
         self.batch_size = batch_size
         self.progress = progress
 
+    def encode(self, texts: Sequence[str]) -> Array:
+        """Return each text's embedding."""
+        return self._run(
+            texts,
+            lambda network, new: network.encode(
+                new, batch_size=self.batch_size, show_progress_bar=False
+            ),
+        )
+
     def _names(self) -> list[str]:
         return ["encoder_cosine"]
 
     def _rows(self, pairs: Sequence[Pair]) -> Array:
         if not pairs:
             return np.empty((0, 1))
-        vectors = self._run(
-            list(chain.from_iterable(pairs)),
-            lambda network, texts: network.encode(
-                texts, batch_size=self.batch_size, show_progress_bar=False
-            ),
-        )
+        vectors = self.encode(list(chain.from_iterable(pairs)))
         cosines: Array = np.clip(row_cosines(vectors[::2], vectors[1::2]), 0, 1)
         return cosines[:, None]
 

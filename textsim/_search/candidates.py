@@ -7,11 +7,10 @@ import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._metrics.registry import MEANING, METRICS
-from textsim._scores.scorer import TextScorer
 from textsim._search import estimates
 from textsim._search.pool import View
 from textsim._search.scored import Scored
-from textsim._search.sketches import Sketches
+from textsim._search.sketches import Sketcher, Sketches
 
 # Above a high threshold, a little rare weight in common says nothing that the points do not.
 _HIGH_THRESHOLD, _SHARED_IF_HIGH = 0.7, 0.2
@@ -41,11 +40,12 @@ class Candidates:
         self,
         view: View,
         nearest: Callable[[Array, Array, int], Scored],
-        scorer: TextScorer,
+        sketcher: Sketcher,
         top_k: int,
         threshold: float,
     ) -> None:
         self._pool, self._is_live, self._nearest = view.sketches, view.firsts >= 0, nearest
+        scorer, self._is_meaning = sketcher.scorer, sketcher.imitates_meaning
         (self._metric,), self._first = scorer.metrics, _QUERY_SHARES[scorer.direction]
         self._margins = _MEANING_MARGINS if self._metric.scores_whole_texts else _WORD_MARGINS
         imitated = (MEANING, METRICS["hybrid"], METRICS["lexical"])
@@ -58,24 +58,21 @@ class Candidates:
 
     def every(self, queries: Sketches, own: Array) -> Scored:
         live = np.flatnonzero(self._is_live)
-        return self._certain(
-            queries, np.arange(len(own)).repeat(len(live)), np.tile(live, len(own))
-        )
+        return _certain(np.arange(len(own)).repeat(len(live)), np.tile(live, len(own)))
 
     def likely(self, queries: Sketches, own: Array) -> Scored:
         """``own`` gives each query's own family, or -1."""
         pool, pairs = self._pool, self._near(queries)
-        is_possible = (queries.kinds[pairs.i] == pool.kinds[pairs.j]) & (pairs.j != own[pairs.i])
-        pairs = pairs.where(is_possible)
+        pairs = pairs.where(pairs.j != own[pairs.i])
         if self._cosine_threshold > (gain := self._margins.cosine_gain):
             pairs = pairs.where(self._reach(queries, pairs, gain) >= self._cosine_threshold)
-        if self._metric is MEANING or not self._metric.scores_whole_texts:
+        if self._is_meaning or not self._metric.scores_whole_texts:
             matches = estimates.aligned(pool, queries, pairs, self._first)
-            share = _MATCHES_SHARE if self._metric is MEANING else 1.0
+            share = _MATCHES_SHARE if self._is_meaning else 1.0
             pairs = pairs._replace(scores=share * matches + (1 - share) * pairs.scores)
         pairs = pairs.where(self._reach(queries, pairs, self._margins.gain) >= self._threshold)
         i = np.flatnonzero(np.append(self._is_live, False)[own])
-        return Scored.joined([self._lifted(queries, pairs), self._certain(queries, i, own[i])])
+        return Scored.joined([self._lifted(queries, pairs), _certain(i, own[i])])
 
     def _near(self, queries: Sketches) -> Scored:
         """Return the cosines with the nearest points, and with texts that share rare words."""
@@ -86,7 +83,7 @@ class Candidates:
         return estimates.with_cosines(pool, queries, near, sharing.best(count // 3))
 
     def _lifted(self, queries: Sketches, pairs: Scored) -> Scored:
-        if self._metric is MEANING:
+        if self._is_meaning:
             return estimates.lifted_like_meaning(self._pool, queries, pairs)
         return pairs
 
@@ -94,5 +91,6 @@ class Candidates:
         reach: Array = gain + (1 - gain) * np.maximum(self._lifted(queries, pairs).scores, 0)
         return reach
 
-    def _certain(self, queries: Sketches, i: Array, j: Array) -> Scored:
-        return Scored(i, j, np.full(len(i), np.inf)).where(queries.kinds[i] == self._pool.kinds[j])
+
+def _certain(i: Array, j: Array) -> Scored:
+    return Scored(i, j, np.full(len(i), np.inf))

@@ -1,23 +1,42 @@
-"""Keeping one text of each group of duplicates."""
+"""Keeping one row of each group of duplicates."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from itertools import groupby
+from numbers import Integral
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textsim._base.arrays import Array, number_distinct
 from textsim._base.progress import progress_bar
-from textsim._base.validation import check_texts
+from textsim._judge.short import Judge
+from textsim._search.blocking import Column, neighbours, without_templates
+from textsim._search.encoders import Encoder
 from textsim._search.exact import ExactScore
-from textsim._search.facts import LOOSE, facts_of, unless_reversed
 from textsim._search.rarity import scorer_for
-from textsim._search.search import BLOCK, Search, check_limits
-from textsim._search.sketches import Sketcher, Sketches
+from textsim._search.rows import Row, Rows, joined, rows_of
+from textsim._search.sameness import Agreement, Sameness, says_more
+from textsim._search.scored import Scored
+from textsim._search.search import Search, check_limits
+from textsim._search.sketches import Sketcher
 
 _THRESHOLD, _MODEL_THRESHOLD = 0.8, 0.5
-_MATCHES = 3
+# A row's closest few are scored, if their words are this alike or the rows are few.
+_CLOSEST, _LEAST_LIKENESS, _FEW_ROWS = 5, 0.45, 500
+_MOST_GROUPS = 3
+
+
+class Link(NamedTuple):
+    """Two rows, the earlier first, with their score and what they differ in."""
+
+    i: int
+    j: int
+    score: float
+    reasons: tuple[str, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,50 +46,67 @@ class Deduplication:
     Attributes
     ----------
     kept : list of int
-        The positions of the texts to keep, in order.
+        The positions of the rows to keep, in order.
     groups : list of list of int
-        Each kept text that has duplicates, followed by them. The largest group comes first.
+        Each kept row that has duplicates, followed by them. The largest group comes first.
+    merged : list of (i, j, score, reasons)
+        For each row that is not kept, the pair that brought it into its group.
+    review : list of (i, j, score, reasons)
+        The pairs that are close, but not shown to be the same; the closest first.
+    filled : dict of int to dict
+        For a kept record, by field, the values that its duplicates have and it lacks.
     """
 
     kept: list[int]
     groups: list[list[int]]
+    merged: list[Link]
+    review: list[Link]
+    filled: dict[int, dict[Any, Any]]
 
     def __repr__(self) -> str:
-        n_dropped = sum(map(len, self.groups)) - len(self.groups)
-        return f"<{len(self.kept):,} kept, {n_dropped:,} duplicates in {len(self.groups):,} groups>"
+        return (
+            f"<{len(self.kept):,} kept, {len(self.merged):,} duplicates in {len(self.groups):,} "
+            f"groups, {len(self.review):,} pairs to review>"
+        )
 
 
 def deduplicate(
-    texts: Iterable[str],
+    texts: Any,
     *,
     threshold: float | None = None,
+    decisions: Mapping[tuple[int, int], bool] | None = None,
     model: Any = None,
+    encoder: Any = None,
     pos_label: Any = None,
     n_jobs: int | None = None,
     progress: bool = False,
 ) -> Deduplication:
-    """Keep the first of each group of texts that say the same.
+    """Keep the first of each group of texts or records that are shown to be the same.
 
-    Every member reaches the threshold with its group's kept text, so groups cannot chain. The
-    score is "meaning", with idf from the texts. Blank texts are all kept.
+    Two rows merge if every difference is harmless, or if the judge firmly agrees and the numbers,
+    dates and codes do. Other close pairs are left for review. Each member is compared with its
+    group's kept row, so groups cannot chain. Blank rows are all kept.
 
     Parameters
     ----------
-    texts : iterable of str
+    texts : iterable of str, frame, or list of dicts or tuples
+        Records are compared field by field. A blank is unknown, and a running row number is
+        left out.
     threshold : float, optional
-        The least score of a duplicate. The default is 0.8, or 0.5 with a model. Above 0.5 and
-        without a model, opposites and texts that differ in a number, a date or a code stay apart,
-        however alike they are otherwise.
+        The least score of a pair that is merged or left for review. The default is 0.8, or 0.5
+        with a model. Rows with only harmless differences score 1. No threshold turns a check off.
+    decisions : mapping of (i, j) to bool, optional
+        Pairs of rows that must, or must not, be in one group.
     model : classifier, optional
-        Score by this fitted model's probability of the positive label.
-    pos_label, n_jobs, progress
+        Score by this fitted model's probability of the positive label, and take its word in place
+        of the judge's.
+    encoder, pos_label, n_jobs, progress
         As in :class:`DuplicateIndex`.
 
     Returns
     -------
     Deduplication
-        ``kept`` has the positions of the texts to keep. ``groups`` has a list for each of those
-        that has duplicates, the kept text first.
+        With ``kept``, ``groups``, ``merged``, ``review`` and ``filled``.
 
     See Also
     --------
@@ -78,72 +114,179 @@ def deduplicate(
 
     Examples
     --------
-    >>> result = deduplicate(["Turn the light on", "Turn the light off", "turn the lights on!"])
-    >>> result.kept, result.groups
-    ([0, 1], [[0, 2]])
+    >>> result = deduplicate(["15 Station Road", "15 Station Lane", "15 STATION RD."])
+    >>> result.kept, result.groups, result.merged[0].reasons
+    ([0, 1], [[0, 2]], ('harmless: case, abbreviation, punctuation',))
     """
     check_limits(1, threshold)
     if threshold is None:
         threshold = _THRESHOLD if model is None else _MODEL_THRESHOLD
-    texts = check_texts(texts, "texts")
-    scorer = scorer_for(texts)
-    exact, sketcher = ExactScore.of(scorer, model, pos_label, n_jobs), Sketcher(scorer)
-    if model is None and threshold > LOOSE:
-        exact = ExactScore(partial(unless_reversed, scorer), True, n_jobs=n_jobs)
-        sketcher = Sketcher(scorer, facts_of)
-    # Blank texts get a number each, so that they are no copies of one another.
-    distinct, copies = number_distinct([t if t.strip() else n for n, t in enumerate(texts)])
-    originals = np.array([text if isinstance(text, str) else "" for text in distinct], dtype=object)
-    leaders = _leaders(originals, sketcher, exact, threshold, progress)
-    leaders = np.unique(copies, return_index=True)[1][leaders[copies]]
-
-    is_kept = leaders == np.arange(len(texts))
-    groups: dict[int, list[int]] = {}
-    for member in np.flatnonzero(~is_kept).tolist():
-        leader = int(leaders[member])
-        groups.setdefault(leader, [leader]).append(member)
-    ordered = sorted(groups.values(), key=lambda group: (-len(group), group[0]))
-    return Deduplication(np.flatnonzero(is_kept).tolist(), ordered)
+    rows = rows_of(texts, "texts").uncounted()
+    groups = _Groups(rows, _checked(decisions, len(rows.cells)))
+    closeness = _Closeness(groups.distinct, Encoder.of(encoder), model, pos_label, n_jobs)
+    judge = Judge(closeness.sketcher.scorer.analyser, n_jobs) if model is None else None
+    sameness = Sameness(rows.fields, [column.weight for column in closeness.columns], judge)
+    with progress_bar(
+        "Deduplicating", total=len(groups.distinct), unit="row", show=progress
+    ) as bar:
+        for size, close in closeness.pairs(threshold):
+            triples = zip(*(column.tolist() for column in close), strict=True)
+            for row, own in groupby(triples, itemgetter(0)):
+                scores = {other: score for _, other, score in own}
+                groups.place(row, scores, closeness, sameness, threshold)
+            bar.update(size)
+    return groups.result()
 
 
-def _leaders(
-    texts: Array, sketcher: Sketcher, exact: ExactScore, threshold: float, progress: bool
-) -> Array:
-    """Return the kept text of each text, going through them a block at a time."""
-    new_search = partial(Search, sketcher, exact, small_pool=0)
-    leaders, kept, kept_rows = np.arange(len(texts)), new_search(), np.empty(len(texts), np.intp)
-    waiting, start = np.empty(0, dtype=np.intp), 0
-    with progress_bar("Deduplicating", total=len(texts), unit="text", show=progress) as bar:
-        while len(block := np.append(waiting, np.arange(start, min(start + BLOCK, len(texts))))):
-            start += BLOCK
-            sketches = sketcher(own := texts[block].tolist())
-            found = kept.query(own, _MATCHES, threshold, sketches)
-            is_earlier = kept_rows[found.j] < block[found.i]
-            found = found._replace(scores=found.scores + is_earlier).best(1)
-            leaders[block[found.i]] = kept_rows[found.j]
-
-            new = np.delete(np.arange(len(block)), found.i)
-            is_apart = _apart(texts[block[new]], sketches.take(new), new_search, threshold)
-            chosen = new[is_apart]
-            kept_rows[kept.add([own[n] for n in chosen], sketches.take(chosen))] = block[chosen]
-            # The others now have a kept text to find.
-            waiting = block[new[~is_apart]]
-            bar.update(len(block) - len(waiting))
-    return leaders
+def _checked(decisions: Any, size: int) -> dict[tuple[int, int], bool]:
+    if not isinstance(decisions, Mapping | None):
+        raise ValueError(f"decisions must be like {{(0, 3): True}}; got {decisions!r:.60}.")
+    for pair, answer in (decisions or {}).items():
+        is_pair = isinstance(pair, tuple) and len(pair) == len(set(pair)) == 2
+        is_known = is_pair and all(isinstance(n, Integral) and 0 <= int(n) < size for n in pair)
+        if not (is_known and isinstance(answer, bool | np.bool_)):
+            raise ValueError(
+                f"decisions has {pair!r:.40}: {answer!r:.20}; expected the positions of two of "
+                f"the {size:,} rows, and True or False."
+            )
+    return {(int(min(p)), int(max(p))): bool(answer) for p, answer in (decisions or {}).items()}
 
 
-def _apart(
-    texts: Array, sketches: Sketches, new_search: Callable[[], Search], threshold: float
-) -> Array:
-    """Mark the texts that match no earlier marked one."""
-    is_apart, doubtful = np.ones(len(texts), dtype=bool), np.arange(len(texts))
-    while len(doubtful) > 1:
-        search = new_search()
-        search.add(texts[doubtful].tolist(), sketches.take(doubtful))
-        i, j, _ = search.within(_MATCHES, threshold)
-        for earlier, later in zip(doubtful[i].tolist(), doubtful[j].tolist(), strict=True):
-            is_apart[later] &= not is_apart[earlier]
-        # A text with a full list of matches may have more.
-        doubtful = doubtful[np.bincount(np.append(i, j), minlength=len(doubtful)) >= _MATCHES]
-        doubtful = doubtful[is_apart[doubtful]]
-    return is_apart
+class _Closeness:
+    """The scores of distinct rows: by a model, an encoder, "meaning", or field by field."""
+
+    def __init__(
+        self, rows: list[Row], encoder: Encoder | None, model: Any, pos_label: Any, n_jobs: Any
+    ) -> None:
+        cells = [without_templates(column) for column in zip(*rows, strict=True)] or [[]]
+        self.columns, self.has_fields = list(map(Column, cells)), len(cells) > 1
+        self._by_fields = self.has_fields and encoder is None and model is None
+        texts = [] if self._by_fields else list(map(joined, zip(*cells, strict=True)))
+        self._texts, self.sketcher = np.array(texts, object), Sketcher(scorer_for(texts), encoder)
+        self._exact = ExactScore.of(self.sketcher, model, pos_label, n_jobs)
+
+    def score(self, later: Array, earlier: Array) -> Array:
+        return self._exact.either_way(self._texts[earlier], self._texts[later])
+
+    def pairs(self, threshold: float) -> Iterator[tuple[int, Scored]]:
+        """Yield each block's size, and its rows with the earlier ones that are worth a diff."""
+        encoded = Scored.joined([])
+        if self.sketcher.encoder:
+            search = Search(self.sketcher, self._exact, small_pool=0)
+            search.add(self._texts.tolist())
+            encoded = search.within(_CLOSEST, threshold).both_ways()
+        least = _LEAST_LIKENESS * threshold * (len(self._texts) > _FEW_ROWS)
+        for block, near in neighbours(self.columns):
+            i, j, alike = near.where(near.scores >= least).best(_CLOSEST)
+            scores = alike if self._by_fields else self.score(i, j)
+            close = Scored(i, j, scores).where((scores >= threshold) | (alike == 1))
+            is_due = (block.start <= encoded.i) & (encoded.i < block.stop) & (encoded.j < encoded.i)
+            yield len(block), Scored.joined([close, encoded.where(is_due)]).best(2 * _CLOSEST)
+
+
+class _Groups:
+    """The groups so far. Copies are one distinct row, unless a decision parts them."""
+
+    def __init__(self, rows: Rows, decisions: dict[tuple[int, int], bool]) -> None:
+        self._rows, self._accepted = rows, [pair for pair, yes in decisions.items() if yes]
+        self._refused = [pair for pair, yes in decisions.items() if not yes]
+        self._avoided: defaultdict[int, list[int]] = defaultdict(list)
+        for i, j in self._refused:
+            self._avoided[i].append(j)
+            self._avoided[j].append(i)
+        keys = [n if n in self._avoided or not any(r) else r for n, r in enumerate(rows.cells)]
+        copies = number_distinct(keys)[1]
+        firsts = np.unique(copies, return_index=True)[1]
+        self._positions: list[int] = firsts.tolist()
+        self.distinct = [rows.cells[n] for n in self._positions]
+        # By position: the row that each has joined, and all that a group knows in its first's place.
+        self._joined: list[int] = firsts[copies].tolist()
+        self._known: dict[int, Row] = {}
+        self._merged = [Link(i, j, 1.0, ("equal",)) for j, i in enumerate(self._joined) if i != j]
+        self._review: list[Link] = []
+
+    def _head(self, position: int) -> int:
+        while position != self._joined[position]:
+            position = self._joined[position]
+        return position
+
+    def place(
+        self, row: int, scores: dict[int, float], near: _Closeness, same: Sameness, least: float
+    ) -> None:
+        """Let a row join the closest group that it is shown to belong to. A record may join two."""
+        j, seen = self._positions[row], set()
+        for other, score in scores.items():
+            own, head = self._head(j), self._head(i := self._positions[other])
+            is_refused = any(self._head(n) == head for n in self._avoided.get(own, ()))
+            if head == own or head in seen or len(seen) == _MOST_GROUPS or is_refused:
+                continue
+            seen.add(head)
+            if head != i and not near.has_fields:
+                i, first = head, bisect_left(self._positions, head)
+                score = scores.get(first) or float(near.score(*np.array([[row], [first]]))[0])
+            old, new = (self._known.get(n, self._rows.cells[n]) for n in (head, own))
+            met = self._rows.cells[i], self._rows.cells[j]
+            agreement, reasons = same((old, new), met, may_ask=score >= least)
+            link = Link(i, j, 1.0 if agreement == Agreement.HARMLESS else score, reasons)
+            if link.score < least:
+                continue
+            if agreement == Agreement.CONFLICT:
+                self._review.append(link)
+                continue
+            first = self._join(link)
+            if not near.has_fields:
+                return
+            both = zip(old, new, strict=True)
+            self._known[first] = tuple(b if says_more(b, a) else a for a, b in both)
+
+    def _join(self, link: Link) -> int:
+        first, second = sorted(map(self._head, link[:2]))
+        self._joined[second] = first
+        if second in self._avoided:
+            self._avoided[first] += self._avoided[second]
+        self._merged.append(link)
+        return first
+
+    def result(self) -> Deduplication:
+        scores = {link[:2]: link.score for link in self._review} if self._accepted else {}
+        for i, j in self._accepted:
+            if self._head(i) != self._head(j):
+                self._join(Link(i, j, scores.get((i, j), 1.0), ("decided",)))
+        heads = list(map(self._head, range(len(self._joined))))
+        for i, j in self._refused:
+            if heads[i] == heads[j]:
+                raise Contradiction(i, j)
+        settled = {(heads[i], heads[j]) for i, j in self._refused}
+        review = []
+        for link in sorted(self._review, key=lambda link: -link.score):
+            first, second = heads[link.i], heads[link.j]
+            if first != second and {(first, second), (second, first)}.isdisjoint(settled):
+                settled.add((first, second))
+                review.append(link)
+        members: dict[int, list[int]] = {}
+        for position, head in enumerate(heads):
+            if head != position:
+                members.setdefault(head, [head]).append(position)
+        groups = sorted(members.values(), key=lambda group: (-len(group), group[0]))
+        filled = {g[0]: own for g in groups if (own := dict(_fillings(self._rows, g)))}
+        kept = [position for position, head in enumerate(heads) if head == position]
+        return Deduplication(kept, groups, sorted(self._merged), review, filled)
+
+
+class Contradiction(ValueError):
+    """Its arguments are the positions of two rows."""
+
+    def __str__(self) -> str:
+        return (
+            "The decisions keep rows {} and {} apart, but also join them by way of others. "
+            "Change a yes to no, or refuse one of the merges.".format(*self.args)
+        )
+
+
+def _fillings(rows: Rows, group: list[int]) -> Iterable[tuple[Any, Any]]:
+    for n, field in enumerate(rows.fields if len(rows.fields) > 1 else ()):
+        best = group[0]
+        for member in group[1:]:
+            best = member if says_more(rows.cells[member][n], rows.cells[best][n]) else best
+        if best != group[0]:
+            yield field, rows.values[best][n]

@@ -14,6 +14,7 @@ from textsim._metrics.registry import MetricLike
 from textsim._scores.functions import IdfLike
 from textsim._scores.scorer import TextScorer
 from textsim._search import rarity
+from textsim._search.encoders import Encoder, pinned
 from textsim._search.exact import ExactScore
 from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
@@ -56,6 +57,9 @@ class DuplicateIndex:
         not of those added later.
     model : classifier, optional
         Score by this fitted model's probability of the positive label, in place of the metric.
+    encoder : object, str or path, optional
+        Find and score by the cosine of this model's vectors, in place of the metric: anything
+        with ``encode``, or a sentence-transformers name or folder. :func:`save` takes the last two.
     pos_label : label, optional
         The model's label for a duplicate, if its spelling does not say.
     n_jobs, progress
@@ -83,6 +87,7 @@ class DuplicateIndex:
         *,
         metric: MetricLike = "meaning",
         model: Any = None,
+        encoder: Any = None,
         direction: str = "mean",
         idf: IdfLike = "builtin",
         pos_label: Any = None,
@@ -94,6 +99,10 @@ class DuplicateIndex:
         options = {"metric": metric, "model": model, "direction": direction, "idf": idf}
         options |= {"pos_label": pos_label, "lexicon": lexicon, "tagger": tagger}
         options |= {"n_jobs": n_jobs, "progress": progress}
+        if encoder is not None:
+            if (metric, direction) != ("meaning", "mean"):
+                raise ValueError("encoder takes the place of metric and direction. Leave them out.")
+            options["encoder"] = pinned(encoder)
         self._start(list(check_texts(texts, "texts")), options, NEWEST)
 
     def _start(
@@ -101,6 +110,7 @@ class DuplicateIndex:
     ) -> None:
         scoring = {n: options[n] for n in ("metric", "direction", "idf", "lexicon", "tagger")}
         scorer = rarity.scorer_for(texts, definitions=definitions, **scoring)
+        self._encoder = Encoder.of(options.get("encoder"))
         # The scorer alone holds the idf, which a removal may change.
         self._options, self._removing = options | {"idf": None}, threading.Lock()
         # The texts whose words the idf counts, or None if that is not known.
@@ -112,7 +122,8 @@ class DuplicateIndex:
 
     def _scoring(self, scorer: TextScorer) -> tuple[Sketcher, ExactScore]:
         model, pos_label, n_jobs = (self._options[n] for n in ("model", "pos_label", "n_jobs"))
-        return Sketcher(scorer), ExactScore.of(scorer, model, pos_label, n_jobs)
+        sketcher = Sketcher(scorer, self._encoder)
+        return sketcher, ExactScore.of(sketcher, model, pos_label, n_jobs)
 
     def __getstate__(self) -> dict[str, Any]:
         # Sketches are made again, so that a later textsim is free to make them otherwise.

@@ -13,7 +13,7 @@ from textsim._base.validation import Pair
 from textsim._estimators.threshold import positive_index
 from textsim._features.base import check_fitted
 from textsim._scores.rows import RowFunction, compute_rows
-from textsim._scores.scorer import TextScorer
+from textsim._search.sketches import Sketcher
 
 _PAIRS_AT_ONCE = 50_000
 
@@ -29,7 +29,11 @@ class ExactScore:
     n_jobs: int | None = None
 
     @classmethod
-    def of(cls, scorer: TextScorer, model: Any, pos_label: Any, n_jobs: int | None) -> "ExactScore":
+    def of(cls, sketcher: Sketcher, model: Any, pos_label: Any, n_jobs: int | None) -> "ExactScore":
+        scorer = sketcher.scorer
+        if model is None and sketcher.encoder:
+            # Its vectors are remembered in this process alone.
+            return cls(sketcher.encoder.cosines, True, False, 1)
         if model is None:
             return cls(scorer, scorer.direction == "mean", False, n_jobs)
         if not hasattr(model, "predict_proba"):

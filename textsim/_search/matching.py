@@ -1,64 +1,78 @@
-"""Matching each text of one list to the best of another."""
+"""Matching each row of one list to the best of another."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+from textsim._base.arrays import Array, group_max
 from textsim._base.extras import import_extra
-from textsim._base.validation import check_text, check_texts
-from textsim._search.duplicates import as_rows
-from textsim._search.exact import ExactScore
-from textsim._search.pool import View
-from textsim._search.rarity import scorer_for
+from textsim._base.validation import check_text
+from textsim._search.duplicates import Duplicate
+from textsim._search.encoders import pinned
+from textsim._search.linking import Linker, Options, Shortlists
+from textsim._search.rows import Row, Rows, cell_text, rows_of
 from textsim._search.scored import Scored
-from textsim._search.search import Search, check_limits
-from textsim._search.sketches import Sketcher
+from textsim._search.search import check_limits
 
 # The assignment chooses among this many matches a text, or more while there are few pairs in all.
 _CHOICES, _MOST_CHOICES, _FEW_PAIRS = 5, 100, 10_000
 
 
+class Match(Duplicate):
+    """It unpacks as ``i, j, score``, and also has its ``margin``."""
+
+    margin: float
+
+
 def match(
-    left: Iterable[str],
-    right: Iterable[str],
+    left: Any,
+    right: Any,
     *,
     top_k: int = 1,
     threshold: float | None = None,
     one_to_one: bool = False,
+    within: tuple[Any, Any] | None = None,
     model: Any = None,
+    encoder: Any = None,
     pos_label: Any = None,
     n_jobs: int | None = None,
     progress: bool = False,
 ) -> Any:
-    """Find the best match in ``right`` for each text of ``left``.
+    """Find the best match in ``right`` for each text or record of ``left``.
 
-    The score is "meaning", with idf from ``right``. A blank text matches nothing.
+    The score is "meaning", with idf from ``right``. Names are also compared word by word, which
+    sees through acronyms, numerals and legal forms. A blank row matches nothing.
 
     Parameters
     ----------
-    left : iterable of str, or Dask Series
-    right : iterable of str
+    left : iterable of str, frame, list of dicts or tuples, or Dask Series or DataFrame
+    right : iterable of str, frame, or list of dicts or tuples
+        Records are compared field by field if both sides have the same fields, and otherwise as
+        their cells joined. A running row number is left out.
     top_k : int, default 1
-        How many matches to keep for each text.
+        How many matches to keep for each row.
     threshold : float, optional
         Keep only the matches that score at least this. Without it, even a poor best is kept.
     one_to_one : bool, default False
-        Use each text of ``right`` at most once: equal texts pair off, and the others so
+        Use each row of ``right`` at most once: equal rows pair off, and the others so
         that their scores add up to the most.
+    within : (left_keys, right_keys), optional
+        A key for each row of either side, such as its country. Rows match only if their keys are
+        equal, but for case and spacing, and not blank.
     model : classifier, optional
         Score the best few by this fitted model's probability of the positive label.
-    pos_label, n_jobs, progress
+    encoder, pos_label, n_jobs, progress
         As in :class:`DuplicateIndex`.
 
     Returns
     -------
     list of (i, j, score)
         Named tuples, in the order of ``left`` and then best first. ``i`` and ``j`` are positions;
-        a text with no match has no row. A Dask Series gives a lazy Dask DataFrame with these
-        columns, in which ``i`` is the row's label in the Series' index.
+        a text with no match has no row. A row's ``margin`` is its score less that of the best
+        other match for ``i``. A Dask collection gives a lazy Dask DataFrame with these four
+        columns, in which ``i`` is the row's label in the index.
 
     See Also
     --------
@@ -70,73 +84,80 @@ def match(
     >>> faq = ["How do I reset my password?", "Where is my parcel?"]
     >>> [(i, j) for i, j, score in match(["package not here yet", "forgot my password"], faq)]
     [(0, 1), (1, 0)]
+    >>> [(row.j, row.margin > 0.1) for row in match(["GE"], ["GEICO", "General Electric Co."])]
+    [(1, True)]
     """
     check_limits(top_k, threshold)
     if one_to_one and top_k != 1:
         raise ValueError(f"one_to_one gives each text one match, but top_k is {top_k}. Drop one.")
-    is_lazy = hasattr(left, "__dask_graph__")
-    texts = [] if is_lazy else check_texts(left, "left")
-    right_side = _RightSide(check_texts(right, "right"), model, pos_label, n_jobs, progress)
-    if is_lazy:
-        return _match_partitions(left, right_side, top_k, threshold, one_to_one)
-    if one_to_one:
-        return as_rows(_assign(texts, right_side.search(), threshold, pairs_equals=model is None))
-    return as_rows(right_side.search().query(texts, top_k, threshold))
+    if not (within is None or (isinstance(within, tuple | list) and len(within) == 2)):
+        raise ValueError(f"within must be (left_keys, right_keys); got {within!r:.60}.")
+    left_keys, right_keys = (None, None) if within is None else within
+    theirs = rows_of(right, "right").uncounted()
+    options = Options(model, pinned(encoder), pos_label, n_jobs, progress)
+    linker = Linker(theirs, _keys(right_keys, theirs, "right"), options)
+    if hasattr(left, "__dask_graph__"):
+        return _match_partitions(left, left_keys, linker, top_k, threshold, one_to_one)
+    ours = rows_of(left, "left").uncounted()
+    found, margins = _matched(ours, left_keys, linker, top_k, threshold, one_to_one)
+    rows = list(map(Match, *(column.tolist() for column in found)))
+    for row, margin in zip(rows, margins.tolist(), strict=True):
+        row.margin = margin
+    return rows
 
 
-class _RightSide:
-    """The texts to search, which are indexed where they are first needed."""
-
-    def __init__(
-        self, texts: list[str], model: Any, pos_label: Any, n_jobs: int | None, progress: bool
-    ) -> None:
-        self._texts, self._progress = texts, progress
-        self._options = model, pos_label, n_jobs
-        self._search: Search | None = None
-        # Refuse a bad model now, not later on a worker.
-        ExactScore.of(scorer_for([], idf=None), *self._options)
-
-    def search(self) -> Search:
-        if self._search is None:
-            scorer = scorer_for(self._texts)
-            exact = ExactScore.of(scorer, *self._options)
-            search = Search(Sketcher(scorer), exact, small_pool=0, progress=self._progress)
-            search.add(self._texts)
-            self._search = search
-        return self._search
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_search": None}
+def _keys(given: Any, rows: Rows, side: str) -> list[Row]:
+    if given is None:
+        return [("all",)] * len(rows.cells)
+    is_sequence = hasattr(given, "__iter__") and not isinstance(given, str | dict | set)
+    if is_sequence and hasattr(given, "columns"):
+        given = rows_of(given, "within").cells
+    keys = [key if isinstance(key, tuple) else (key,) for key in given] if is_sequence else []
+    if not is_sequence or len(keys) != len(rows.cells):
+        raise ValueError(
+            f"within needs a key for each of the {len(rows.cells):,} rows of {side}, but has "
+            f"{f'{len(keys):,}' if is_sequence else f'{given!r:.60}'}. Pass a column's values."
+        )
+    return [tuple(" ".join(cell_text(part).casefold().split()) for part in key) for key in keys]
 
 
-def _assign(
-    texts: list[str], search: Search, threshold: float | None, *, pairs_equals: bool
-) -> Scored:
-    """Assign the best few matches. Texts whose few were all taken then try what is left."""
-    parts, top_k = [_equal_texts(texts if pairs_equals else [], search.pool.view)], _CHOICES
-    search.pool.remove(parts[0].j.tolist())
-    waiting = np.delete(np.arange(len(texts)), parts[0].i)
-    while len(waiting) and search.pool.view.size:
-        count = max(top_k, _FEW_PAIRS // max(len(waiting), _MOST_CHOICES))
-        found = search.query([texts[i] for i in waiting], count, threshold)
-        found = found._replace(i=waiting[found.i])
+def _matched(
+    left: Rows, keys: Any, linker: Linker, top_k: int, threshold: float | None, one_to_one: bool
+) -> tuple[Scored, Array]:
+    """Return the matches, and their margins."""
+    parts, rivals = [], []
+    for rows, lists in linker.groups(left, _keys(keys, left, "left"), is_used_up=one_to_one):
+        rivals.append(best := lists.query(rows, top_k + 1))
+        if one_to_one:
+            parts.append(_assign(rows, lists, threshold or 0))
+        else:
+            # Among equal scores, the order says which is the very same text.
+            places = np.arange(len(best.i)) - best.i.searchsorted(best.i)
+            parts.append(best.where((places < top_k) & (best.scores >= (threshold or 0))))
+    found, others = Scored.joined(parts), Scored.joined(rivals)
+    found, size = found.where(np.argsort(found.i, kind="stable")), len(left.cells)
+    first, leaders = others.best(1), np.full(size, -1)
+    leaders[first.i] = first.j
+    second = others.where(others.j != leaders[others.i])
+    highest, next_highest = (group_max(own.i, own.scores, size)[found.i] for own in (first, second))
+    return found, found.scores - np.where(found.j == leaders[found.i], next_highest, highest)
+
+
+def _assign(rows: Array, lists: Shortlists, threshold: float) -> Scored:
+    """Assign the best few matches. Rows whose few were all taken then try what is left."""
+    parts, top_k = [lists.equals(rows)], _CHOICES
+    lists.remove(parts[0].j)
+    waiting = np.setdiff1d(rows, parts[0].i)
+    while len(waiting):
+        found = lists.query(waiting, max(top_k, _FEW_PAIRS // max(len(waiting), _MOST_CHOICES)))
+        found = found.where(found.scores >= threshold)
         parts.append(chosen := found.where(best_assignment(found)))
-        search.pool.remove(chosen.j.tolist())
+        lists.remove(chosen.j)
         waiting = np.setdiff1d(found.i, chosen.i)
         if len(chosen.i) < len(waiting):
             # Many copies of one text all want the same few.
             top_k = min(2 * top_k, _MOST_CHOICES)
-    assigned = Scored.joined(parts)
-    return assigned.where(np.argsort(assigned.i))
-
-
-def _equal_texts(texts: list[str], view: View) -> Scored:
-    free: dict[str, list[int]] = {}
-    for j in np.flatnonzero(view.families >= 0)[::-1].tolist():
-        free.setdefault(view.texts[j], []).append(j)
-    pairs = [(i, free[text].pop()) for i, text in enumerate(texts) if free.get(text)]
-    lefts, rights = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-    return Scored(lefts, rights, np.ones(len(pairs)))
+    return Scored.joined(parts)
 
 
 def best_assignment(found: Scored) -> Any:
@@ -155,27 +176,33 @@ def best_assignment(found: Scored) -> Any:
 
 
 def _match_partitions(
-    left: Any, right_side: _RightSide, top_k: int, threshold: float | None, one_to_one: bool
+    left: Any, keys: Any, linker: Linker, top_k: int, threshold: float | None, one_to_one: bool
 ) -> Any:
     if one_to_one:
         raise ValueError(
             "one_to_one needs all of left at once, but it is a Dask collection. Pass "
             "left.compute(), or leave one_to_one out."
         )
-    if getattr(left, "ndim", None) != 1 or not hasattr(left, "to_delayed"):
-        raise ValueError(
-            f"left is a Dask {type(left).__name__}; expected a Series. Select its column of texts."
-        )
-    dask = import_extra("dask", extra="dask", purpose="Matching a Dask Series")
-    frames = import_extra("dask.dataframe", extra="dask", purpose="Matching a Dask Series")
+    if not hasattr(left, "index"):
+        raise ValueError(f"left is a Dask {type(left).__name__}; expected a Series or DataFrame.")
+    if keys is not None and getattr(keys, "divisions", None) != left.divisions:
+        raise ValueError("left is a Dask collection, so its keys must be a column of its frame.")
+    dask = import_extra("dask", extra="dask", purpose="Matching a Dask collection")
+    frames = import_extra("dask.dataframe", extra="dask", purpose="Matching a Dask collection")
     # As one node of the graph, the right side goes to each worker once.
-    shared, task = dask.delayed(right_side, traverse=False), dask.delayed(_match_partition)
-    columns = {"i": left.index.dtype, "j": np.int64, "score": np.float64}
-    parts = [task(part, shared, top_k, threshold) for part in left.to_delayed()]
+    shared, task = dask.delayed(linker, traverse=False), dask.delayed(_match_partition)
+    columns = {"i": left.index.dtype, "j": np.int64, "score": np.float64, "margin": np.float64}
+    keys = [None] * left.npartitions if keys is None else keys.to_delayed()
+    both = zip(left.to_delayed(), keys, strict=True)
+    parts = [task(part, own, shared, top_k, threshold) for part, own in both]
     return frames.from_delayed(parts, meta=columns, verify_meta=False)
 
 
-def _match_partition(part: Any, right_side: _RightSide, top_k: int, threshold: float | None) -> Any:
-    texts = [check_text(text, f"The row {label!r} of left") for label, text in part.items()]
-    i, j, scores = right_side.search().query(texts, top_k, threshold)
-    return part.index[i].to_frame(index=False, name="i").assign(j=j.astype(np.int64), score=scores)
+def _match_partition(
+    part: Any, keys: Any, linker: Linker, top_k: int, threshold: float | None
+) -> Any:
+    for label, text in part.items() if part.ndim == 1 else ():
+        check_text(text, f"The row {label!r} of left")
+    (i, j, scores), margins = _matched(rows_of(part, "left"), keys, linker, top_k, threshold, False)
+    rows = part.index[i].to_frame(index=False, name="i")
+    return rows.assign(j=j.astype(np.int64), score=scores, margin=margins)

@@ -111,7 +111,7 @@ class Pool:
         )
         *columns, shares = (
             self._join(name, getattr(old, name), getattr(new, name))
-            for name in ("keys", "kinds", "points", "lengths", "shares")
+            for name in ("keys", "points", "lengths", "shares")
         )
         return View(
             self._join("texts", view.texts, np.fromiter(texts, object, len(texts))),

@@ -46,7 +46,7 @@ class Search:
     ) -> None:
         self.pool, self.scorer, self._sketcher = Pool(sketcher), sketcher.scorer, sketcher
         self._exact, self._small_pool, self._progress = exact, small_pool, progress
-        self._is_meaning = self.scorer.metrics == (MEANING,) and not exact.is_model
+        self._is_meaning = sketcher.imitates_meaning and not exact.is_model
 
     def scoring_by(self, sketcher: Sketcher, exact: ExactScore) -> "Search":
         """Return a search of the same pool, for the same metric with other word weights."""
@@ -54,21 +54,15 @@ class Search:
         search.pool = self.pool
         return search
 
-    def add(self, texts: Sequence[str | None], sketches: Sketches | None = None) -> range:
-        blocks = self._sketched("Reading", texts, sketches)
+    def add(self, texts: Sequence[str | None]) -> range:
+        blocks = self._sketched("Reading", texts)
         return self.pool.add(([texts[n] for n in rows], block) for rows, block in blocks)
 
-    def query(
-        self,
-        texts: Sequence[str],
-        top_k: int,
-        threshold: float | None,
-        sketches: Sketches | None = None,
-    ) -> Scored:
+    def query(self, texts: Sequence[str], top_k: int, threshold: float | None) -> Scored:
         """Return each text's best matches, in the order of the texts and then best first."""
         view, parts, threshold = self.pool.view, [], threshold or 0.0
         candidates = self._candidates(view, len(texts), top_k, threshold)
-        for rows, block in self._sketched("Searching", texts, sketches):
+        for rows, block in self._sketched("Searching", texts):
             filled = np.flatnonzero(block.words.lengths)
             asked, block = np.array([texts[n] for n in rows[filled]], object), block.take(filled)
 
@@ -107,14 +101,9 @@ class Search:
                 yield (block := rows[start : start + BLOCK])
                 bar.update(len(block))
 
-    def _sketched(
-        self, task: str, texts: Sequence[str | None], sketches: Sketches | None
-    ) -> Iterator[tuple[Array, Sketches]]:
+    def _sketched(self, task: str, texts: Sequence[str | None]) -> Iterator[tuple[Array, Sketches]]:
         for rows in self._blocks(task, np.arange(len(texts))):
-            if sketches is None:
-                yield rows, self._sketcher([texts[n] or "" for n in rows])
-            else:
-                yield rows, sketches.take(rows)
+            yield rows, self._sketcher([texts[n] or "" for n in rows])
 
     def _candidates(
         self, view: View, n_queries: int, top_k: int, threshold: float
@@ -129,7 +118,7 @@ class Search:
             nearest = partial(graph.search, n_jobs=self._exact.n_jobs)
         # A model's probability says nothing of the metric's score.
         least = 0 if self._exact.is_model else threshold
-        found = Candidates(view, nearest, self.scorer, top_k, least)
+        found = Candidates(view, nearest, self._sketcher, top_k, least)
         return found.every if n_live <= self._small_pool else found.likely
 
     def _scored(

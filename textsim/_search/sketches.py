@@ -4,7 +4,7 @@ Vectors are whole numbers, so that a text's sketch and its dot products are the 
 Sketches never leave their process, so it does not matter that each hashes strings in its own way.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from textsim._metrics.cosine import Embedded, VectorSource
 from textsim._metrics.registry import MEANING, METRICS
 from textsim._scores.meaning import IDF_POWER, TELLING_CODE, how_english
 from textsim._scores.scorer import TextScorer
+from textsim._search.encoders import Encoder
 from textsim._text.corpus import Corpus, WordTable
 from textsim._text.idf import word_weights
 from textsim._text.words import Word, codes_of
@@ -52,9 +53,7 @@ class Sketches(NamedTuple):
 
     # Equal for texts of one *family*: those with the same words, but for case, marks and spelling.
     keys: Array
-    # Only texts of one kind can match.
-    kinds: Array
-    # The mean of the words' vectors, beside a hash of their spelling.
+    # An encoder's vector; or the mean of the words' vectors, beside a hash of their spelling.
     points: Array
     # The length of each point.
     lengths: Array
@@ -65,7 +64,7 @@ class Sketches(NamedTuple):
 
     def take(self, rows: Array) -> "Sketches":
         shares = self.words.with_values(self.shares).take(rows).values
-        columns = self.keys[rows], self.kinds[rows], self.points[rows], self.lengths[rows]
+        columns = self.keys[rows], self.points[rows], self.lengths[rows]
         return Sketches(*columns, self.words.take(rows), shares, self.vocabulary)
 
 
@@ -74,7 +73,11 @@ class Sketcher:
     """Sketches texts for one scorer. Metrics without vectors of their own borrow hybrid's."""
 
     scorer: TextScorer
-    kinds_of: Callable[[Corpus], Array] | None = None
+    encoder: Encoder | None = None
+
+    @property
+    def imitates_meaning(self) -> bool:
+        return self.scorer.metrics == (MEANING,) and self.encoder is None
 
     @property
     def _source(self) -> VectorSource | None:
@@ -97,6 +100,9 @@ class Sketcher:
             words, shares = _heaviest(corpus, rarities)
             by_vector = by_spelling = shares**_EVENING_POWER
             lengths = UNIT * np.clip(words.lengths, 1, _LONG) ** _LENGTH_POWER
+        if self.encoder:
+            points, lengths = _whole(self.encoder(texts)), np.full(len(words), float(UNIT))
+            return Sketches(_family_keys(corpus), points, lengths, words, shares, vocabulary)
         bounds = np.append(words.starts, len(shares))
 
         def summed(weights: Array, rows: Array, share: float) -> Array:
@@ -106,18 +112,14 @@ class Sketcher:
 
         means = summed(by_vector, vocabulary.vectors.astype(np.float32), 1 - _SPELLING_SHARE)
         runs = _Runs(spellings)
-        if (
-            self.scorer.metrics == (MEANING,)
-            and (english := how_english(corpus)).min(initial=1) < 1
-        ):
+        if self.imitates_meaning and (english := how_english(corpus)).min(initial=1) < 1:
             # In another language only spelling counts, so a second hash takes the vector's place.
             more = summed(by_spelling, runs.hashed(means.shape[1], 1), _SPELLING_SHARE)
             english = english.astype(np.float32)[:, None]
             means = english * means + (1 - english) * more
         letters = summed(by_spelling, runs.hashed(_SPELLING_DIMENSIONS, 0), _SPELLING_SHARE)
         points = _whole(np.hstack([means, letters]), lengths[:, None])
-        kinds = self.kinds_of(corpus) if self.kinds_of else np.zeros(len(texts), np.int64)
-        return Sketches(_family_keys(corpus), kinds, points, lengths, words, shares, vocabulary)
+        return Sketches(_family_keys(corpus), points, lengths, words, shares, vocabulary)
 
 
 def _vocabulary(table: WordTable, source: VectorSource | None) -> tuple[Vocabulary, list[str]]:

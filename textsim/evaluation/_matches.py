@@ -105,7 +105,7 @@ def evaluate_matches(rows: Any, true_pairs: Any, *, random_state: int | None = 0
 def _tuples(rows: Any, name: str, fields: tuple[str, ...]) -> Iterator[tuple[Any, ...]]:
     expected = f"{name} must hold rows of ({', '.join(fields)})"
     if hasattr(rows, "to_numpy"):
-        rows = rows.to_numpy().tolist()
+        rows = rows.to_numpy()[:, : -1 if "margin" in rows else None].tolist()
     if isinstance(rows, dict) or not hasattr(rows, "__iter__"):
         remedy = " Pass its items()." if isinstance(rows, dict) else ""
         raise ValueError(f"{expected}; got {type(rows).__name__}.{remedy}")

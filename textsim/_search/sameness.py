@@ -1,0 +1,200 @@
+"""Whether two rows are shown to be the same: by the diff, and then by the judge."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from textsim._base.display import printable
+from textsim._base.validation import Pair
+from textsim._explaining.abbreviations import STREET_TYPES
+from textsim._explaining.diff import Difference, differences
+from textsim._explaining.terms import FACTS, SMALL_WORDS, Term, terms_of
+from textsim._explaining.vocabulary import are_opposites, are_synonyms
+from textsim._judge.long import is_read_whole
+from textsim._judge.short import UNJUDGED, Judge
+from textsim._search.rows import Row
+from textsim._search.words import is_name, main_words, plain_words
+from textsim._text.definitions import word_set
+from textsim._text.sentences import sentences_of
+
+# The judge's firm yes: that the texts say the same, and that each follows from the other.
+_SAME, _FOLLOWS = 0.5, 0.5
+_MOST_REASONS, _LONGEST_QUOTE, _REMEMBERED = 4, 40, 2**15
+# The fields that both records have must weigh this share of those that either has.
+_KNOWN = 0.45
+# A phone number, but no date; an email address; a link.
+_CONTACT = re.compile(r"(?!\d{4}-\d\d-|\d\d?-\d\d?-\d+$)\+?(?:[-() ]*\d){7,}|\S+@\S+|\S+://\S+")
+_LETTER = re.compile(r"[^\W\d]")
+_STREET_WORDS, _LONG_STREET = {*STREET_TYPES, *"nsew"}, 7
+# Added to a name, these make it another person's.
+_KIN = word_set("jr junior sr senior mr mrs ms miss")
+
+
+class Agreement(IntEnum):
+    """How far two cells agree, from the best.
+
+    A SLIGHT difference drops a street's type or misspells its name, and a FULLER cell adds words
+    to a name. Only other fields can vouch for those, and only the judge for other WORDS.
+    """
+
+    HARMLESS, SLIGHT, FULLER, WORDS, CONFLICT = range(5)
+
+
+class Verdict(NamedTuple):
+    agreement: Agreement
+    reasons: tuple[str, ...]
+
+
+def says_more(cell: str, other: str) -> bool:
+    return cell != other and (not other or main_words(cell) > main_words(other))
+
+
+class Sameness:
+    """Compares rows of some fields. ``judge`` is None where a user's model has said yes."""
+
+    def __init__(self, fields: Sequence[Any], weights: Sequence[float], judge: Judge | None):
+        self._fields, self._weights, self._judge = fields, weights, judge
+        self._compared = lru_cache(_REMEMBERED)(_compared)
+
+    def __call__(self, rows: tuple[Row, Row], met: tuple[Row, Row], *, may_ask: bool) -> Verdict:
+        """Compare all that two groups know, given the members that ``met``.
+
+        The answer is CONFLICT unless they are shown to be the same.
+        """
+        pairs = list(zip(*rows, strict=True))
+        found = {n: self._compared(*pair) for n, pair in enumerate(pairs) if all(pair)}
+        agreeing = [pairs[n] for n in found if found[n].agreement <= Agreement.SLIGHT]
+        n_identifiers = sum(map(_identifies, agreeing)) if len(agreeing) > 1 else 0
+        vouched = Agreement.SLIGHT if n_identifiers else Agreement.HARMLESS
+        unsettled = [n for n in found if found[n].agreement > vouched]
+        if n_identifiers > 1 and unsettled:
+            # The first words of a record are its name. Later ones may be what was ordered.
+            worded = (n for n in found if _LETTER.search(pairs[n][0]) and not _identifies(pairs[n]))
+            if (n := next(worded, -1)) in unsettled and self._is_one_name(found[n], met, n):
+                unsettled.remove(n)
+        reasons = self._doubts(pairs, is_identified=n_identifiers > 0)
+        is_same = not reasons and all(found[n].agreement < Agreement.CONFLICT for n in unsettled)
+        for n in sorted(found, key=lambda n: n not in unsettled):
+            own = found[n].reasons
+            if is_same and n in unsettled:
+                is_same, answer = self._judged(pairs[n]) if may_ask else (False, ())
+                own += answer
+            reasons += [f"{self._fields[n]}: " * (len(pairs) > 1) + reason for reason in own]
+        if blanks := [str(f) for f, p in zip(self._fields, pairs, strict=True) if any(p) > all(p)]:
+            reasons.append(f"blank in one: {', '.join(blanks)}")
+        worst = max((verdict.agreement for verdict in found.values()), default=Agreement.CONFLICT)
+        return Verdict(worst if is_same else Agreement.CONFLICT, tuple(reasons or ["equal"]))
+
+    def _is_one_name(self, verdict: Verdict, met: tuple[Row, Row], field: int) -> bool:
+        """A long name may be made fuller in several ways, but "Lee" cannot join Ann and Bo Lee."""
+        pair = met[0][field], met[1][field]
+        if verdict.agreement == Agreement.WORDS and min(map(len, map(main_words, pair))) > 2:
+            verdict = self._compared(*pair)
+        return verdict.agreement <= Agreement.FULLER
+
+    def _doubts(self, pairs: list[Pair], *, is_identified: bool) -> list[str]:
+        """Say what speaks against taking the blanks for unknown."""
+        both, either = (
+            sum(weight for pair, weight in zip(pairs, self._weights, strict=True) if test(pair))
+            for test in (all, any)
+        )
+        if both < _KNOWN * either and not is_identified:
+            return ["too few fields in common"]
+        is_shifted = {a for a, b in pairs if a and not b} & {b for a, b in pairs if not a}
+        return ["a value stands in another field"] * bool(is_shifted)
+
+    def _judged(self, pair: Pair) -> tuple[bool, tuple[str, ...]]:
+        if self._judge is None:
+            return True, ("the model agrees",)
+        if len(self._fields) > 1 and all(map(is_name, pair)):
+            return False, ()
+        pair = _differing_sentences(pair)
+        if not (all(pair) and is_read_whole(pair) and _may_be_reworded(pair)):
+            return False, ()
+        (found,) = self._judge([pair])
+        if found[:5] == UNJUDGED[:5]:
+            return False, ("not English, so only the same wording is accepted",)
+        is_same = found.same >= _SAME and min(found.follows, found.follows_back) >= _FOLLOWS
+        return is_same, ("the judge agrees" if is_same else "the judge is not sure",)
+
+
+def _compared(first: str, second: str) -> Verdict:
+    pair, found = (first, second), differences(first, second)
+    left = [difference for difference in found if difference.kind != "harmless"]
+    if not left:
+        whats = dict.fromkeys(f"form of {d.what}" if d.what in FACTS else d.what for d in found)
+        return Verdict(Agreement.HARMLESS, (f"harmless: {', '.join(whats)}",) * bool(whats))
+    reasons = tuple(_reason(difference, pair) for difference in left[:_MOST_REASONS])
+    if any(difference.kind == "exact" for difference in left):
+        return Verdict(Agreement.CONFLICT, reasons)
+    added = [term for difference in left for side in difference.sides for term in side.lone]
+    if _is_address(first) or _is_address(second):
+        is_slight = len(left) == 1 and _is_one_street(left[0])
+        return Verdict(Agreement.SLIGHT if is_slight else Agreement.WORDS, reasons)
+    is_fuller = all(map(is_name, pair)) and _adds_to_a_name(pair, added)
+    return Verdict(Agreement.FULLER if is_fuller else Agreement.WORDS, reasons)
+
+
+def _reason(difference: Difference, pair: Pair) -> str:
+    one, other = (
+        printable(text[slice(*span)], _LONGEST_QUOTE)
+        for text, span in zip(pair, difference.spans, strict=True)
+    )
+    if one and other:
+        return f"{difference.what}s differ: {one} / {other}"
+    return f"only in the {'first' if one else 'second'}: {one or other}"
+
+
+def _is_address(cell: str) -> bool:
+    words = plain_words(cell) if cell[0].isdigit() else []
+    return len(words) > 2 and not _STREET_WORDS.isdisjoint(words) and is_name(cell)
+
+
+def _is_one_street(difference: Difference) -> bool:
+    one, other = ([w for t in side.terms for w in plain_words(t.key)] for side in difference.sides)
+    fewer, more = sorted((one, other), key=len)
+    if len(more) == len(fewer) + 1 and more[-1] in STREET_TYPES:
+        more.pop()
+    one_name, other_name = "".join(fewer), "".join(more)
+    is_long = min(len(one_name), len(other_name)) >= _LONG_STREET and one_name.isalpha()
+    return OSA.distance(one_name, other_name) <= is_long
+
+
+def _identifies(pair: Pair) -> bool:
+    return bool(_CONTACT.fullmatch(pair[0])) or any(map(_is_address, pair))
+
+
+def _adds_to_a_name(pair: Pair, added: list[Term]) -> bool:
+    """An initial may come with a word, but alone it tells George W. from George H. W. Bush."""
+    fewer, more = sorted(map(main_words, pair), key=len)
+    initials = [term for term in added if term.kind == "code" and len(term.key) == 1]
+    words = [term for term in added if term.kind in ("word", "name") and not term.is_negation]
+    is_plain = len(initials) + len(words) == len(added) and (words or not initials)
+    return bool(is_plain) and fewer <= more and _KIN.isdisjoint(more - fewer)
+
+
+def _differing_sentences(pair: Pair) -> Pair:
+    """What both texts say is no evidence that the rest is the same."""
+    first, second = map(sentences_of, pair)
+    shared = set(first) & set(second)
+    one, other = (" ".join(s for s in own if s not in shared) for own in (first, second))
+    return one, other
+
+
+def _may_be_reworded(pair: Pair) -> bool:
+    """The judge is asked about sentences alone, and not about names or one word for another."""
+    if not any(term.key in SMALL_WORDS for term in terms_of(" ".join(pair))):
+        return False
+    for kind, _, first, second in differences(*pair):
+        if any(term.kind not in ("word", "mark") for term in first.lone + second.lone):
+            return False
+        ones, others = ([t.key for t in side.terms if t.is_main] for side in (first, second))
+        if kind != "harmless" and len(ones) == len(others) == 1 and ones != others:
+            keys = ones[0], others[0]
+            if not are_synonyms(*keys) or are_opposites(*keys):
+                return False
+    return True
