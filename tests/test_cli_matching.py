@@ -8,9 +8,7 @@ import pandas as pd
 import pytest
 
 from textsim._cli import main
-from textsim._cli.agreement import Fields
 from textsim._ready.pretrained import NEWEST
-from textsim._tables import open_table
 
 TICKETS = (
     "id,ticket,score\n007,forgot my pin,1\n8,,2\n9,card has not arrived,3\n10,I like trains,4\n"
@@ -37,7 +35,8 @@ JOIN = ("match", "tickets.csv", "faq.csv", "--right-columns", "topic,question")
 
 def test_match_is_a_join(cli):
     (header, *rows), summary = cli(*JOIN, "--threshold", "0.2")
-    assert header == ["id", "ticket", "score", "right_id", "topic", "question", "match_score"]
+    assert header[:6] == ["id", "ticket", "score", "right_id", "topic", "question"]
+    assert header[6:] == ["match_score", "margin", "doubtful"]
     assert [row[:6] for row in rows] == [
         ["007", "forgot my pin", "1", "a", "PIN", "How do I reset it?"],
         ["8", "", "2", "", "", ""],
@@ -65,8 +64,8 @@ def test_match_top_k_and_one_to_one(cli):
 def test_match_plain_lines_gets_a_header(cli):
     Path("a.txt").write_text("Green tea\n")
     assert cli("match", "a.txt", "a.txt")[0] == [
-        ["text", "right_text", "score"],
-        ["Green tea", "Green tea", "1.0"],
+        ["text", "right_text", "score", "margin", "doubtful"],
+        ["Green tea", "Green tea", "1.0", "1.0", "False"],
     ]
 
 
@@ -93,6 +92,10 @@ def test_match_two_sheets_and_parquet_types(cli):
         ((*JOIN, "--one-to-one", "--top-k", "2"), 2, "leave --top-k out"),
         ((*JOIN, "--missing", "error"), 1, "tickets.csv, line 3"),
         ((*JOIN, "-o", "faq.csv"), 1, "overwrite"),
+        ((*JOIN, "--within", "topic"), 1, "--within"),
+        (("dedupe", "faq.csv", "--decisions", "tickets.csv"), 1, "decision"),
+        (("dedupe", "faq.csv", "--review", "faq.csv"), 1, "overwrite"),
+        (("dedupe", "faq.csv", "--review", "o.csv", "-o", "o.csv"), 2, "two different"),
         (("match", "-", "-"), 2, "Only one"),
         (("dedupe", "faq.csv", "-o", "faq.csv"), 1, "overwrite"),
     ],
@@ -155,14 +158,84 @@ def test_dedupe_drops_rows_that_agree_in_every_column(cli):
     )
     rows, summary = cli("dedupe", "t.csv")
     assert [row[0] for row in rows[1:]] == ["1", "3", "4", "5"]
-    assert "by the meaning of 'text' and equal 'name'. Duplicates: 2." in summary
+    assert "by 'text', 'name'. Duplicates: 2." in summary
 
 
-def test_a_row_must_agree_with_the_kept_row_itself():
-    rows = "text,team\nA b c,red\nA b d,blue\nA b e,blue\nA b d,blue\n"
-    with open_table(io.BytesIO(rows.encode()), content="texts") as table:
-        fields = Fields(table, [row.cells for row in table])
-    assert fields.leaders(lambda texts: [0] * len(texts)) == [0, 1, 2, 1]
+SITES = """id,name,address,zip,phone
+1,Acme,1 Oak Rd,,5550100
+2,Acme Dental,1 Oak Road,06001,555-0100
+3,Acme Dental,1 Oak Road,06001,5550199
+4,=Apex,9 Elm St,,
+5,=APEX,9 Elm Street,06002,
+"""
+
+
+def decide(answers, name="pairs.csv"):
+    table = pd.read_csv("pairs.csv", dtype=str).assign(decision=answers)[::-1]
+    if name.endswith("xlsx"):
+        table.to_excel(name, index=False)
+    else:
+        table.to_csv(name, sep=";", index=False)
+
+
+@pytest.mark.parametrize("name", ["pairs.csv", "pairs.xlsx"])
+def test_dedupe_review_and_decisions(cli, name):
+    Path("t.csv").write_text(SITES)
+    (_, *rows), summary = cli("dedupe", "t.csv", "--review", "pairs.csv")
+    assert [row[:4] for row in rows] == [
+        ["1", "Acme Dental", "1 Oak Rd", "06001"],
+        ["3", "Acme Dental", "1 Oak Road", "06001"],
+        ["4", "'=Apex", "9 Elm St", "06002"],
+    ]
+    assert "Pairs to review: 1; in pairs.csv." in summary
+    listed = pd.read_csv("pairs.csv", dtype=str)
+    assert listed["status"].tolist() == ["review", "merged", "merged"]
+    assert listed[["phone_1", "phone_2"]].iloc[0].tolist() == ["555-0100", "5550199"]
+    assert listed["name_1"][2] == "'=Apex"
+    decide([" Yes", None, "N"], name)
+    # The decisions outlive a new row at the top.
+    Path("t.csv").write_text(SITES.replace("\n", "\n0,Bo,7 Ash Ct,,\n", 1))
+    header, *rows = cli("dedupe", "t.csv", "--decisions", name, "--review", "next.csv")[0]
+    assert [row[0] for row in rows] == ["0", "1", "4", "5"]
+    assert (header[-1], rows[1][-1]) == ("other_values", "phone: 5550199")
+    assert cli("dedupe", "t.csv", "--decisions", "next.csv")[0] == [header, *rows]
+    assert "holds decisions" in cli("dedupe", "t.csv", "--review", name, status=1)[1]
+
+
+@pytest.mark.parametrize(
+    ("answer", "table", "message"),
+    [
+        ("perhaps", SITES, "line 4: the decision is 'perhaps'"),
+        ("yes", SITES.replace("0199", "0198"), "line 4: the pair"),
+    ],
+    ids=["answer", "row"],
+)
+def test_dedupe_refuses_decisions_that_it_cannot_apply(cli, answer, table, message):
+    Path("t.csv").write_text(SITES)
+    cli("dedupe", "t.csv", "--review", "pairs.csv")
+    decide([answer, None, None])
+    Path("t.csv").write_text(table)
+    assert message in cli("dedupe", "t.csv", "--decisions", "pairs.csv", status=1)[1]
+
+
+def test_dedupe_fills_parquet_in_its_own_types(cli):
+    table = {"name": ["Acme", "Bo", "ACME"], "zip": pd.array([None, 2, 7], "Int8")}
+    pd.DataFrame(table).to_parquet("t.parquet")
+    cli("dedupe", "t.parquet", "--text-columns", "name", "-o", "o.parquet")
+    kept = pd.read_parquet("o.parquet")
+    assert (kept["zip"].dtype, kept.to_numpy().tolist()) == ("Int8", [["Acme", 7], ["Bo", 2]])
+
+
+def test_match_records_within_a_key_and_mark_the_doubtful(cli):
+    Path("a.csv").write_text("name,zip,country\nAcme,602,uk\nApex,,fr\nAcme,601,\n")
+    right = "FR,602,Acme", "UK,601,Acme", "UK,602,Acme Ltd", "FR,1,Apex SA", "FR,2,Apex Inc"
+    Path("b.csv").write_text("\n".join(["land,Zip,Name", *right]))
+    options = "--within", "country", "--right-within", "land"
+    (_, *rows), summary = cli("match", "a.csv", "b.csv", *options)
+    assert [(row[5][:6], row[-1]) for row in rows[::2]] == [("Acme L", "False"), ("", "")]
+    assert (rows[1][3], rows[1][-1]) == ("FR", "True")
+    assert "by 'name', 'zip'" in summary
+    assert "No match for 1. Doubtful: 1." in summary
 
 
 @pytest.mark.parametrize(

@@ -102,15 +102,21 @@ def test_match_partition_by_partition(client, tick, data):
     parts = dd.from_pandas(pd.Series(left, labels), npartitions=8)
     lazy = textsim.match(parts.map_partitions(ticked, meta=parts), right, top_k=2, threshold=0.3)
     rows = textsim.match(left, right, top_k=2, threshold=0.3)
-    assert list(lazy.compute().itertuples(index=False)) == [(labels[i], j, s) for i, j, s in rows]
+    wanted = [(labels[row.i], row.j, row.score, row.margin) for row in rows]
+    assert list(lazy.compute().itertuples(index=False)) == wanted
+
+    table = pd.DataFrame({"name": ["Acme", "Apex", "Acme"], "land": ["uk", "uk", "fr"]})
+    frame = dd.from_pandas(table, npartitions=2)
+    lazy = textsim.match(frame, table[::-1], within=(frame["land"], table["land"][::-1]))
+    assert lazy.compute()["j"].tolist() == [2, 1, 0]
 
 
 def test_what_match_refuses_of_dask(client):
     import dask.dataframe as dd
 
     frame = dd.from_pandas(pd.DataFrame({"text": ["a dog", None]}, [7, 8]), npartitions=2)
-    with pytest.raises(ValueError, match="Select its column"):
-        textsim.match(frame, ["a cat"])
+    with pytest.raises(ValueError, match="a column of its frame"):
+        textsim.match(frame, ["a cat"], within=(["uk", "fr"], ["uk"]))
     with pytest.raises(ValueError, match="one_to_one needs all"):
         textsim.match(frame["text"], ["a cat"], one_to_one=True)
     with pytest.raises(ValueError, match="row 8 of left is missing"):

@@ -38,6 +38,8 @@ def kinds(first, second):
     ("what", "first", "second"),
     cases("""
         case | 12a Alder Road | 12A ALDER ROAD
+        case | Leeds ls6 2ab | Leeds LS6 2AB
+        case | ann@example.org | Ann@Example.org
         case | call us | CALL US
         punctuation | Well, it "works"! | Well it works.
         punctuation | How do I pay? | How do I pay
@@ -57,6 +59,7 @@ def kinds(first, second):
         spelling | Smith & Sons | Smith and Sons
         abbreviation | 15 Station Road | 15 Station Rd
         abbreviation | 37 W Main Street | 37 West Main St
+        abbreviation | Elm Av | Elm Ave
         abbreviation | Acme Ltd | Acme Limited
         typo | my adress | my address
         typo | recieve a seperate pakage | receive a separate package

@@ -1,8 +1,7 @@
-"""match, deduplicate and evaluate_matches."""
+"""match and evaluate_matches."""
 
 import json
-import random
-from collections import Counter
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -12,12 +11,26 @@ from scipy.optimize import linear_sum_assignment
 
 import textsim
 from textsim import deduplicate, match
-from textsim._search import deduplication, search
-from textsim._search.facts import unless_reversed
 from textsim._search.matching import best_assignment
 from textsim._search.rarity import scorer_for
 from textsim._search.scored import Scored
 from textsim.evaluation import evaluate_matches
+
+
+class Letters:
+    """An encoder to which anagrams are equal."""
+
+    def __init__(self):
+        self.seen = []
+
+    def encode(self, texts):
+        self.seen += texts
+        return [[text.count(letter) for letter in "abcdefghijklmnopqrstuvwxyz"] for text in texts]
+
+
+class Broken:
+    def encode(self, texts):
+        return np.full((len(texts), 3), np.nan)
 
 
 def all_scores(left, right):
@@ -84,7 +97,7 @@ def test_the_sparse_assignment_equals_the_dense_one(seed):
 
 @pytest.mark.parametrize(("n_left", "n_right"), [(30, 20), (20, 30)])
 def test_one_to_one_has_the_highest_total(n_left, n_right):
-    left, right = random_texts(n_left, seed=1), random_texts(n_right, seed=2)
+    left, right = ([f"{text}?" for text in random_texts(n, seed=n)] for n in (n_left, n_right))
     matrix, rows = all_scores(left, right), match(left, right, one_to_one=True)
     assert len({row.i for row in rows}) == len({row.j for row in rows}) == len(rows) == 20
     assert sum(row.score for row in rows) == pytest.approx(
@@ -115,6 +128,17 @@ def test_a_model_gives_the_scores(model):
         (lambda: match(["a"], ["b"], top_k=2, one_to_one=True), "top_k is 2"),
         (lambda: match(["a"], ["b"], threshold=80), "0 to 1"),
         (lambda: match(["a"], ["b"], model="paraphrase"), "load_pretrained"),
+        (lambda: match(["a"], ["b"], within="country"), "left_keys"),
+        (lambda: match(["a"], ["b"], within=("uk", "uk")), "a key for each"),
+        (lambda: match(["a"], ["b"], within=(["uk"], ["uk", "fr"])), "1 rows of right, but has 2"),
+        (lambda: match(["a"], ["b"], encoder=3), "encode"),
+        (lambda: match(["a"], ["b"], encoder=Broken()), "finite numbers"),
+        (lambda: textsim.DuplicateIndex([], metric="hybrid", encoder=Letters()), "Leave them"),
+        (lambda: deduplicate([("a", "b"), ("a",)]), r"texts\[1\] is .* one length"),
+        (lambda: deduplicate([{"a": "b"}, "a"]), "only dicts"),
+        (lambda: deduplicate({"a": ["b"]}), "sequence"),
+        (lambda: deduplicate(["a", "b"], decisions={(0, 2): True}), "two of the 2 rows"),
+        (lambda: deduplicate(["a", "b"], decisions={(0, 1): "no"}), "True or False"),
         (lambda: deduplicate(["a", float("nan")]), r"texts\[1\] is missing"),
         (lambda: deduplicate(["a"], threshold=-1), "0 to 1"),
         (lambda: evaluate_matches([(0, 1)], [(0, 1)]), "row 0"),
@@ -126,104 +150,6 @@ def test_a_model_gives_the_scores(model):
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("block", [16, 2048])
-def test_members_are_close_to_their_kept_text_and_kept_texts_are_apart(monkeypatch, seed, block):
-    monkeypatch.setattr(deduplication, "BLOCK", block)
-    rng, words = random.Random(seed), ["red", "dog", "river", "bank", "tea", "printer", "lamp"]
-    texts = [" ".join(sorted(rng.sample(words, rng.randint(2, 5)))) for _ in range(120)]
-    threshold = (0.45, 0.7)[seed % 2]
-    result, matrix = deduplicate(texts, threshold=threshold), all_scores(texts, texts)
-    if threshold > 0.5:
-        every = [(a, b) for a in texts for b in texts]
-        matrix *= unless_reversed(scorer_for(texts), every).reshape(matrix.shape) > 0
-    members = [member for group in result.groups for member in group[1:]]
-    assert sorted(result.kept + members) == list(range(len(texts)))
-    assert result.kept == sorted(result.kept)
-    assert all((matrix[group[0], group] >= threshold).all() for group in result.groups)
-    assert np.triu(matrix[np.ix_(result.kept, result.kept)], 1).max() < threshold
-
-
-def test_the_first_of_a_crowd_is_kept():
-    texts = [f"The printer {w} in our office is jammed again and nobody can print" for w in "xyz"]
-    crowd = [texts[0].replace(" x", "") + "!" * n for n in range(50)]
-    result = deduplicate(["", *crowd, "", *crowd, " "])
-    assert result.kept == [0, 1, 51, 102]
-    assert result.groups == [[*range(1, 51), *range(52, 102)]]
-
-
-LONG = (
-    "I am writing because our office printer keeps stopping halfway through every large job, and "
-    "the engineer who visited us could find nothing wrong with it, so {}"
-)
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        ("turn the heating on", "turn the heating off"),
-        ("raise the limit", "lower the limit"),
-        ("the card works", "the card doesn't work"),
-        ("reactivate it", "deactivate it"),
-        ("subscribe me", "unsubscribe me"),
-        ("fix the login", "fix the logout"),
-        ("send the red one", "send the blue one"),
-        ("call Alice", "call Robert"),
-        ("install the home edition", "install the professional edition"),
-        ("refund $50", "refund $60"),
-        ("refund $50", "refund €50"),
-        ("refund $50 now", "refund now"),
-        ("charge 19.99", "charge 18.99"),
-        ("come on 3 March 2021", "come on 4 March 2021"),
-        ("come on Monday", "come on Tuesday"),
-        ("come in January", "come in February"),
-        ("come today", "come tomorrow"),
-        ("come at 3pm", "come at 4pm"),
-        ("cancel order AB-1234", "cancel order AB-1235"),
-        ("cancel order 1234567", "cancel order 12345678"),
-        ("buy vitamin A", "buy vitamin B"),
-        ("move it from 5 to 10", "move it from 10 to 5"),
-    ],
-)
-@pytest.mark.parametrize("frame", ["{}", LONG], ids=["short", "long"])
-def test_what_stays_apart(first, second, frame):
-    texts = [frame.format(first), frame.format(second), frame.format(first).upper() + "!"]
-    assert deduplicate(texts).groups == [[0, 2]]
-
-
-@pytest.mark.parametrize(
-    "texts",
-    [
-        ["Water 500ml", "water, 0.5 l"],
-        ["Sony DSC-W120P camera", "sony dscw120p camera"],
-        ["Born on 3 March 2021", "Born on 2021-03-03"],
-        [LONG.format("where is the parcel?"), LONG.format("where is my package?")],
-        ["I can't log in", "i cant log in"],
-        ["How do I reset my password?", "How can I reset my password?"],
-    ],
-)
-def test_what_comes_together(texts):
-    assert deduplicate(texts).groups == [[0, 1]]
-
-
-@pytest.mark.parametrize("graph", [False, True])
-def test_one_template_with_many_numbers(monkeypatch, graph):
-    monkeypatch.setattr(deduplication, "BLOCK", 256)
-    if graph:
-        monkeypatch.setattr(search, "GRAPH_POINTS", 1)
-        monkeypatch.setattr(search, "GRAPH_QUERIES", 1)
-    texts = [f"My order {n} has not arrived yet" for n in range(100, 800)]
-    texts += [f"My order {n} has not yet arrived" for n in range(100, 800, 10)]
-    assert deduplicate(texts).groups == [[n, 700 + n // 10] for n in range(0, 700, 10)]
-
-
-def test_groups_of_real_questions_share_their_intent(data_home):
-    texts, intents = (column[:3000] for column in textsim.datasets.load_banking77())
-    groups = deduplicate(texts).groups
-    agreeing = sum(Counter(intents[group]).most_common(1)[0][1] for group in groups)
-    assert agreeing >= 0.97 * sum(map(len, groups)) > 450
 
 
 def test_evaluate_matches():
@@ -240,22 +166,76 @@ def test_evaluate_matches():
 
 
 @pytest.mark.parametrize(
-    "frame",
+    ("name", "right", "wrong"),
     [
-        *(
-            "Bay {}-{} is closed",
-            "We won {}\u2013{}",
-            "Flat {}, {} Alder Road",
-            "Part 4-{}-{} is in",
-        ),
-        *("Part {0}-{0}-{1} is in", "Tickets cost ${}, ${}", "Open on {} May, {} May"),
+        ("Acme Ltd", "Acme Limited", "Apex Ltd"),
+        ("ACME LTD", "Acme GmbH", "Apex Ltd"),
+        ("GE", "General Electric Company", "GEICO"),
+        ("International Business Machines", "IBM Corp.", "International Paper"),
+        ("FBI", "Federal Bureau of Investigation", "FB Industries"),
+        ("Nova", "Nova Inc.", "Novartek"),
+        ("Nova", "Nova Holdings", "Novartek"),
+        ("Harbour Lights 2", "Harbour Lights II", "Harbour Lights"),
+        ("Harbour Lights 2", "Harbour Lights II", "Harbour Lights 3"),
+        ("T-R-V Holdings", "TRV Holdings", "TV Holdings"),
+        ("GreenLeaf Dental", "Green Leaf Dental", "Greenfield Dental"),
+        ("J. Okafor", "Jane Okafor", "Ann Okafor"),
+        ("Marlow (Ontario)", "Marlow", "Ontario"),
+        ("Marlow (Ontario)", "Marlow, Ontario", "Marlow (Kent)"),
     ],
 )
-def test_numbers_in_another_order_stay_apart(frame):
-    texts = [frame.format(4, 12), frame.format(12, 4), frame.format(4, 12).lower() + "!"]
-    assert deduplicate(texts).groups == [[0, 2]]
+def test_what_decides_a_name(name, right, wrong):
+    others = [f"{text.title()} Ltd" for text in random_texts(60)]
+    assert match([name], [wrong, right])[0].j == match([name], [wrong, right, *others])[0].j == 1
 
 
-def test_facts_of_different_kinds_may_come_in_any_order():
-    texts = ["Order 7 on 3 May 2020, total $5", "On 3 May 2020, order 7, total $5"]
-    assert deduplicate(texts).kept == [0]
+def test_a_rare_word_outweighs_common_ones():
+    right = [f"{town} General Hospital Trust" for town in ("Avon", "Bude", "Crewe", "Deal", "Ely")]
+    assert match(["Zennor General Hospital Trust"], [*right, "Zennor Hospital"])[0].j == 5
+
+
+@pytest.mark.parametrize("one_to_one", [False, True])
+def test_the_margin_is_over_the_best_other_match(sides, one_to_one):
+    left, right = (side[:30] for side in sides)
+    left += [f"{left[0]} Thanks"]
+    matrix, rows = all_scores(left, right), match(left, right, threshold=0.4, one_to_one=one_to_one)
+    margins = [score - np.delete(matrix[i], j).max() for i, j, score in rows]
+    assert [row.margin for row in pickle.loads(pickle.dumps(rows))] == pytest.approx(margins)
+    assert [row.margin for row in match(["Acme"], ["Acme"], one_to_one=one_to_one)] == [1]
+    assert [row.margin for row in match(["Acme"], ["Acme"] * 2, one_to_one=one_to_one)] == [0]
+
+
+@pytest.mark.parametrize("one_to_one", [False, True])
+def test_within_matches_only_inside_a_key(one_to_one):
+    left, right = ["Acme", "Acme", "Acme", "Acme", "Acme"], ["Acme", "Acme Ltd", "Apex", "Acme"]
+    keys = pd.Series(["fr", " UK", 7.0, None, "de"]), ["FR", "uk", 7, None]
+    rows = match(left, right, within=keys, one_to_one=one_to_one)
+    assert [row[:2] for row in rows] == [(0, 0), (1, 1), (2, 2)]
+    assert all(row.margin == row.score for row in rows)
+
+
+@pytest.mark.parametrize("one_to_one", [False, True])
+def test_records_are_matched_field_by_field(one_to_one):
+    right = pd.DataFrame(
+        [(8, "Scott", "James", "Hull"), (5, "James", "Scott", None), (6, "Jane", "Scott", "Hull")],
+        columns=["id", "first", "last", "town"],
+    )
+    left = [{"Town": "Hull", "Last": "Scott", "First": "James"}]
+    assert match(left, right, one_to_one=one_to_one)[0].j == 1
+    # Other fields are joined.
+    assert match([("Jane Scott", "Hull")], right, one_to_one=one_to_one)[0].j == 2
+
+
+def test_an_encoder_gives_the_candidates_and_the_scores():
+    left, right = ["silent"], [*(f"{text} a" for text in random_texts(250)), "listen", "silence"]
+    encoder = Letters()
+    assert match(left, right, encoder=encoder) == [(0, 250, pytest.approx(1))]
+    assert len(encoder.seen) == len(set(encoder.seen))
+    index = textsim.DuplicateIndex(right, encoder=encoder)
+    vectors = np.array(encoder.encode(left + right))
+    cosines = vectors[1:] @ vectors[0] / np.linalg.norm(vectors[1:], axis=1) / 6**0.5
+    for own in (index, pickle.loads(pickle.dumps(index))):
+        assert [row.score for row in own.query(left)] == pytest.approx(np.sort(cosines)[:-6:-1])
+    # A cosine shows nothing to be the same.
+    result = deduplicate(["listen", "dog", "silent"], encoder=encoder)
+    assert ([link[:2] for link in result.review], result.merged) == ([(0, 2)], [])

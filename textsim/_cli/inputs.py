@@ -13,7 +13,8 @@ from textsim._base.files import check_writable
 from textsim._base.labels import inner_models
 
 if TYPE_CHECKING:
-    from textsim._tables import Labelled
+    from textsim._search.rows import Rows
+    from textsim._tables import Labelled, Table
 
 CORPORA = ("msrp", "example", "rte1", "rte2", "rte3", "stsb")
 
@@ -59,6 +60,21 @@ def new_names(names: Sequence[str], taken: Iterable[str], prefix: str) -> list[s
         used.add(name.casefold())
         result.append(name)
     return result
+
+
+def records_of(table: "Table", rows: Sequence[Any], columns: Sequence[int]) -> "Rows":
+    """Return some columns of the rows of `open_texts`, to be compared field by field."""
+    from textsim._search.rows import Rows, cell_text
+    from textsim._tables.cells import SPREADSHEET_ERRORS, plain
+
+    def text(cell: Any) -> str:
+        shown, value = cell_text(cell), cell_text(plain(cell))
+        # A workbook's format may add a unit, but it may also round a difference away.
+        return "" if shown in SPREADSHEET_ERRORS else shown + f" {value}" * (value not in shown)
+
+    known = [tuple(text(row.cells[n]) for n in columns) for row in rows]
+    names = new_names([table.columns[n] or f"column{n + 1}" for n in columns], (), "other_")
+    return Rows(known, names, known)
 
 
 def is_corpus(name: str) -> bool:

@@ -8,9 +8,12 @@ import click
 
 import textsim
 from textsim._cli import options
-from textsim._cli.inputs import check_output, new_names, open_model
+from textsim._cli.inputs import check_output, new_names, open_model, records_of
 
 _BANDS = (0.8, 0.6, 0.4, 0.0)
+_SURE_MARGIN, _SURE_SCORE = 0.1, 0.4
+# These hold no text, but tell records apart.
+_TELLING = ("phone", "postcode", "price", "sku", "zip")
 
 
 @click.command()
@@ -21,7 +24,10 @@ _BANDS = (0.8, 0.6, 0.4, 0.0)
 @options.top_k(1)
 @options.threshold("none")
 @click.option("--one-to-one", is_flag=True, help="Use each row of RIGHT at most once.")
+@click.option("--within", metavar="NAME", help="Match only rows that agree in this column.")
+@click.option("--right-within", metavar="NAME", help="RIGHT's such column, if it is not LEFT's.")
 @options.scoring_model
+@options.encoder
 @options.table_output
 @options.pos_label
 @options.jobs
@@ -36,7 +42,10 @@ def match(
     top_k: int,
     threshold: float | None,
     one_to_one: bool,
+    within: str | None,
+    right_within: str | None,
     model_name: str | None,
+    encoder: str | None,
     output: str,
     output_format: str | None,
     pos_label: str | None,
@@ -46,20 +55,25 @@ def match(
 ) -> None:
     """Join each row of LEFT to the row of RIGHT that is closest in meaning.
 
-    Every row of LEFT comes out, with the columns of its match and the score, or with blanks.
+    Every row of LEFT comes out, with the columns of its match, the score, its margin over the
+    runner-up and whether it is doubtful; or with blanks.
     Each file is a table, or has one text a line; one may be - for standard input.
 
     \b
     Examples:
       textsim match questions.csv faq.csv --threshold 0.4 -o routed.xlsx
       textsim match ours.csv theirs.csv --left-columns brand,name --one-to-one
+      textsim match suppliers.csv register.csv --within country
     """
-    from textsim._tables import open_texts, open_writer
+    from textsim._tables import listed, open_texts, open_writer
+    from textsim._tables.names import name_key
 
     if one_to_one and top_k > 1:
         raise click.UsageError("--one-to-one gives each row one match; leave --top-k out.")
     if left == right == "-":
         raise click.UsageError("Only one of LEFT and RIGHT can be standard input.")
+    if right_within and not within:
+        raise click.UsageError("--right-within needs --within, for LEFT's column.")
     check_output(output, left, right, model_name)
     model = open_model(model_name) if model_name else None
     reading["every"] = True
@@ -69,13 +83,22 @@ def match(
         open_texts(right, columns=right_columns, option_name="right_columns", **of_right) as rights,
     ):
         added = new_names(rights.table.columns, lefts.table.columns, "right_")
-        added += new_names(["score"], [*lefts.table.columns, *added], "match_")
+        added += new_names(
+            ["score", "margin", "doubtful"], [*lefts.table.columns, *added], "match_"
+        )
         copied = replace(lefts.table, has_header=True)
         with open_writer(output, added, format=output_format, copying=copied) as writer:
             ours, theirs = list(lefts), list(rights)
+            sides = (
+                _Side(lefts, ours, bool(left_columns), within),
+                _Side(rights, theirs, bool(right_columns), right_within or within),
+            )
+            ones, others = ([*map(name_key, side.names(True))] for side in sides)
+            by_fields = ones == others and len(ones) > 1 and lefts.table.has_header
             rows = textsim.match(
-                [row.text for row in ours],
-                [row.text for row in theirs],
+                *(side.rows(by_fields) for side in sides),
+                within=(sides[0].keys, sides[1].keys) if within else None,
+                encoder=encoder,
                 top_k=top_k,
                 threshold=threshold,
                 one_to_one=one_to_one,
@@ -85,20 +108,47 @@ def match(
                 progress=True,
             )
             found: dict[int, list[list[Any]]] = {}
-            for i, j, score in rows:
-                found.setdefault(i, []).append([*theirs[j].cells, round(score, 6)])
-            for i, row in enumerate(ours):
+            for row in rows:
+                is_doubtful = row.margin < _SURE_MARGIN or row.score < _SURE_SCORE
+                figures = round(row.score, 6), round(row.margin, 6), is_doubtful
+                found.setdefault(row.i, []).append([*theirs[row.j].cells, *figures])
+            for i, (line, own, _) in enumerate(ours):
                 for cells in found.get(i, [[None] * len(added)]):
-                    writer.copy(row.line, row.cells, cells)
-    n_blank = sum(not row.text for row in ours)
+                    writer.copy(line, own, cells)
+    n_blank = sum(not row.text and i not in found for i, row in enumerate(ours))
+    left_names, right_names = (listed(side.names(by_fields)) for side in sides)
     click.echo(
-        f"Matched {len(found):,} of {len(ours):,} rows by {lefts.names} to "
-        f"{len({row.j for row in rows}):,} of {len(theirs):,} by {rights.names}."
+        f"Matched {len(found):,} of {len(ours):,} rows by {left_names} to "
+        f"{len({row.j for row in rows}):,} of {len(theirs):,} by {right_names}."
         + (f" No text in {n_blank:,}." if n_blank else "")
         + (f" No match for {n:,}." if (n := len(ours) - len(found) - n_blank) else "")
-        + _bands([matches[0][-1] for matches in found.values()]),
+        + (f" Doubtful: {n:,}." if (n := sum(own[0][-1] for own in found.values())) else "")
+        + _bands([matches[0][-3] for matches in found.values()]),
         err=True,
     )
+
+
+class _Side:
+    """One file's keys, its columns of text, and those to compare if both files have them."""
+
+    def __init__(self, texts: Any, rows: list[Any], is_chosen: bool, within: str | None) -> None:
+        from textsim._tables.columns import column_index
+        from textsim._tables.names import last_word
+
+        self._table, self._rows, own = texts.table, rows, texts.text_indices
+        key = [column_index(self._table, within, "within")] if within else []
+        self.keys = records_of(self._table, rows, key).cells
+        self._texts = own if is_chosen else [n for n in own if n not in key] or own
+        telling = [n for n, name in enumerate(self._table.columns) if last_word(name) in _TELLING]
+        fields = {*self._texts, *(() if is_chosen else set(telling) - set(key))}
+        self.fields = sorted(fields, key=self._table.keys.__getitem__)
+
+    def names(self, by_fields: bool) -> list[str]:
+        return [self._table.columns[n] for n in (self.fields if by_fields else self._texts)]
+
+    def rows(self, by_fields: bool) -> Any:
+        records = records_of(self._table, self._rows, self.fields if by_fields else self._texts)
+        return records._replace(fields=[*range(len(self.fields))]) if by_fields else records.texts()
 
 
 def _bands(scores: Sequence[float]) -> str:

@@ -50,8 +50,7 @@ def joined_columns(*names: str, whose: str, default: str = "all that hold text")
         *names,
         metavar="A,B",
         callback=lambda _context, _option, value: value.split(",") if value else [],
-        help=f"{whose} text column, by name or number; or several, to be joined. "
-        f"Default: {default}.",
+        help=f"{whose} text column, by name or number; or several. Default: {default}.",
     )
 
 
@@ -80,6 +79,11 @@ scoring_model = click.option(
     "model_name",
     metavar="MODEL",
     help="Score by a saved model. It helps only if it was trained on near misses like yours.",
+)
+encoder = click.option(
+    "--encoder",
+    metavar="MODEL",
+    help="Find and score by a sentence-transformers name or folder, as for other languages.",
 )
 pos_label = click.option(
     "--pos-label", metavar="LABEL", help="The positive label, if its spelling does not say."

@@ -55,7 +55,8 @@ def _is_caseless(one: str, other: str) -> bool:
     """Accept an email address in any case, and a code in capitals for one in small letters."""
     if re.fullmatch(r"[^\s/]+@[^\s/]+", one):
         return True
-    is_code = _PLAIN.fullmatch(one) and re.search(r"\d", one)
+    # 5m may be metres where 5M is millions.
+    is_code = _PLAIN.fullmatch(one) and re.search(r"\d", one) and not re.match(r"\d+[mM]", one)
     return bool(is_code) and {one, other} == {one.lower(), one.upper()}
 
 

@@ -12,32 +12,21 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array, hstack
 
 from textsim._base.arrays import Array, number_distinct, number_rows, ratio, run_starts, spans
-from textsim._explaining.quantities import CUE_WORDS
-from textsim._explaining.terms import terms_of
 from textsim._search.scored import Scored
-from textsim._search.words import plain_words
+from textsim._search.words import valued_words
 
 # A row's keys are its cells, and the pairs of its rarest words. It meets so many earlier rows with
 # each key, and keeps those with which it has the most keys in common.
 _RAREST, _WINDOW, _MOST_MET = 6, 12, 16
-_BLOCK, _STEM, _LONGEST_SPELLING, _SHORT_CELL = 8192, 5, 400, 40
-_LOOK_ALIKE, _ALMOST, _RELATED, _FEW_WORDS, _ONE_CONFLICT = 0.85, 0.99, 0.6, 2, 0.8
+_BLOCK, _STEM, _LONGEST_SPELLING = 8192, 5, 400
+_LOOK_ALIKE, ALMOST, _RELATED, _FEW_WORDS, _ONE_CONFLICT = 0.85, 0.99, 0.6, 2, 0.8
 _UNSTEADY = re.compile(r"(?<=.)[aeiouy]|(?<=(.))\1|s$")
-_FORMATTED = re.compile(r"\d[-/.]\d+[-/.]\d|\d[.,:]\d|[$€£]")
 
 
 @lru_cache(2**17)
 def _skeleton(word: str) -> str:
     """Drop what slips and endings most often change."""
     return word if word.isdigit() else _UNSTEADY.sub("", word)[:_STEM]
-
-
-def _words(cell: str) -> list[str]:
-    words = plain_words(cell)
-    may_be_quantity = len(cell) <= _SHORT_CELL and any(map(str.isdigit, words))
-    if may_be_quantity and (_FORMATTED.search(cell) or not CUE_WORDS.isdisjoint(words)):
-        return plain_words(" ".join(term.key for term in terms_of(cell)))
-    return words or cell.split()
 
 
 class Column:
@@ -48,7 +37,7 @@ class Column:
         spellings, digits = [], []
 
         def read(cell: str) -> set[str]:
-            words = _words(cell)
+            words = valued_words(cell) or cell.split()
             spellings.append("".join(words)[:_LONGEST_SPELLING])
             digits.append(hash("".join(filter(str.isdigit, words))))
             return set(map(_skeleton, words))
@@ -91,9 +80,9 @@ def likeness(columns: Sequence[Column], i: Array, j: Array) -> Array:
         np.array, zip(*(column.compared(i, j) for column in columns), strict=True)
     )
     if len(columns) == 1:
-        return np.where(is_alike[0], 1.0, cosines[0] * _ALMOST)
+        return np.where(is_alike[0], 1.0, cosines[0] * ALMOST)
     # Another number makes another value, and the more so the more words came with it.
-    scores = np.where(is_alike, 1.0, _ALMOST * np.sqrt(cosines) * ~clashes)
+    scores = np.where(is_alike, 1.0, ALMOST * np.sqrt(cosines) * ~clashes)
     stressed = weights * np.where(clashes, np.sqrt(sizes), 1)
     means = ratio((stressed * scores).sum(axis=0), stressed.sum(axis=0))
     # One field in conflict is worth a look, unless it is wholly another address or the like.

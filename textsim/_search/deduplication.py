@@ -14,12 +14,12 @@ import numpy as np
 from textsim._base.arrays import Array, number_distinct
 from textsim._base.progress import progress_bar
 from textsim._judge.short import Judge
-from textsim._search.blocking import Column, neighbours, without_templates
+from textsim._search.blocking import ALMOST, Column, neighbours, without_templates
 from textsim._search.encoders import Encoder
 from textsim._search.exact import ExactScore
 from textsim._search.rarity import scorer_for
-from textsim._search.rows import Row, Rows, joined, rows_of
-from textsim._search.sameness import Agreement, Sameness, says_more
+from textsim._search.rows import Row, Rows, counts, joined, rows_of
+from textsim._search.sameness import Agreement, Sameness, fullest, says_more
 from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
 from textsim._search.sketches import Sketcher
@@ -121,7 +121,7 @@ def deduplicate(
     check_limits(1, threshold)
     if threshold is None:
         threshold = _THRESHOLD if model is None else _MODEL_THRESHOLD
-    rows = rows_of(texts, "texts").uncounted()
+    rows = rows_of(texts, "texts", counts)
     groups = _Groups(rows, _checked(decisions, len(rows.cells)))
     closeness = _Closeness(groups.distinct, Encoder.of(encoder), model, pos_label, n_jobs)
     judge = Judge(closeness.sketcher.scorer.analyser, n_jobs) if model is None else None
@@ -178,7 +178,7 @@ class _Closeness:
         least = _LEAST_LIKENESS * threshold * (len(self._texts) > _FEW_ROWS)
         for block, near in neighbours(self.columns):
             i, j, alike = near.where(near.scores >= least).best(_CLOSEST)
-            scores = alike if self._by_fields else self.score(i, j)
+            scores = np.minimum(alike, ALMOST) if self._by_fields else self.score(i, j)
             close = Scored(i, j, scores).where((scores >= threshold) | (alike == 1))
             is_due = (block.start <= encoded.i) & (encoded.i < block.stop) & (encoded.j < encoded.i)
             yield len(block), Scored.joined([close, encoded.where(is_due)]).best(2 * _CLOSEST)
@@ -199,7 +199,7 @@ class _Groups:
         firsts = np.unique(copies, return_index=True)[1]
         self._positions: list[int] = firsts.tolist()
         self.distinct = [rows.cells[n] for n in self._positions]
-        # By position: the row that each has joined, and all that a group knows in its first's place.
+        # By position: the row that each has joined; and for a group's first, all that it knows.
         self._joined: list[int] = firsts[copies].tolist()
         self._known: dict[int, Row] = {}
         self._merged = [Link(i, j, 1.0, ("equal",)) for j, i in enumerate(self._joined) if i != j]
@@ -278,15 +278,12 @@ class Contradiction(ValueError):
 
     def __str__(self) -> str:
         return (
-            "The decisions keep rows {} and {} apart, but also join them by way of others. "
+            "The decisions keep the rows at {} and {} apart, but also join them by way of others. "
             "Change a yes to no, or refuse one of the merges.".format(*self.args)
         )
 
 
 def _fillings(rows: Rows, group: list[int]) -> Iterable[tuple[Any, Any]]:
     for n, field in enumerate(rows.fields if len(rows.fields) > 1 else ()):
-        best = group[0]
-        for member in group[1:]:
-            best = member if says_more(rows.cells[member][n], rows.cells[best][n]) else best
-        if best != group[0]:
-            yield field, rows.values[best][n]
+        if best := fullest([rows.cells[member][n] for member in group]):
+            yield field, rows.values[group[best]][n]

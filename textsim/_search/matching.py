@@ -12,7 +12,7 @@ from textsim._base.validation import check_text
 from textsim._search.duplicates import Duplicate
 from textsim._search.encoders import pinned
 from textsim._search.linking import Linker, Options, Shortlists
-from textsim._search.rows import Row, Rows, cell_text, rows_of
+from textsim._search.rows import Row, Rows, cell_text, is_id, rows_of
 from textsim._search.scored import Scored
 from textsim._search.search import check_limits
 
@@ -50,7 +50,7 @@ def match(
     left : iterable of str, frame, list of dicts or tuples, or Dask Series or DataFrame
     right : iterable of str, frame, or list of dicts or tuples
         Records are compared field by field if both sides have the same fields, and otherwise as
-        their cells joined. A running row number is left out.
+        their cells joined. A column named like an id is left out.
     top_k : int, default 1
         How many matches to keep for each row.
     threshold : float, optional
@@ -93,12 +93,12 @@ def match(
     if not (within is None or (isinstance(within, tuple | list) and len(within) == 2)):
         raise ValueError(f"within must be (left_keys, right_keys); got {within!r:.60}.")
     left_keys, right_keys = (None, None) if within is None else within
-    theirs = rows_of(right, "right").uncounted()
+    theirs = rows_of(right, "right", is_id)
     options = Options(model, pinned(encoder), pos_label, n_jobs, progress)
     linker = Linker(theirs, _keys(right_keys, theirs, "right"), options)
     if hasattr(left, "__dask_graph__"):
         return _match_partitions(left, left_keys, linker, top_k, threshold, one_to_one)
-    ours = rows_of(left, "left").uncounted()
+    ours = rows_of(left, "left", is_id)
     found, margins = _matched(ours, left_keys, linker, top_k, threshold, one_to_one)
     rows = list(map(Match, *(column.tolist() for column in found)))
     for row, margin in zip(rows, margins.tolist(), strict=True):
@@ -111,7 +111,7 @@ def _keys(given: Any, rows: Rows, side: str) -> list[Row]:
         return [("all",)] * len(rows.cells)
     is_sequence = hasattr(given, "__iter__") and not isinstance(given, str | dict | set)
     if is_sequence and hasattr(given, "columns"):
-        given = rows_of(given, "within").cells
+        given = rows_of(given, "within", lambda *_: False).cells
     keys = [key if isinstance(key, tuple) else (key,) for key in given] if is_sequence else []
     if not is_sequence or len(keys) != len(rows.cells):
         raise ValueError(
@@ -203,6 +203,7 @@ def _match_partition(
 ) -> Any:
     for label, text in part.items() if part.ndim == 1 else ():
         check_text(text, f"The row {label!r} of left")
-    (i, j, scores), margins = _matched(rows_of(part, "left"), keys, linker, top_k, threshold, False)
+    ours = rows_of(part, "left", is_id)
+    (i, j, scores), margins = _matched(ours, keys, linker, top_k, threshold, False)
     rows = part.index[i].to_frame(index=False, name="i")
     return rows.assign(j=j.astype(np.int64), score=scores, margin=margins)

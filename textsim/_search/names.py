@@ -13,7 +13,7 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from textsim._explaining.abbreviations import ABBREVIATIONS, LEGAL_FORMS
 from textsim._search.rarity import counted_among
-from textsim._search.words import LINKS, is_name, plain_words
+from textsim._search.words import LINKS, is_name, plain_words, valued_words
 
 # The shares of "meaning", of the two sides' covered words, of the letters in common, and of equal
 # names; and what other numbers cost. Chosen on half of Auto-FuzzyJoin, and on product titles.
@@ -44,7 +44,7 @@ def are_names(texts: Sequence[str]) -> bool:
 @lru_cache(2**16)
 def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
     """Return the core's words, the legal forms that end it, and the qualifiers."""
-    if not (words := plain_words(_BRACKETED.sub(" ", text))):
+    if not (words := valued_words(_BRACKETED.sub(" ", text))):
         return plain_words(text), [], []
     stop = len(words)
     while stop > 1 and (words[stop - 1] in LEGAL_FORMS or words[stop - 1] == "and"):

@@ -1,6 +1,6 @@
 """Texts and records, however they come, as rows of strings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from textsim._base.validation import check_text, check_texts, rereadable
@@ -33,23 +33,15 @@ class Rows(NamedTuple):
         )
         return Rows(cells, list(fields), values)
 
-    def uncounted(self) -> "Rows":
-        """Leave out running row numbers."""
-        return self.only(
-            [
-                field
-                for n, field in enumerate(self.fields)
-                if not (isinstance(field, str) and counts(field, [row[n] for row in self.cells]))
-            ]
-            or self.fields
-        )
-
 
 def joined(row: Row) -> str:
     return " ".join(filter(None, row))
 
 
-def rows_of(given: Any, name: str) -> Rows:
+def rows_of(given: Any, name: str, is_left_out: Callable[[str, list[str]], bool]) -> Rows:
+    """Read texts or records, without the columns that ``is_left_out`` by name and cells."""
+    if isinstance(given, Rows):
+        return given
     given = rereadable(given)
     if hasattr(given, "columns"):
         fields, values = list(given.columns), given
@@ -69,7 +61,12 @@ def rows_of(given: Any, name: str) -> Rows:
         tuple(check_text(cell_text(value), f"{name}[{n}]") for value in row)
         for n, row in enumerate(values)
     ]
-    return Rows(cells, fields, values)
+    kept = [
+        field
+        for n, field in enumerate(fields)
+        if not (isinstance(field, str) and is_left_out(field, [row[n] for row in cells]))
+    ]
+    return Rows(cells, fields, values).only(kept or fields)
 
 
 def _listed(given: Any) -> Any:
@@ -101,7 +98,11 @@ def cell_text(value: Any) -> str:
         return value.strip()
     text = as_text(value)
     # One gap makes pandas hold a whole column of postcodes as floats.
-    return "" if text in ("nan", "NaN", "<NA>", "NaT") else text.removesuffix(".0")
+    return "" if text in ("nan", "NaN", "<NA>", "NaT") else text.strip().removesuffix(".0")
+
+
+def is_id(name: str, _cells: Sequence[str]) -> bool:
+    return name_key(name) in _ROW_NUMBER_NAMES or last_word(name) == "id"
 
 
 def counts(name: str, cells: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -17,7 +17,7 @@ from textsim._explaining.vocabulary import are_opposites, are_synonyms
 from textsim._judge.long import is_read_whole
 from textsim._judge.short import UNJUDGED, Judge
 from textsim._search.rows import Row
-from textsim._search.words import is_name, main_words, plain_words
+from textsim._search.words import is_name, is_title, main_words, plain_words
 from textsim._text.definitions import word_set
 from textsim._text.sentences import sentences_of
 
@@ -53,6 +53,17 @@ def says_more(cell: str, other: str) -> bool:
     return cell != other and (not other or main_words(cell) > main_words(other))
 
 
+def fullest(cells: Sequence[str]) -> int:
+    """Return the place of the first cell that no later one says more than."""
+    return reduce(
+        lambda best, n: n if says_more(cells[n], cells[best]) else best, range(len(cells))
+    )
+
+
+def is_within(cell: str, other: str) -> bool:
+    return not cell or says_more(other, cell) or not _compared(cell, other).agreement
+
+
 class Sameness:
     """Compares rows of some fields. ``judge`` is None where a user's model has said yes."""
 
@@ -86,6 +97,8 @@ class Sameness:
             reasons += [f"{self._fields[n]}: " * (len(pairs) > 1) + reason for reason in own]
         if blanks := [str(f) for f, p in zip(self._fields, pairs, strict=True) if any(p) > all(p)]:
             reasons.append(f"blank in one: {', '.join(blanks)}")
+        if rows != met and len(pairs) > 1 and not is_same:
+            reasons.append("counting the values of the rows merged with them")
         worst = max((verdict.agreement for verdict in found.values()), default=Agreement.CONFLICT)
         return Verdict(worst if is_same else Agreement.CONFLICT, tuple(reasons or ["equal"]))
 
@@ -110,7 +123,7 @@ class Sameness:
     def _judged(self, pair: Pair) -> tuple[bool, tuple[str, ...]]:
         if self._judge is None:
             return True, ("the model agrees",)
-        if len(self._fields) > 1 and all(map(is_name, pair)):
+        if any(is_title(cell) and is_name(cell) for cell in pair):
             return False, ()
         pair = _differing_sentences(pair)
         if not (all(pair) and is_read_whole(pair) and _may_be_reworded(pair)):
@@ -134,7 +147,7 @@ def _compared(first: str, second: str) -> Verdict:
     added = [term for difference in left for side in difference.sides for term in side.lone]
     if _is_address(first) or _is_address(second):
         is_slight = len(left) == 1 and _is_one_street(left[0])
-        return Verdict(Agreement.SLIGHT if is_slight else Agreement.WORDS, reasons)
+        return Verdict(Agreement.SLIGHT if is_slight else Agreement.CONFLICT, reasons)
     is_fuller = all(map(is_name, pair)) and _adds_to_a_name(pair, added)
     return Verdict(Agreement.FULLER if is_fuller else Agreement.WORDS, reasons)
 
@@ -173,7 +186,8 @@ def _adds_to_a_name(pair: Pair, added: list[Term]) -> bool:
     fewer, more = sorted(map(main_words, pair), key=len)
     initials = [term for term in added if term.kind == "code" and len(term.key) == 1]
     words = [term for term in added if term.kind in ("word", "name") and not term.is_negation]
-    is_plain = len(initials) + len(words) == len(added) and (words or not initials)
+    dashes = [term for term in added if term.key == "-"]
+    is_plain = len(initials + words + dashes) == len(added) and (words or not initials)
     return bool(is_plain) and fewer <= more and _KIN.isdisjoint(more - fewer)
 
 

@@ -5,7 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from textsim._explaining.abbreviations import ABBREVIATIONS
-from textsim._explaining.terms import IDEOGRAPH, ROMAN
+from textsim._explaining.quantities import CUE_WORDS
+from textsim._explaining.terms import IDEOGRAPH, ROMAN, terms_of
 from textsim._text.amounts import NUMBER_WORDS
 from textsim._text.definitions import word_set
 from textsim._text.spelling import without_accents
@@ -13,6 +14,7 @@ from textsim._text.spelling import without_accents
 _WORD = re.compile(rf"{IDEOGRAPH}|\d+(?:st|nd|rd|th)\b|\d+|(?:(?!{IDEOGRAPH})[^\W\d_])+")
 _ASCII_WORD = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+|[a-z]+")
 _SPELT_OUT = re.compile(r"(?<![^\W_])[^\W\d_](?:(?:\. ?|[- ])[^\W\d_](?![^\W_]))+")
+_FORMATTED = re.compile(r"\d[-/.]\d+[-/.]\d|\d[.,:]\d|[$€£]")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SHORT = {without_accents(f): short for short, fulls in ABBREVIATIONS.items() for f in fulls}
 _PHRASE = re.compile(rf"\b(?:{'|'.join(full for full in _SHORT if ' ' in full)})\b")
@@ -30,7 +32,7 @@ _CLAUSE_WORDS = word_set("""
     was we were what when where which who why will wont would you your
 """)
 LINKS = word_set("and at for of the")
-_LONGEST_NAME = 14
+_LONGEST_NAME, _SHORT_TEXT = 14, 120
 
 
 def plain_words(text: str) -> list[str]:
@@ -47,6 +49,16 @@ def plain_words(text: str) -> list[str]:
     return list(map(_plain, (_ASCII_WORD if text.isascii() else _WORD).findall(text)))
 
 
+def valued_words(text: str) -> list[str]:
+    """Also write a short text's amounts and dates in one way, which takes longer."""
+    words = plain_words(text)
+    may_have_one = len(text) <= _SHORT_TEXT and any(map(str.isdigit, words))
+    if may_have_one and (_FORMATTED.search(text) or not CUE_WORDS.isdisjoint(words)):
+        said = (t.key if t.kind in ("amount", "date", "time") else t.typed for t in terms_of(text))
+        return plain_words(" ".join(said))
+    return words
+
+
 def main_words(name: str) -> set[str]:
     return set(plain_words(name)) - LINKS
 
@@ -56,11 +68,15 @@ def _plain(word: str) -> str:
     return word.rstrip("stndrh") if word[0].isdigit() else _PLAIN.get(word, word)
 
 
+def is_title(text: str) -> bool:
+    words = text.split()
+    return sum(word[0].isupper() for word in words) > max(len(words) / 2, 1)
+
+
 def is_name(text: str) -> bool:
     """Tell a name or a title from a sentence."""
     words = text.replace("'", "").replace("’", "").split()
-    is_title = sum(word[0].isupper() for word in words) > max(len(words) / 2, 1)
-    if is_title and not text.isupper():
+    if is_title(text) and not text.isupper():
         return len(words) <= 2 * _LONGEST_NAME
     is_clause = text.endswith("?") or not _CLAUSE_WORDS.isdisjoint(map(str.lower, words))
     return len(words) <= _LONGEST_NAME and not is_clause

@@ -6,6 +6,7 @@ import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from typing import IO, Any
 
@@ -115,6 +116,18 @@ def write_parquet(
             raise file.error(
                 f"Parquet cannot hold these values ({error}). Write JSON Lines instead."
             ) from error
+
+
+def with_cells_moved(table: Table, moves: dict[tuple[int, int], int]) -> Table:
+    """Give some cells, by row number and column, the values of other rows. Types are kept."""
+    arrow, parquet = _libraries(f"Reading {table.file.name}")
+    whole, stream = table.parquet_file.read(), arrow.BufferOutputStream()
+    columns = [
+        column.take([moves.get((line, n), line) - 1 for line in range(1, len(whole) + 1)])
+        for n, column in enumerate(whole.columns)
+    ]
+    parquet.write_table(arrow.table(columns, schema=whole.schema), stream)
+    return replace(table, parquet_file=parquet.ParquetFile(stream.getvalue()))
 
 
 def _row_taker(arrow: Any, opened: Any) -> Callable[[list[int]], Any]:
