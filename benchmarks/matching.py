@@ -1,18 +1,19 @@
 """How often match and deduplicate are right at their defaults, beside the simplest alternatives.
 
-Needs the corpora, the ``neural`` extra and the wordllama package.
+``python benchmarks/matching.py [PART]...`` needs the corpora, the ``neural`` extra and wordllama.
 """
 
+import sys
 from collections import Counter
 
 import numpy as np
 import peers
-from corpora import load_products
+from corpora import load_names, load_products, load_sites
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import textsim
 from textsim._base.display import markdown_table
-from textsim.datasets import load_banking77, load_stsb
+from textsim.datasets import load_banking77, load_paws, load_stsb
 from textsim.evaluation import evaluate_matches
 
 
@@ -50,10 +51,18 @@ def by_cosine(encode):
     return best
 
 
+def characters():
+    runs = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
+    return by_cosine(runs.fit_transform)
+
+
+def show(header, rows):
+    print(markdown_table(header, rows), end="\n\n", flush=True)
+
+
 def top1():
-    characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
     systems = {
-        "Character tf.idf": by_cosine(characters.fit_transform),
+        "Character tf.idf": characters(),
         "WordLlama": by_cosine(peers.wordllama()),
         "all-MiniLM-L6-v2": by_cosine(peers.minilm()),
         "find_duplicates, hybrid": lambda a, b: textsim.find_duplicates(
@@ -75,7 +84,7 @@ def top1():
         for name, system in systems.items()
     ]
     rows.append(["Queries", *(f"{len(left):,}" for left, _, _ in tasks.values())])
-    print(markdown_table(["System", *tasks], rows), end="\n\n", flush=True)
+    show(["System", *tasks], rows)
 
 
 def routing():
@@ -109,26 +118,83 @@ def routing():
             [f"{size:,}", accuracy(np.append(faq, rows)), random_pairs, trained(rows[i], faq[j])]
         )
     header = ["Labelled questions", "As examples", "A model, random pairs", "A model, near misses"]
-    print(markdown_table(header, table), end="\n\n", flush=True)
+    show(header, table)
+
+
+def encoders():
+    cases = [("all-MiniLM-L6-v2", "banking77", questions())]
+    multilingual = "paraphrase-multilingual-MiniLM-L12-v2"
+    cases += [(multilingual, f"STS-B {own}", translations(own)) for own in ("de", "zh")]
+    rows = [
+        [
+            model,
+            task,
+            f"{100 * evaluate_matches(textsim.match(a, b, encoder=model), true).top1:.1f}",
+        ]
+        for model, task, (a, b, true) in cases
+    ]
+    show(["Encoder", "Task", "Top-1"], rows)
+
+
+def names():
+    """The settings were chosen on every other set, from the first."""
+    sets, rows = list(load_names()), []
+    for name, system in {"Character tf.idf": characters(), "match": textsim.match}.items():
+        own = np.array([evaluate_matches(system(a, b), truth).top1 for a, b, truth in sets])
+        rows.append([name, *(f"{100 * part.mean():.1f}" for part in (own[::2], own[1::2], own))])
+    show(["System", "13 sets, chosen on", "12 sets, set aside", "All"], rows)
+
+
+def pair_figures(groups, truth):
+    """Return the precision and the recall of the pairs within some groups."""
+
+    def count(labels):
+        return sum(size * (size - 1) / 2 for size in Counter(labels).values())
+
+    right, found = sum(count(truth[g]) for g in groups), sum(count([0] * len(g)) for g in groups)
+    return f"{right / found:.3f}, {right / count(truth):.3f}"
+
+
+def sites():
+    """The settings were chosen on the sites whose number is even."""
+    (records, truth), rows = load_sites(), []
+    parts = {"Chosen on": truth % 2 == 0, "Set aside": truth % 2 == 1, "All": truth > -1}
+    for name, chosen in parts.items():
+        own = [records[n] for n in np.flatnonzero(chosen)]
+        result = textsim.deduplicate(own)
+        accepted = textsim.deduplicate(own, decisions={link[:2]: True for link in result.review})
+        figures = (pair_figures(found.groups, truth[chosen]) for found in (result, accepted))
+        rows.append([name, f"{len(own):,}", *figures, f"{len(result.review):,}"])
+    show(["Sites", "Records", "Merged", "With the review accepted", "Pairs to review"], rows)
+
+
+def paws():
+    X, y = load_paws("test")
+    for label, size, kind in ((0, 1000, "differ"), (1, 300, "say the same")):
+        pairs = [pair for pair, own in zip(X, y, strict=True) if own == label][:size]
+        merged = np.mean([len(textsim.deduplicate(pair).merged) for pair in pairs])
+        print(f"Of {size:,} PAWS test pairs that {kind}, {merged:.1%} are merged.", flush=True)
 
 
 def groups():
-    texts, intents = load_banking77("train")
-    systems = {
-        f"deduplicate, {threshold}": textsim.deduplicate(texts, threshold=threshold).groups
-        for threshold in (0.8, 0.7)
-    }
-    pairs = textsim.find_duplicates(texts, threshold=0.8)
-    systems["group_duplicates, 0.8"] = textsim.group_duplicates(pairs)
     rows = []
-    for name, found in systems.items():
-        size = sum(map(len, found))
-        agreeing = sum(Counter(intents[group]).most_common(1)[0][1] for group in found)
-        rows.append([name, f"{size:,}", f"{len(found[0]):,}", f"{100 * agreeing / size:.1f}"])
-    print(markdown_table(["System", "Texts grouped", "Largest group", "Same intent"], rows))
+    for split in ("train", "test"):
+        texts, intents = load_banking77(split)
+        systems = {
+            "deduplicate": textsim.deduplicate(texts).groups,
+            "group_duplicates, 0.8": textsim.group_duplicates(
+                textsim.find_duplicates(texts, threshold=0.8)
+            ),
+        }
+        for name, found in systems.items():
+            size = sum(map(len, found))
+            share = sum(Counter(intents[group]).most_common(1)[0][1] for group in found) / size
+            rows.append([name, split, f"{size:,}", f"{len(found[0]):,}", f"{100 * share:.1f}"])
+    show(["System", "Split", "Texts grouped", "Largest group", "Same intent"], rows)
 
+
+PARTS = {part.__name__: part for part in (top1, routing, encoders, names, sites, paws, groups)}
 
 if __name__ == "__main__":
-    top1()
-    routing()
-    groups()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

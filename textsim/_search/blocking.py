@@ -89,7 +89,8 @@ def likeness(columns: Sequence[Column], i: Array, j: Array) -> Array:
     is_other = (clashes & (cosines < _RELATED) & (sizes > _FEW_WORDS)).any(axis=0)
     is_lone = ((weights > 0) & ~is_alike).sum(axis=0) == 1
     is_vouched = (weights * is_alike).sum(axis=0) >= weights.sum(axis=0) / 3
-    return np.maximum(np.sqrt(means), _ONE_CONFLICT * (is_lone & is_vouched & ~is_other))
+    floors = _ONE_CONFLICT * (is_lone & is_vouched & ~is_other)
+    return np.asarray(np.maximum(np.sqrt(means), floors))
 
 
 def neighbours(columns: Sequence[Column]) -> Iterator[tuple[range, Scored]]:

@@ -214,7 +214,7 @@ class _Groups:
         self, row: int, scores: dict[int, float], near: _Closeness, same: Sameness, least: float
     ) -> None:
         """Let a row join the closest group that it is shown to belong to. A record may join two."""
-        j, seen = self._positions[row], set()
+        j, seen = self._positions[row], set[int]()
         for other, score in scores.items():
             own, head = self._head(j), self._head(i := self._positions[other])
             is_refused = any(self._head(n) == head for n in self._avoided.get(own, ()))

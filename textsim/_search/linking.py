@@ -40,8 +40,10 @@ class _Field:
         self.exact = ExactScore.of(self.sketcher, options.model, options.pos_label, options.n_jobs)
         is_plain = options.model is None and encoder is None
         self.names = Names(texts) if is_plain and are_names(texts) else None
-        # A field with few values, such as the country, says little.
-        self.weight = np.log1p(len(set(texts) - {""}))
+        # A field with few values or few words, such as the country, says little.
+        values = set(texts) - {""}
+        n_words = sum(len(value.split()) for value in values)
+        self.weight = np.log1p(len(values)) * n_words / max(len(values), 1)
 
     def refined(self, texts: Array, j: Array, scores: Array) -> Array:
         if self.names is None:
@@ -83,7 +85,7 @@ class Linker:
         by_fields = len(wanted) > 1 and sorted(names) == sorted(wanted) and not self.options.model
         left = left.only([names[name] for name in wanted]) if by_fields else left
         texts = np.array(left.texts(), object)
-        columns = np.array(left.cells, object).T if by_fields else []
+        columns: Any = np.array(left.cells, object).T if by_fields else []
         for key, rows in _places(keys).items():
             if key in self._places:
                 index = self._indexes.get(key) or _Index(
@@ -122,9 +124,9 @@ class _Index:
             lists = [self._cores.get(key, ()) for key in (core, *initials) if key]
             for own in (*lists, self._initials.get(core, ())):
                 pairs += [(i, j) for j in own[:_MOST_NAMESAKES]]
-        i, j = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-        is_live = self.search.pool.view.families[j] >= 0
-        return i[is_live], j[is_live]
+        lefts, rights = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+        is_live = self.search.pool.view.families[rights] >= 0
+        return lefts[is_live], rights[is_live]
 
 
 class Shortlists(NamedTuple):

@@ -76,7 +76,7 @@ class Names:
 
     def _name(self, text: str) -> Name:
         core, legal, qualifiers = _parts(text)
-        words, runs = core + legal + qualifiers, {}
+        words, runs = core + legal + qualifiers, dict[str, tuple[range, float]]()
         shares = [1.0] * len(core) + [_SLIGHT] * len(legal) + [_QUALIFIER] * len(qualifiers)
         weights = [
             (_SLIGHT if word in LINKS else share)

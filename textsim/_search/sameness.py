@@ -115,7 +115,8 @@ class Sameness:
             sum(weight for pair, weight in zip(pairs, self._weights, strict=True) if test(pair))
             for test in (all, any)
         )
-        if both < _KNOWN * either and not is_identified:
+        subject = next((pair for pair in pairs if _LETTER.search("".join(pair))), ())
+        if (both < _KNOWN * either or not all(subject)) and not is_identified:
             return ["too few fields in common"]
         is_shifted = {a for a, b in pairs if a and not b} & {b for a, b in pairs if not a}
         return ["a value stands in another field"] * bool(is_shifted)

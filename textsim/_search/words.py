@@ -10,11 +10,13 @@ from textsim._explaining.terms import IDEOGRAPH, ROMAN, terms_of
 from textsim._text.amounts import NUMBER_WORDS
 from textsim._text.definitions import word_set
 from textsim._text.spelling import without_accents
+from textsim._text.units import UNITS
 
 _WORD = re.compile(rf"{IDEOGRAPH}|\d+(?:st|nd|rd|th)\b|\d+|(?:(?!{IDEOGRAPH})[^\W\d_])+")
 _ASCII_WORD = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+|[a-z]+")
 _SPELT_OUT = re.compile(r"(?<![^\W_])[^\W\d_](?:(?:\. ?|[- ])[^\W\d_](?![^\W_]))+")
 _FORMATTED = re.compile(r"\d[-/.]\d+[-/.]\d|\d[.,:]\d|[$€£]")
+_CUES = CUE_WORDS | {spelling[0].lower() for spelling in UNITS} - set("nsew")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SHORT = {without_accents(f): short for short, fulls in ABBREVIATIONS.items() for f in fulls}
 _PHRASE = re.compile(rf"\b(?:{'|'.join(full for full in _SHORT if ' ' in full)})\b")
@@ -53,7 +55,7 @@ def valued_words(text: str) -> list[str]:
     """Also write a short text's amounts and dates in one way, which takes longer."""
     words = plain_words(text)
     may_have_one = len(text) <= _SHORT_TEXT and any(map(str.isdigit, words))
-    if may_have_one and (_FORMATTED.search(text) or not CUE_WORDS.isdisjoint(words)):
+    if may_have_one and (_FORMATTED.search(text) or not _CUES.isdisjoint(words)):
         said = (t.key if t.kind in ("amount", "date", "time") else t.typed for t in terms_of(text))
         return plain_words(" ".join(said))
     return words
