@@ -76,9 +76,25 @@ def million():
     rows, rng = [text.split() for text in glosses(100_000)], random.Random(0)
     halves = ((rng.choice(rows), rng.choice(rows)) for _ in range(1_000_000))
     texts = [" ".join(a[: len(a) // 2 + 1] + b[len(b) // 2 :]) for a, b in halves]
-    for size in (100_000, 1_000_000):
-        seconds, peak = run("deduplicate", texts[:size])
-        print(f"deduplicate, {size:,} spliced glosses: {seconds:.0f} s, {peak:.0f} MB")
+    for kind, own in (("spliced glosses", texts), ("records", records(len(texts)))):
+        for size in (100_000, 1_000_000):
+            seconds, peak = run("deduplicate", own[:size])
+            print(f"deduplicate, {size:,} {kind}: {seconds:.0f} s, {peak:.0f} MB", flush=True)
+
+
+def records(count):
+    """Make up names, addresses, zips and phones. A tenth are an earlier record, written otherwise."""
+    rng, rows = random.Random(0), []
+    words = sorted({w.title() for text in glosses(20_000) for w in text.split() if w.isalpha()})
+    for n in range(count):
+        if n % 10 == 9:
+            name, address, _, phone = rng.choice(rows)
+            rows.append([name.upper(), address.replace("Road", "Rd"), "", phone])
+        else:
+            name, street = " ".join(rng.sample(words, 2)), rng.choice(words)
+            numbers = (str(rng.randrange(10**size, 10 ** (size + 1))) for size in (2, 4, 9))
+            rows.append([name, f"{next(numbers)} {street} Road", *numbers])
+    return rows
 
 
 def queries():

@@ -265,6 +265,7 @@ def test_decisions():
     texts = ["15 Oak Road", "15 Oak Road", "15 Oak Rd", "15 Oak Lane", "Tea"]
     assert deduplicate(texts, threshold=0.5, decisions={(3, 0): False}).review == []
     assert deduplicate(texts, decisions={(0, 1): False}).groups == [[0, 2]]
+    assert deduplicate([*texts, texts[2]], decisions={(1, 2): False}).groups == [[0, 1], [2, 5]]
     result = deduplicate(texts, decisions={(0, 2): False, (4, 3): True})
     assert result.groups == [[0, 1], [3, 4]]
     assert result.merged[-1].reasons == ("decided",)

@@ -190,11 +190,8 @@ class _Groups:
     def __init__(self, rows: Rows, decisions: dict[tuple[int, int], bool]) -> None:
         self._rows, self._accepted = rows, [pair for pair, yes in decisions.items() if yes]
         self._refused = [pair for pair, yes in decisions.items() if not yes]
-        self._avoided: defaultdict[int, list[int]] = defaultdict(list)
-        for i, j in self._refused:
-            self._avoided[i].append(j)
-            self._avoided[j].append(i)
-        keys = [n if n in self._avoided or not any(r) else r for n, r in enumerate(rows.cells)]
+        parted = {j for i, j in self._refused if rows.cells[i] == rows.cells[j]}
+        keys = [n if n in parted or not any(row) else row for n, row in enumerate(rows.cells)]
         copies = number_distinct(keys)[1]
         firsts = np.unique(copies, return_index=True)[1]
         self._positions: list[int] = firsts.tolist()
@@ -204,6 +201,10 @@ class _Groups:
         self._known: dict[int, Row] = {}
         self._merged = [Link(i, j, 1.0, ("equal",)) for j, i in enumerate(self._joined) if i != j]
         self._review: list[Link] = []
+        self._avoided: defaultdict[int, list[int]] = defaultdict(list)
+        for i, j in self._refused:
+            self._avoided[self._joined[i]].append(j)
+            self._avoided[self._joined[j]].append(i)
 
     def _head(self, position: int) -> int:
         while position != self._joined[position]:

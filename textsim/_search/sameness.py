@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from textsim._base.display import printable
 from textsim._base.validation import Pair
@@ -23,6 +23,8 @@ from textsim._text.sentences import sentences_of
 
 # The judge's firm yes: that the texts say the same, and that each follows from the other.
 _SAME, _FOLLOWS = 0.5, 0.5
+# It sees so many of the words that two texts begin or end with.
+_CONTEXT = 10
 _MOST_REASONS, _LONGEST_QUOTE, _REMEMBERED = 4, 40, 2**15
 # The fields that both records have must weigh this share of those that either has.
 _KNOWN = 0.45
@@ -126,7 +128,7 @@ class Sameness:
             return True, ("the model agrees",)
         if any(is_title(cell) and is_name(cell) for cell in pair):
             return False, ()
-        pair = _differing_sentences(pair)
+        pair = _differing_parts(pair)
         if not (all(pair) and is_read_whole(pair) and _may_be_reworded(pair)):
             return False, ()
         (found,) = self._judge([pair])
@@ -192,12 +194,13 @@ def _adds_to_a_name(pair: Pair, added: list[Term]) -> bool:
     return bool(is_plain) and fewer <= more and _KIN.isdisjoint(more - fewer)
 
 
-def _differing_sentences(pair: Pair) -> Pair:
-    """What both texts say is no evidence that the rest is the same."""
-    first, second = map(sentences_of, pair)
-    shared = set(first) & set(second)
-    one, other = (" ".join(s for s in own if s not in shared) for own in (first, second))
-    return one, other
+def _differing_parts(pair: Pair) -> Pair:
+    """What both texts say is no evidence that the rest is the same, so keep only some context."""
+    sentences = list(map(sentences_of, pair))
+    shared = set(sentences[0]) & set(sentences[1])
+    first, second = (" ".join(s for s in own if s not in shared).split() for own in sentences)
+    start, end = (max(ends.similarity(first, second) - _CONTEXT, 0) for ends in (Prefix, Postfix))
+    return " ".join(first[start : len(first) - end]), " ".join(second[start : len(second) - end])
 
 
 def _may_be_reworded(pair: Pair) -> bool:
