@@ -77,7 +77,7 @@ def is_title(text: str) -> bool:
 
 def is_name(text: str) -> bool:
     """Tell a name or a title from a sentence."""
-    words = text.replace("'", "").replace("’", "").split()
+    words = re.sub(IDEOGRAPH, " _ ", text).replace("'", "").replace("’", "").split()
     if is_title(text) and not text.isupper():
         return len(words) <= 2 * _LONGEST_NAME
     is_clause = text.endswith("?") or not _CLAUSE_WORDS.isdisjoint(map(str.lower, words))
