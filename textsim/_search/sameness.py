@@ -22,7 +22,7 @@ from textsim._text.definitions import word_set
 from textsim._text.sentences import sentences_of
 
 # The judge's firm yes: that the texts say the same, and that each follows from the other.
-_SAME, _FOLLOWS = 0.5, 0.5
+_SAME, _FOLLOWS = 0.8, 0.5
 # It sees so many of the words that two texts begin or end with.
 _CONTEXT = 10
 _MOST_REASONS, _LONGEST_QUOTE, _REMEMBERED = 4, 40, 2**15
