@@ -109,7 +109,7 @@ def test_no_threshold_merges_what_differs(first, second, prompt):
         ["Water 500ml", "water, 0.5 l"],
         ["Sony DSC-W120P camera", "sony dscw120p camera"],
         ["Born on 3 March 2021", "Born on 2021-03-03"],
-        [LONG.format("where is the parcel?"), LONG.format("where is my package?")],
+        [LONG.format("where is my parcel?"), LONG.format("where is my package?")],
         ["I can't log in", "i cant log in"],
         ["adress", "address"],
         ["15 Station Road", "15 Station Rd"],

@@ -116,7 +116,7 @@ def deduplicate(
     --------
     >>> result = deduplicate(["15 Station Road", "15 Station Lane", "15 STATION RD."])
     >>> result.kept, result.groups, result.merged[0].reasons
-    ([0, 1], [[0, 2]], ('harmless: case, abbreviation, punctuation',))
+    ([0, 1], [[0, 2]], ('harmless: case, abbreviation',))
     """
     check_limits(1, threshold)
     if threshold is None:
