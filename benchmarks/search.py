@@ -83,7 +83,7 @@ def million():
 
 
 def records(count):
-    """Make up names, addresses, zips and phones. A tenth are an earlier record, written otherwise."""
+    """Make up names, addresses, zips and phones. A tenth are an earlier record, respelt."""
     rng, rows = random.Random(0), []
     words = sorted({w.title() for text in glosses(20_000) for w in text.split() if w.isalpha()})
     for n in range(count):
