@@ -38,6 +38,7 @@ LAYERS = [
     "_search",
     "_saving",
     "_ready",
+    "_answers",
     "evaluation",
     "_cli",
 ]

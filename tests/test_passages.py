@@ -1,4 +1,4 @@
-"""Sentences, the search for evidence, and check_support."""
+"""Sentences, and the search for evidence."""
 
 import pickle
 import random
@@ -10,7 +10,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import textsim
-from textsim import check_support
 from textsim._base.artefacts import shipped_path
 from textsim._base.cache import clear_caches
 from textsim._scores import evidence
@@ -165,68 +164,3 @@ def test_an_explanation_shows_the_evidence(models):
     assert (explanation.first, explanation.evidence) == (SOURCE, STORY[4])
     assert explanation.reasons[0].text == "only the second is negated: not"
     assert "Greta" not in repr(explanation) + explanation._repr_html_()
-
-
-def test_copies_are_accepted_and_their_negations_rejected():
-    claims = check_support(SOURCE, SOURCE)
-    assert [(c.text, c.evidence) for c in claims] == [(text, (text,)) for text in STORY]
-    assert min(claim.probability for claim in claims) > 0.9
-    denials = SOURCE
-    for verb in ("was", "were", "will", "had lowered"):
-        denials = denials.replace(
-            f" {verb} ", f" {verb} not ".replace("lowered not", "not lowered")
-        )
-    assert max(claim.probability for claim in check_support(SOURCE, denials)) < 0.2
-
-
-def test_a_source_at_the_limit():
-    filler = " ".join(f"Crate {n} was not opened on day {n % 31}." for n in range(5400))
-    source = f"{filler[:100_000]}. The vault is empty. {filler[:99_000]}"
-    (claim,) = check_support(source, "The vault is empty.")
-    assert (claim.evidence, claim.probability > 0.9) == (("The vault is empty.",), True)
-    with pytest.raises(ValueError, match=r"The source has 39.* limit is 200,000"):
-        check_support([source, source], "It is.")
-
-
-def test_reasons_for_claims():
-    (claim,) = check_support(STORY, "The shop in Lisbon had lowered its price.", why=True)
-    assert claim.reasons[0] == "not in the source: Lisbon (it has Bergen)"
-    assert check_support(STORY, claim.text)[0].reasons == ()
-
-
-def test_any_entailment_model_will_do():
-    class ThreeWay:
-        classes_ = np.array(["contradiction", "entailment", "neutral"])
-
-        def predict_proba(self, X):
-            self.seen = X
-            return np.tile([0.1, 0.7, 0.2], (len(X), 1))
-
-    model = ThreeWay()
-    assert check_support(SOURCE, "It was cloudy.", model=model)[0].probability == 0.7
-    assert model.seen == [(STORY[4], "It was cloudy.")]
-
-
-def test_empty_and_odd_texts():
-    assert check_support(SOURCE, " ") == []
-    assert [(c.probability, c.evidence) for c in check_support("", "It rains.")] == [(0, ())]
-    for text in ODD_TEXTS:
-        claims = check_support(f"{text}. {SOURCE} {text}", f"{text}\n\nIt {text}", why=True)
-        assert claims
-        assert all(0 <= claim.probability <= 1 for claim in claims)
-
-
-@pytest.mark.parametrize(
-    ("source", "answer", "model", "message"),
-    [
-        (None, "a", None, "The source is missing"),
-        (["a", 3], "a", None, r"source\[1\] is int"),
-        ("a", ["a"], None, "The answer is list"),
-        ("a", "a", "entailment", "must have predict_proba"),
-        ("a", "a", textsim.PairClassifier(), "for paraphrase, not entailment"),
-        ("a", "a", textsim.PairClassifier("entailment"), "not fitted"),
-    ],
-)
-def test_bad_input(source, answer, model, message):
-    with pytest.raises(ValueError, match=message):
-        check_support(source, answer, model=model)

@@ -1,6 +1,8 @@
 # The public names. __init__.py reads this file, and imports each on first use.
 from . import datasets as datasets
 from . import evaluation as evaluation
+from ._answers.checking import check_answers as check_answers
+from ._answers.checking import check_support as check_support
 from ._base.cache import set_cache_limit as set_cache_limit
 from ._base.version import __version__ as __version__
 from ._estimators.cascade import CascadeClassifier as CascadeClassifier
@@ -25,7 +27,6 @@ from ._lexicon.handle import Lexicon as Lexicon
 from ._metrics.words import word_similarity as word_similarity
 from ._ready.compare import compare as compare
 from ._ready.pretrained import load_pretrained as load_pretrained
-from ._ready.support import check_support as check_support
 from ._saving.models import load as load
 from ._saving.models import save as save
 from ._scores.functions import similarity as similarity

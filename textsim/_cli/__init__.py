@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from textsim._base.version import __version__
+from textsim._cli.check import check
 from textsim._cli.compare import compare
 from textsim._cli.dedupe import dedupe
 from textsim._cli.duplicates import duplicates
@@ -26,7 +27,18 @@ _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 @click.group(
-    commands=[compare, match, dedupe, train, predict, evaluate, duplicates, words, reproduce],
+    commands=[
+        check,
+        compare,
+        dedupe,
+        duplicates,
+        evaluate,
+        match,
+        predict,
+        reproduce,
+        train,
+        words,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="textsim")
@@ -36,6 +48,7 @@ def commands() -> None:
     \b
     Examples:
       textsim compare "The shop is shut" "The store is closed"
+      textsim check answers.jsonl -o checked.csv --report report.html
       textsim match questions.csv faq.csv -o routed.csv
       textsim dedupe tickets.csv -o unique.csv
       textsim train pairs.csv -o my.textsim
