@@ -9,7 +9,7 @@ from textsim._cli import main
 from textsim._tables import open_writer
 
 PASSAGES = ["The shop opens at nine.", "Anna's bakery is shut."]
-ANSWERS = ["Anna's bakery is shut [2].", "Sure! The <b x>shop</b> opens at ten.", "I don't know."]
+ANSWERS = ["Anna’s bakery is shut [2].", "Sure! The shop opens at ten <x>.", "I don't know."]
 VERDICTS = ["supported", "contradicted", "no claim"]
 
 
@@ -60,7 +60,7 @@ def test_the_gate_and_the_report(check):
     assert "nine, ten" in rows[1]["failing_claims"]
     page = Path("a.html").read_text(encoding="utf-8")
     assert page.index("Line 2: &lt;q&gt;") < page.index("Line 1") < page.index("Line 3")
-    assert ("<b x>" in page, "&lt;b x&gt;" in page, PASSAGES[0] in page) == (False, True, True)
+    assert ("<x>" in page, "&lt;x&gt;" in page, PASSAGES[0] in page) == (False, True, True)
 
 
 def test_a_bad_row_is_named_and_fails_the_gate(check):

@@ -24,7 +24,7 @@ from textsim._ready.pretrained import shared_pretrained
 
 Source = str | Mapping[Any, Any] | Iterable[str | Mapping[Any, Any]]
 THRESHOLD = 0.5
-_OTHER_MATTER = 0.65
+_OTHER_MATTER = 0.7
 
 
 class Case(NamedTuple):
@@ -235,15 +235,14 @@ def _reasons(statement: Statement, evidence: Evidence, model: Any, holds: bool) 
         return ("the source is empty",)
     if model is None and not holds and (fields := evidence.denied + evidence.unknown):
         return tuple(f"the source has: {field}" for field in fields)
+    if not holds and evidence.lost and evidence.reworded >= _OTHER_MATTER:
+        return (f"not in the source: {', '.join(evidence.lost)}",)
     model = shared_pretrained("entailment") if model is None else model
     pair = " ".join(evidence.sentences), statement.written or statement.text
     chances, column = model.predict_proba([pair])[0].copy(), _entailment_column(model)
     chances[column] = 2 if holds else -1
     ((_, reasons),) = asking.why(model, [pair], [model.classes_[chances.argmax()]], "entailment")
-    lines = in_words(reasons) if reasons or holds else []
-    unsaid = [own for own in evidence.lost if not holds and not any(own in line for line in lines)]
-    if unsaid:
-        lines.append(f"nowhere in the source: {', '.join(unsaid)}")
+    lines = [reason.text for reason in reasons if reason.is_difference != holds]
     return tuple(lines or in_words(reasons))
 
 

@@ -1,9 +1,7 @@
 """Finding a claim's evidence in a source, and what the source has nowhere."""
 
-import calendar
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -12,25 +10,20 @@ import numpy as np
 from textsim._answers.claims import PRONOUN, Statement
 from textsim._answers.flags import Flags
 from textsim._answers.source import sentences_in
-from textsim._answers.talk import TALK_WORDS
-from textsim._base.arrays import Array, ratio
-from textsim._explaining.vocabulary import are_synonyms
+from textsim._answers.words import WordIndex, is_exact, is_name, main_words, shown, weights_of
+from textsim._base.arrays import Array
 from textsim._judge.short import wording
-from textsim._lexicon.morphology import CARDINAL, NOUN, OTHER
+from textsim._lexicon.morphology import CARDINAL, NOUN
 from textsim._scores.evidence import joined
-from textsim._text.analysis import Analyser, Analysis
-from textsim._text.versions import NEWEST
-from textsim._text.words import NAME_TAGS, Word
-from textsim._vectors.builtin import builtin_vectors
+from textsim._text.analysis import Analyser
+from textsim._text.words import Word
 
 # In characters. The network overlooks more in a longer text, and takes longer.
 _ROOM = 520
 # A further sentence must add this share of the claim's weight.
 _LEAST_GAIN = 0.04
 _ORDER_MERIT, _NEARNESS_MERIT, _BREVITY_MERIT = 0.25, 0.04, 0.02
-# Two words begin to match at the first cosine, and match fully at the second.
-_FAINT, _CLOSE = 0.35, 0.8
-_RAREST, _MOST_WORDS, _LONGEST_NAME, _MOST_ABBREVIATIONS = 9.0, 150, 8, 10
+_LONGEST_NAME = 8
 _REWORDED, _CLOSE_SECOND = 0.05, 0.7
 _LEAST_LIKENESS, _LOST, _RESTATED = 0.25, 0.7, 0.3
 _DOUBT = r"(?:myths?|false|untrue|not true|incorrect|misconceptions?|rumou?rs?|hoax|debunked)"
@@ -43,9 +36,7 @@ _DOUBTING_SEQUEL = re.compile(
     rf"(?i)(?:(?:but|however,|in fact,) )?(?:(?:this|that|it|these)\b.{{0,30}})?"
     rf"\b(?:(?:{_DOUBT}|wrong|not the case)\W*$|{_CONDITION}\b)"
 )
-_LOOSE = "about|almost|approximately|around|nearly|out of|over|roughly|than|under"
 _FIGURE = re.compile(r" is \W?\d[^ ]*(?: \w+)?\.$")
-_IDLE = TALK_WORDS | NEWEST.auxiliaries | NEWEST.negations
 
 
 class Evidence(NamedTuple):
@@ -77,17 +68,8 @@ class Index:
         self._sentences = list(sentences_in(passages))
         self._texts = [sentence.field.text for sentence in self._sentences]
         self._sizes = np.array([len(text) for text in self._texts])
-        holders, lemmas = defaultdict(set), set()
-        capitals = re.findall(r"\b[A-Z]{2}\b", " ".join(self._texts))
-        self._abbreviations = [own.lower() for own in dict.fromkeys(capitals)][:_MOST_ABBREVIATIONS]
-        for n, words in enumerate(Analyser.of()(self._texts)):
-            lemmas.update(word.lemma for word in words if word.word_class < CARDINAL)
-            for term in (*_terms(words), *_neighbours(words)):
-                holders[term].add(n)
-        self._holders = {term: np.fromiter(rows, np.intp) for term, rows in holders.items()}
-        self._lemmas = sorted(lemmas - _IDLE)
-        self._vectors = _vectors(self._lemmas)
-        self._copies = {wording(text): n for n, text in reversed([*enumerate(self._texts)])}
+        self._words = WordIndex(self._texts)
+        self._copies = {_plain(text): n for n, text in reversed([*enumerate(self._texts)])}
         self._rows: dict[tuple[str, ...], list[int]] = defaultdict(list)
         tables: dict[str, int] = {}
         self._tables = np.full(len(self._texts), -1)
@@ -109,45 +91,42 @@ class Index:
         if (copy := self._copy(claim)) is not None and not self._frame(copy, answer):
             return self._quoted([copy], self._texts[copy])._replace(is_copy=True)
         (analysis,) = Analyser.of()([claim.written or claim.text])
-        words = [*{word.lemma: word for word in analysis if _is_main(word)}.values()][:_MOST_WORDS]
-        allowed, weights = self._in_named_rows(claim.text), _weights(words)
+        words = main_words(analysis)
+        allowed, weights = self._in_named_rows(claim.text), weights_of(words)
         allowed &= self._flags.relevant(analysis)
-        matches = self._matches(words, analysis) * allowed
+        matches = self._words.matches(words, analysis) * allowed
         self._bind_numbers(words, matches)
         merits = _BREVITY_MERIT / np.sqrt(self._sizes) - ~allowed
-        for pair in sorted(pairs := set(_neighbours(analysis))):
-            merits[self._holders.get(pair, [])] += _ORDER_MERIT / len(pairs)
-        about = self._holders.get(claim.subject.rpartition(" ")[2].lower(), np.zeros(0, np.intp))
+        merits += _ORDER_MERIT * self._words.order(analysis)
+        about = self._words.holders(claim.subject.rpartition(" ")[2].lower())
         merits[about] += _NEARNESS_MERIT
         chosen = self._cover(matches, weights, merits)
         in_prose = compress(words, (matches[:, self._is_prose] == 1).any(axis=1))
         denied, unknown = self._flags.misread(analysis, allowed, {w.lemma for w in in_prose})
         best = float(weights @ (1 - matches[:, chosen[0]]) / (weights.sum() or 1))
         lacks = 1 - matches.max(axis=1)
-        frames = [m for n in chosen for m in self._frame(n, answer)]
-        rows = sorted({*chosen, *denied, *unknown, *frames})
+        frames = [self._frame(n, answer) for n in chosen]
+        rows = sorted({*chosen, *denied, *unknown}.union(*frames))
         # The judge must see whom a pronoun stands for.
         earlier = about[about < rows[0]][-1:].tolist() * set(about.tolist()).isdisjoint(rows)
         if best > _REWORDED:
             earlier += self._runner_up(weights @ matches / weights.sum() + merits, rows)
         lost = [word for word, lack in zip(words, lacks, strict=True) if lack > _LOST]
         openers = {analysis[0], *(word for last, word in pairwise(analysis) if last.form == ":")}
-        framing = " ".join(self._texts[n] for n in (chosen[0], *self._frame(chosen[0], answer)))
+        framing = " ".join(self._texts[n] for n in (chosen[0], *frames[0]))
         is_framed = (
             best < _RESTATED and _FRAMING.search(framing) and not _HEEDING.search(claim.text)
         )
         if is_framed:
-            denied += [
-                n for n in self._frame(chosen[0], answer) if _REFUTING.search(self._texts[n])
-            ]
+            denied += [n for n in frames[0] if _REFUTING.search(self._texts[n])]
         return self._quoted(rows, self._premise(sorted({*earlier, *rows})))._replace(
             is_framed=bool(is_framed),
             weight=float(weights.sum()),
             reworded=best,
             lacking_nouns=float(weights @ (lacks * [word.word_class == NOUN for word in words])),
-            lost=tuple(dict.fromkeys(map(_shown, lost))),
-            lacks_number=any(_is_figure(word, claim.text) for word in lost),
-            lacks_name=any(_is_name(w) and w not in openers and len(w.form) > 3 for w in lost),
+            lost=tuple(dict.fromkeys(map(shown, lost))),
+            lacks_number=any(is_exact(word, claim.text) for word in lost),
+            lacks_name=any(is_name(w) and w not in openers and len(w.form) > 3 for w in lost),
             denied=tuple(self._texts[n] for n in denied),
             unknown=tuple(self._texts[n] for n in unknown),
         )
@@ -166,7 +145,7 @@ class Index:
 
     def _copy(self, claim: Statement) -> int | None:
         """Find a sentence with the claim's wording. Its pronoun must stand for the same thing."""
-        n = self._copies.get(wording(claim.written or claim.text))
+        n = self._copies.get(_plain(claim.written or claim.text))
         if n is None or not claim.subject:
             return n
         earlier = (self._texts[m] for m in range(n - 1, -1, -1))
@@ -178,7 +157,7 @@ class Index:
         own, found = self._sentences[n], []
         if (
             _DOUBTING_LEAD.search(own.lead)
-            and (lead := self._copies.get(wording(own.lead))) is not None
+            and (lead := self._copies.get(_plain(own.lead))) is not None
         ):
             found.append(lead)
         if n + 1 < len(self._texts) and self._sentences[n + 1].passage == own.passage:
@@ -196,27 +175,6 @@ class Index:
         allowed: Array = ~np.isin(self._tables, self._tables[named])
         allowed[named] = True
         return allowed
-
-    def _matches(self, words: list[Word], analysis: Analysis) -> Array:
-        """Return how well each sentence has each word, from 0 to 1."""
-        matches = np.zeros((len(words), len(self._texts)))
-        cosines = _vectors([word.lemma for word in words]) @ self._vectors.T
-        likeness = ((cosines - _FAINT) / (_CLOSE - _FAINT)).clip(0, 0.95).round(3)
-        compounds = defaultdict(list)
-        for one, other in pairwise(word for word in analysis if not word.is_mark):
-            for word in (one, other):
-                compounds[word.lemma].append(one.form + other.form)
-        for row, word, alike in zip(matches, words, likeness, strict=True):
-            if word.word_class < CARDINAL and not _is_name(word):
-                near = np.flatnonzero(alike)
-                for n in near[np.argsort(alike[near], kind="stable")].tolist():
-                    row[self._holders[self._lemmas[n]]] = alike[n]
-            elif _is_name(word):
-                short = [own for own in self._abbreviations if are_synonyms(word.form, own)]
-                compounds[word.lemma] += short
-            for term in (*_spellings(word), *compounds[word.lemma] * word.form.isalpha()):
-                row[self._holders.get(term, [])] = 1
-        return matches
 
     def _cover(self, matches: Array, weights: Array, merits: Array) -> list[int]:
         """Take the best sentence, and then each that adds most to what has been found."""
@@ -241,7 +199,7 @@ class Index:
 
     def _premise(self, rows: list[int]) -> str:
         """Add what a pronoun stands for, and the lead of a list, as far as there is room."""
-        texts, room = {}, _ROOM - self._sizes[rows].sum()
+        texts, room = dict[str, None](), _ROOM - self._sizes[rows].sum()
         for n in rows:
             own = self._sentences[n]
             follows = n and self._sentences[n - 1].passage == own.passage
@@ -252,63 +210,9 @@ class Index:
         return joined(list(texts)).replace(":.\n\n", ": ").replace("\n\n", " ")
 
 
-def _is_main(word: Word) -> bool:
-    return (
-        word.word_class != OTHER
-        and _IDLE.isdisjoint((word.lemma, word.form))
-        and word.form != "one"
-    )
-
-
-def _is_name(word: Word) -> bool:
-    return word.tag in NAME_TAGS and word.text[0].isupper()
-
-
-def _is_figure(word: Word, claim: str) -> bool:
-    """A writer may count for himself ("two reasons"), round ("over 1,800") or name a scale."""
-    is_count = word.form.isalpha() and not word.phrase
-    is_loose = re.search(rf"(?i)\b(?:{_LOOSE}) \W?{re.escape(word.shown)}", claim)
-    return word.word_class == CARDINAL and not (is_count or is_loose)
-
-
-def _shown(word: Word) -> str:
-    return word.phrase.typed if word.phrase and word.phrase.kind != "spelling" else word.shown
-
-
-def _spellings(word: Word) -> tuple[str, ...]:
-    """The 8 of "8 pm" is no other 8."""
-    if word.phrase and word.phrase.kind == "time":
-        return word.phrase.key, *[word.form] * (":" in word.form)
-    # "Venezuelan" is found in "Venezuela", and the 23 of "23-year-old" in "aged 23".
-    is_long_name = _is_name(word) and len(word.form) > 6
-    stem = f"{word.form[:7]}-" if is_long_name else re.sub(r"(?<=\d)-[a-z-]{3,}$", "", word.form)
-    return word.lemma, word.form, stem, *(word.phrase or ())[1:2]
-
-
-def _terms(words: Analysis) -> Iterator[str]:
-    for word in words:
-        yield from (word.lemma, *_spellings(word))
-        if word.phrase and (
-            date := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])-0?(\d+)", word.phrase.key)
-        ):
-            yield from (date[1], calendar.month_name[int(date[2])].lower(), date[3])
-    yield from (a.form + b.form for a, b in pairwise(w for w in words if w.form.isalpha()))
-
-
-def _neighbours(words: Analysis) -> Iterator[str]:
-    return (f"{a.lemma} {b.lemma}" for a, b in pairwise(w for w in words if not w.is_mark))
+def _plain(text: str) -> str:
+    return wording(text.replace("’", "'"))
 
 
 def _plain_words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", text.casefold()))
-
-
-def _weights(words: list[Word]) -> Array:
-    wordnet = Analyser.of().senses.wordnet
-    rarities: Array = wordnet.idf[wordnet.numbers_of([word.lemma for word in words])]
-    return np.minimum(rarities, _RAREST) / _RAREST
-
-
-def _vectors(lemmas: list[str]) -> Array:
-    vectors = builtin_vectors(NEWEST).vectors_of(lemmas, "plain")
-    return ratio(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -10,6 +10,7 @@ from textsim._answers.claims import with_leads
 from textsim._answers.markdown import pieces_of
 from textsim._answers.records import Field, told
 from textsim._answers.talk import CITATION
+from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._base.validation import check_text
 from textsim._text.analysis import Analyser
 
@@ -29,20 +30,24 @@ def passages_of(source: Any, where: str) -> tuple[str, ...]:
     if hasattr(source, "columns"):
         raise ValueError(f"{where} is a data frame. Pass its rows: frame.to_dict('records').")
     if isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping):
-        name = where.removeprefix("The ")
-        passages = tuple(_passage(own, f"{name}[{n}]") for n, own in enumerate(source))
-        check_text("".join(passages), where)
-        return passages
-    return (_passage(source, where),)
+        passages = tuple(_passage(own, f"{where}[{n}]") for n, own in enumerate(source))
+    else:
+        passages = (_passage(source, where),)
+    if (size := sum(map(len, passages))) > MAX_TEXT_CHARACTERS:
+        raise ValueError(
+            f"{where} has {size:,} characters; the limit is {MAX_TEXT_CHARACTERS:,}. "
+            "Keep only the passages that the answer was written from."
+        )
+    return passages
 
 
 def _passage(passage: Any, where: str) -> str:
-    if isinstance(passage, Mapping):
-        try:
-            passage = json.dumps(dict(passage), ensure_ascii=False, default=_plain_value)
-        except (TypeError, ValueError, RecursionError) as error:
-            raise ValueError(f"{where} cannot be read as JSON ({error}).") from None
-    return check_text(passage, where)
+    if not isinstance(passage, Mapping):
+        return passage if isinstance(passage, str) else check_text(passage, where)
+    try:
+        return json.dumps(dict(passage), ensure_ascii=False, default=_plain_value)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ValueError(f"{where} cannot be read as JSON ({error}).") from None
 
 
 def _plain_value(value: Any) -> Any:
