@@ -257,6 +257,7 @@ def test_reasons():
     claim = "The shop in Lisbon had lowered its price."
     assert reasons(STORY, claim)[0] == "not in the source: Lisbon (it has Bergen)"
     assert reasons(PLANS, "The Pro plan costs $5.")[0] == "amounts differ: $20, $5"
+    assert reasons("Es regnet nicht.", "Der Laden ist heute offen.")[0].startswith("not English")
     assert reasons("", claim) == ("the source is empty",)
     assert check_support(STORY, claim)[0].reasons == ()
 

@@ -207,7 +207,7 @@ def _claims(index: Index, answer: str, model: Any, why: bool, n_jobs: int | None
         verdict: Verdict = (
             "supported" if chance > 0.5 else "contradicted" if conflicts else "unsupported"
         )
-        reasons = _reasons(statement, evidence, model, chance > 0.5) if why else ()
+        reasons = _reasons(statement, evidence, model, chance) if why else ()
         claims.append(
             Claim(text, chance, evidence.sentences, reasons, verdict, span, evidence.passages)
         )
@@ -230,12 +230,16 @@ def _decisions(
         yield chances[column], label_key(model.classes_[chances.argmax()]) == "contradiction"
 
 
-def _reasons(statement: Statement, evidence: Evidence, model: Any, holds: bool) -> tuple[str, ...]:
+def _reasons(
+    statement: Statement, evidence: Evidence, model: Any, chance: float
+) -> tuple[str, ...]:
+    holds = chance > 0.5
     if not evidence.sentences:
         return ("the source is empty",)
     if model is None and not holds and (fields := evidence.denied + evidence.unknown):
         return tuple(f"the source has: {field}" for field in fields)
-    if not holds and evidence.lost and evidence.reworded >= _OTHER_MATTER:
+    # A diff of unrelated sentences says little. At 0, the reason is the language.
+    if 0 < chance <= 0.5 and evidence.lost and evidence.reworded >= _OTHER_MATTER:
         return (f"not in the source: {', '.join(evidence.lost)}",)
     model = shared_pretrained("entailment") if model is None else model
     pair = " ".join(evidence.sentences), statement.written or statement.text

@@ -64,7 +64,7 @@ _OPENER = _pattern(
     r"(?:step \d+|note|answer|summary|overview|tip|tl;dr) ?[:.–-](?!\d)",
     r"(?:please note|note|keep in mind|it(?:'s| is) (?:important to note|worth noting)) that\b",
     r"(?:we|it) can (?:be )?(?:conclude|infer|see|sa|underst)\w* that\b",
-    rf"(?:{_I_AM} \w+ to|I can) (?:say|confirm|report|(?:tell|inform) you|let you know)(?: that)?\b",
+    rf"(?:{_I_AM} \w+ to|I can) (?:say|confirm|report|tell you|let you know)(?: that)?\b",
     rf"(?:did you know|{_I_AM} afraid|I think|I believe)(?: that)?\b",
     r'the answer (?:to (?:the|your) (?:\w+ )?question (?:"[^"]*" )?)?is\b(?: that|:)?',
 )
