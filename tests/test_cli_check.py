@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from textsim._answers.weighing import answer_score
 from textsim._cli import main
 from textsim._tables import open_writer
 
 PASSAGES = ["The shop opens at nine.", "Anna's bakery is shut."]
-ANSWERS = ["Anna’s bakery is shut [2].", "Sure! The shop opens at ten <x>.", "I don't know."]
+ANSWERS = ["Anna’s bakery is shut [2].", "Sure! The shop opens at ten <a>.", "I don't know."]
 VERDICTS = ["supported", "contradicted", "no claim"]
 
 
@@ -48,7 +49,7 @@ def test_the_usual_files(check, name, columns, contexts):
     assert [row["failing_claims"] for row in rows] == ["", ANSWERS[1][6:], ""]
     assert list(rows[0]) == [*columns, "score", "verdict", "failing_claims"]
     # Only an exact copy scores so well, so the passages were told apart.
-    assert float(rows[0]["score"]) > 0.997
+    assert float(rows[0]["score"]) == round(answer_score([1]), 4)
     assert "2 of 3 answers pass" in summary
 
 
@@ -60,7 +61,7 @@ def test_the_gate_and_the_report(check):
     assert "nine, ten" in rows[1]["failing_claims"]
     page = Path("a.html").read_text(encoding="utf-8")
     assert page.index("Line 2: &lt;q&gt;") < page.index("Line 1") < page.index("Line 3")
-    assert ("<x>" in page, "&lt;x&gt;" in page, PASSAGES[0] in page) == (False, True, True)
+    assert ("<a>" in page, "&lt;a&gt;" in page, PASSAGES[0] in page) == (False, True, True)
 
 
 def test_a_bad_row_is_named_and_fails_the_gate(check):

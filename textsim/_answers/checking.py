@@ -24,7 +24,7 @@ from textsim._ready.pretrained import shared_pretrained
 
 Source = str | Mapping[Any, Any] | Iterable[str | Mapping[Any, Any]]
 THRESHOLD = 0.5
-_OTHER_MATTER = 0.7
+_OTHER_MATTER = 0.6
 
 
 class Case(NamedTuple):
@@ -221,13 +221,17 @@ def _decisions(
     if model is None:
         for (_, own), found in zip(asked, findings(asked, n_jobs), strict=True):
             # The judge also calls a sentence on another matter a conflict.
-            is_near = own.reworded < _OTHER_MATTER and not own.unknown
+            is_near = not (_is_on_another_matter(own) or own.unknown)
             is_denied = bool(own.denied) or (found.conflicts > 0.5 and is_near)
             yield claim_probability(own, found), is_denied
         return
     column, pairs = _entailment_column(model), [(own.premise, claim) for claim, own in asked]
     for chances in model.predict_proba(pairs) if pairs else ():
         yield chances[column], label_key(model.classes_[chances.argmax()]) == "contradiction"
+
+
+def _is_on_another_matter(evidence: Evidence) -> bool:
+    return evidence.reworded >= _OTHER_MATTER and len(evidence.lost) > 1
 
 
 def _reasons(
@@ -239,7 +243,7 @@ def _reasons(
     if model is None and not holds and (fields := evidence.denied + evidence.unknown):
         return tuple(f"the source has: {field}" for field in fields)
     # A diff of unrelated sentences says little. At 0, the reason is the language.
-    if 0 < chance <= 0.5 and evidence.lost and evidence.reworded >= _OTHER_MATTER:
+    if 0 < chance <= 0.5 and _is_on_another_matter(evidence):
         return (f"not in the source: {', '.join(evidence.lost)}",)
     model = shared_pretrained("entailment") if model is None else model
     pair = " ".join(evidence.sentences), statement.written or statement.text
