@@ -105,9 +105,8 @@ def routing():
         )
         return accuracy(faq, textsim.PairClassifier(random_state=0).fit(X, y))
 
-    print(
-        f"No labels: {accuracy(faq)}; the shipped model: {accuracy(faq, textsim.load_pretrained())}"
-    )
+    ready = textsim.load_pretrained("paraphrase-2")
+    print(f"No labels: {accuracy(faq)}; paraphrase-2: {accuracy(faq, ready)}")
     table = []
     for size in (200, 2000):
         rows = np.delete(np.arange(len(texts)), faq)[:size]

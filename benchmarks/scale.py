@@ -66,7 +66,7 @@ def predict(folder):
             writer.writerows(
                 [f"{rng.choice(texts)} {n}", f"{n} {rng.choice(texts)}"] for n in range(size)
             )
-        arguments = ("predict", "paraphrase", folder / "pairs.csv", "-o", folder / "out.csv")
+        arguments = ("predict", "paraphrase-2", folder / "pairs.csv", "-o", folder / "out.csv")
         _, seconds, peak = run_python("-m", "textsim", *arguments)
         print(f"textsim predict, {size:,} pairs: {seconds:.0f} s, {peak:.0f} MB")
 
@@ -81,7 +81,7 @@ def long(folder):
     calls = {
         "similarity": "textsim.similarity(*pair)",
         "six metrics": "textsim.SemanticSimilarity(idf=None).transform([pair])",
-        "shipped model": "textsim.load_pretrained().predict([pair])",
+        "shipped model": "textsim.load_pretrained('paraphrase-2').predict([pair])",
     }
     for kind, words in (("news", running), ("all different", unrepeated)):
         (folder / "pair.json").write_text(

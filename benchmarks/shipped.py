@@ -1,21 +1,17 @@
-"""The ready models: ``python benchmarks/shipped.py accuracy|development|passages|speed``.
+"""The ready models: ``python benchmarks/shipped.py accuracy|development|speed``.
 
-Needs the corpora in TEXTSIM_DATA and NLTK's masc_tagged, and for speed the ``neural`` extra.
+Needs the corpora in TEXTSIM_DATA, and for speed the ``neural`` extra.
 The models were trained on none of these sets. Choices were made on those of ``development``.
 """
 
 import csv
 import json
 import os
-import random
-import re
 import sys
 from pathlib import Path
 
 import numpy as np
 from measuring import run_python, timed
-from nltk.corpus import masc_tagged
-from nltk.tokenize import TreebankWordDetokenizer
 from scipy.stats import spearmanr
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
@@ -23,15 +19,11 @@ import textsim
 from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
 from textsim._features.neural import CROSS_ENCODER
-from textsim._text.sentences import sentences_of
 from textsim.datasets import load_msrp, load_paws, load_rte, load_sick, load_stsb
 from textsim.evaluation import evaluate_pairs
 
 DATA = Path(os.environ["TEXTSIM_DATA"])
 SUITES = Path(__file__).parents[1] / "tests" / "data"
-HELPER = re.compile(
-    r"(?<=\w )(is|are|was|were|will|would|could|had(?= \w+ed))(?= (?!not|never|no )\w)"
-)
 
 
 def table(path):
@@ -56,30 +48,6 @@ def behaviour(name, task, part="held-out"):
     column = 4 + (task == "entailment")
     rows = [row for row in table(SUITES / name) if row[0] == part and row[column]]
     return [tuple(row[2:4]) for row in rows], np.array([int(row[column]) for row in rows])
-
-
-def passages():
-    """Yield runs of twenty sentences from the MASC documents that nothing was trained on."""
-    names = [name for n, name in enumerate(sorted(masc_tagged.fileids())) if n % 10 in (3, 7)]
-    for name in names:
-        texts = [TreebankWordDetokenizer().detokenize(words) for words in masc_tagged.sents(name)]
-        for start in range(0, min(len(texts) - 20, 200), 20):
-            yield " ".join(texts[start : start + 20])
-
-
-def copies(sources):
-    """Return how many copied sentences are accepted, and how many with a "not" rejected."""
-    rng, copied, negated = random.Random(0), [], []
-    for source in sources:
-        stated = [
-            text for text in sentences_of(source) if len(text.split()) > 3 and text[-1] == "."
-        ]
-        for text in rng.sample(stated, min(len(stated), 4)):
-            copied.append(min(c.probability for c in textsim.check_support(source, text)) > 0.5)
-            if (denial := HELPER.sub(r"\1 not", text, count=1)) != text:
-                claims = textsim.check_support(source, denial)
-                negated.append(min(claim.probability for claim in claims) <= 0.5)
-    return [f"{100 * np.mean(found):.1f}% of {len(found):,}" for found in (copied, negated)]
 
 
 def row(name, task, X, y):
@@ -131,11 +99,6 @@ def development():
     report([*sets, *suites("development")], "dev")
 
 
-def copied_sentences():
-    rows = [["MASC", *copies(passages())], ["WiCE's pages", *copies(s for s, _ in wice()[0][:200])]]
-    print(markdown_table(["Passages", "Copied, accepted", 'With "not", rejected'], rows))
-
-
 def speed():
     """Take turns with the peer, so that both meet the same load, and give the medians."""
     from sentence_transformers import CrossEncoder
@@ -165,7 +128,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    commands = accuracy, development, copied_sentences, speed
-    dict(zip(("accuracy", "development", "passages", "speed"), commands, strict=True))[
-        sys.argv[1]
-    ]()
+    {own.__name__: own for own in (accuracy, development, speed)}[sys.argv[1]]()

@@ -99,6 +99,8 @@ def test_the_plot_shows_the_current_results():
 
 # The words round each figure of the README, and its section, row and column in docs/results.md.
 FIGURES = {
+    "the judge is right for {}% of PAWS": ("the-judge", "PAWS test", "Accuracy"),
+    "and {}% of RTE-3": ("the-judge", "RTE-3 test", "Accuracy"),
     "`PairClassifier` is right for {}% of MSRP": ("accuracy", "MSRP | PairClassifier", "Accuracy"),
     "and {}% of PAWS": ("accuracy", "PAWS | PairClassifier", "Accuracy"),
     "scores about {} pairs a second": ("speed", "PairClassifier.predict", "Pairs a second"),

@@ -15,16 +15,16 @@ from textsim._judge.short import Finding, Judge
 from textsim._text.analysis import Analyser
 
 CLAIM_WEIGHTS = {
-    "constant": 1.23,
-    "follows": 0.53,
-    "follows_one_sentence": 0.46,
-    "conflicts": -2.45,
-    "weight": 0.29,
-    "lacking_nouns": -0.75,
-    "numbers": -1.23,
-    "names": -1.58,
+    "constant": 1.47,
+    "follows": 0.42,
+    "follows_one_sentence": 0.4,
+    "conflicts": -2.18,
+    "weight": 0.13,
+    "lacking_nouns": -0.79,
+    "numbers": -1.32,
+    "names": -1.75,
 }
-ANSWER_WEIGHTS = {"worst": 0.91, "length": 0.19}
+ANSWER_WEIGHTS = {"worst": 0.9, "length": 0.16}
 _MEASURE = re.compile(r"(?<=\d)-(?=[a-z]{3})")
 _DOUBT = 0.002
 # This share of a claim's probability is left where the source flatly denies it, or does not know.

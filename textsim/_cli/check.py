@@ -100,7 +100,7 @@ def check(
             _column(table, "answer", answer_column),
         )
         if source == answer:
-            raise table.origin.error("the sources and the answers are one column. Choose two.")
+            raise table.file.error("the sources and the answers are one column. Choose two.")
         question = _named(table, "question")
         added = new_names(["score", "verdict", "failing_claims"], table.columns, "checked_")
         with (
@@ -108,7 +108,7 @@ def check(
             progress_bar("Checking", total=None, unit="answer") as bar,
         ):
             while rows := list(islice(table, _ROWS_AT_ONCE)):
-                places = [f"{table.origin.unit} {row.line}" for row in rows]
+                places = [f"{table.file.unit} {row.line}" for row in rows]
                 asked = [
                     (
                         _source(row.cells[source]),
@@ -136,7 +136,7 @@ def check(
     click.echo(f"{read} {summary}", err=True)
     if report:
         page = _PAGE.format(
-            name=html_text(Path(table.origin.name).name),
+            name=html_text(Path(table.file.name).name),
             summary=f"{summary} An answer passes from a score of {threshold}.",
             shown=f"These are the worst {len(worst):,}."
             if len(worst) < total
@@ -168,7 +168,7 @@ def _column(table: "Table", role: str, chosen: str | None) -> int:
 
     index = _named(table, role) if chosen is None else column_index(table, chosen, f"{role}_column")
     if index is None:
-        raise table.origin.error(
+        raise table.file.error(
             f"cannot tell which column holds the {role}s. The columns are "
             f"{listed(table.columns)}; choose one with --{role}-column."
         )
