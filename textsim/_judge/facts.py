@@ -94,7 +94,7 @@ def _facts(text: str, words: Analysis) -> Iterator[Fact]:
         yield Fact(kind, key, span, bounds, parts, ("".join(before[-1:]), "".join(after)))
     for found in _SERIES.finditer(text):
         numbers = re.findall(r"\d+", found[0])
-        yield Fact("series", " ".join(numbers), found.span(), parts=frozenset([""]))
+        yield Fact("series", " ".join(numbers), found.span())
 
 
 def _with_sums(facts: Iterable[Fact], text: str) -> list[Fact]:

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -25,8 +25,12 @@ _MOST_SEARCHES, _SHORTLIST, _COMMON = 8, 6, 30
 
 
 def findings(pairs: Sequence[Pair], judge: Judge) -> list[Finding]:
-    whole = iter(judge([pair for pair in pairs if is_read_whole(pair)]))
-    return [next(whole) if is_read_whole(pair) else _aligned(pair, judge) for pair in pairs]
+    are_whole = list(map(is_read_whole, pairs))
+    whole = iter(judge(list(compress(pairs, are_whole))))
+    return [
+        next(whole) if is_whole else _aligned(pair, judge)
+        for pair, is_whole in zip(pairs, are_whole, strict=True)
+    ]
 
 
 def is_read_whole(pair: Pair) -> bool:
@@ -117,7 +121,7 @@ def _shortlists(source: list[str], claims: list[str]) -> Iterator[str]:
 def _terms(text: str) -> set[str]:
     """Return the beginnings of the words, and of each two neighbours."""
     words = [word[:6] for word in re.findall(r"\w+", text.casefold())]
-    return {*words, *map(" ".join, zip(words, islice(words, 1, None), strict=False))}
+    return {*words, *map(" ".join, pairwise(words))}
 
 
 def _evidence(searches: list[Pair], judge: Judge) -> list[Pair]:

@@ -113,17 +113,14 @@ class PairBatch(Memo):
         runs = np.cumsum(~chosen | (np.diff(self.sides, prepend=-1) > 0))
         return self.highest(np.bincount(runs, chosen)[runs])
 
-    def cells(self, among: Array | None = None) -> Iterator["Cells"]:
-        """Yield every meeting of a first text's node with a second text's, a block at a time.
-
-        ``among`` marks the nodes that take part.
-        """
-        nodes = np.arange(len(self.words)) if among is None else among.nonzero()[0]
-        texts = Ragged.from_owners(nodes, self.sides[nodes], 2 * self.n_pairs)
-        firsts = nodes[self.sides[nodes] & 1 == 0]
+    def cells(self) -> Iterator["Cells"]:
+        """Yield every meeting of a first text's node with a second text's, a block at a time."""
+        nodes = np.arange(len(self.words))
+        texts = Ragged.from_owners(nodes, self.sides, 2 * self.n_pairs)
+        firsts = nodes[self.sides & 1 == 0]
         others = self.sides[firsts] + 1
         for first, places in _blocks(firsts, texts.starts[others], texts.lengths[others]):
-            yield Cells(self, first, nodes.take(places))
+            yield Cells(self, first, places)
 
     @lazy
     def has_equal(self) -> Array:
