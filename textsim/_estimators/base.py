@@ -10,11 +10,11 @@ from scipy.sparse import issparse
 from sklearn.base import clone
 
 from textsim._base.arrays import Array, ratio
+from textsim._base.folds import count_rows
 from textsim._base.validation import Pair, check_choice, check_pair, check_pairs, rereadable
 from textsim._estimators.fitting import (
     apply_settings,
     call_weighted,
-    count_rows,
     seeded_clone,
     weight_parameter,
 )
@@ -103,14 +103,21 @@ class PairModel(TextEstimator):
         frame = type(X) if column_names(X) else importlib.import_module("pandas").DataFrame
         return frame({name: [p[n] for p in pairs] for n, name in enumerate(self.feature_names_in_)})
 
-    def _fit_features(self, rows: Any, y: Array, targets: Array, weights: Array) -> Array:
+    def _fit_features(
+        self, rows: Any, y: Array, targets: Array, weights: Array, groups: Array
+    ) -> Array:
         """Fit the features and their scaling, and return the scaled training matrix.
 
         ``targets`` are the labels as columns of numbers.
         """
         self.features_ = self._new_features()
         features = _side_by_side(
-            [call_weighted(part, "fit_transform", rows, y, weights) for part in self.features_]
+            [
+                part.fit_transform(rows, y, weights, groups)
+                if isinstance(part, PairFeatures)
+                else call_weighted(part, "fit_transform", rows, y, weights)
+                for part in self.features_
+            ]
         )
         self.mean_ = features.mean(axis=0)
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)

@@ -10,7 +10,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import _safe_indexing, get_tags, indexable
 
 from textsim._base.arrays import Array
-from textsim._base.folds import held_out_rows, seed_from, stratified_folds
+from textsim._base.folds import count_rows, folds_of, held_out_rows, seed_from
 from textsim._base.labels import declared_positive, listed_labels
 from textsim._base.targets import class_weighted, may_be_recoded
 from textsim._base.validation import rereadable
@@ -24,7 +24,6 @@ from textsim._estimators.deciding import (
 )
 from textsim._estimators.fitting import (
     apply_settings,
-    count_rows,
     fit_weighted,
     seeded_clone,
     settings_of,
@@ -155,11 +154,12 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
         if len(tasks := {task_of(part, "") for part in (self.fast, self.slow)} - {""}) > 1:
             raise ValueError(f"fast and slow have the tasks {sorted(tasks)}; give both the same.")
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> HeldOut:
         self._checked_share()
         self._check_parts()
         self.__dict__.pop("slow_", None)
-        data, seed = self._labelled(_indexable(X), y, sample_weight), seed_from(self.random_state)
+        data = self._labelled(_indexable(X), y, sample_weight, groups)
+        seed = seed_from(self.random_state)
         self.fast_, first = _fitted(seeded_clone(self.fast, seed), data, seed, is_slow=False)
         slow, second = _fitted(seeded_clone(self.slow, seed), data, seed, is_slow=True)
         rows, *places = np.intersect1d(first.rows, second.rows, return_indices=True)
@@ -208,9 +208,9 @@ def _indexable(X: Any) -> Any:
 
 def _fitted(model: Any, data: Labelled, seed: int, *, is_slow: bool) -> tuple[Any, HeldOut]:
     """Fit a part, and score rows that it did not learn from. A slow one is fitted only once."""
-    X, y, weights, classes, codes = data
+    X, y, weights, groups, classes, codes = data
     if isinstance(model, Decider):
-        rows, logits = fit_and_hold_out(model, X, y, weights)
+        rows, logits = fit_and_hold_out(model, X, y, weights, groups)
         return model, HeldOut(rows, centred_logs(softmax(logits, axis=1)))
 
     def fit_on(rows: Array) -> Any:
@@ -223,14 +223,15 @@ def _fitted(model: Any, data: Labelled, seed: int, *, is_slow: bool) -> tuple[An
                 f"A frozen classifier has the labels {listed_labels(model.classes_.tolist())}, "
                 f"but y has {listed_labels(classes.tolist())}. Recode y to match."
             )
-        trials = [(model, held_out_rows(codes, seed, share=1) if is_slow else everything)]
+        trials = [(model, held_out_rows(codes, groups, seed, share=1) if is_slow else everything)]
     elif (weights != 1).any() and not weighted(model, weights):
         raise ValueError(f"{model!r:.80} takes no sample weights. Leave sample_weight out.")
     elif is_slow:
-        unseen = held_out_rows(codes, seed)
+        unseen = held_out_rows(codes, groups, seed)
         trials = [(model := fit_on(np.setdiff1d(everything, unseen)), unseen)]
     else:
-        trials = [(fit_on(seen), unseen) for seen, unseen in stratified_folds(codes, _FOLDS, seed)]
+        folds = folds_of(codes, groups, _FOLDS, seed)
+        trials = [(fit_on(seen), unseen) for seen, unseen in folds]
         model = fit_on(everything)
     chances = np.vstack([own.predict_proba(_safe_indexing(X, rows)) for own, rows in trials])
     return model, HeldOut(np.concatenate([rows for _, rows in trials]), centred_logs(chances))

@@ -141,9 +141,9 @@ class CrossEncoderClassifier(Decider, TextEstimator):
     def _artefacts(self) -> set[str]:
         return passage_artefacts(self.task, self._definitions)
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> HeldOut:
         may_be_reversed = self.threshold != 0.5 and may_be_recoded(y, self.pos_label)
-        data, seed = self._start(X, y, sample_weight), seed_from(self.random_state)
+        data, seed = self._start(X, y, sample_weight, groups), seed_from(self.random_state)
         with self._planned(data, seed) as plan:
             from textsim._networks.tuning import fine_tune
 
@@ -170,7 +170,7 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         if self.task == "paraphrase" and self.n_epochs == 0:
             self._alike = int(owners[network.scores([ALIKE]).argmax()])
 
-    def _start(self, X: Any, y: Any, sample_weight: Any) -> Labelled:
+    def _start(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Labelled:
         self.__dict__.pop("network_", None)
         check_choice("task", self.task, DIRECTIONS)
         check_count("batch_size", self.batch_size)
@@ -180,13 +180,14 @@ class CrossEncoderClassifier(Decider, TextEstimator):
         if not (isinstance(rate, Real) and 0 < rate < 1):
             raise ValueError(f"learning_rate must be between 0 and 1, such as 5e-5; got {rate!r}.")
         pairs = as_judged(self, self._read_pairs(X, fitting=True))
-        return self._labelled(pairs, y, sample_weight)
+        return self._labelled(pairs, y, sample_weight, groups)
 
     @contextmanager
     def _planned(self, data: Labelled, seed: int) -> Iterator[_Plan]:
         """Open the network under the seed, and split the pairs."""
         weights = class_weighted(data.weights, self.class_weight, data.classes, data.codes)
-        held_out = held_out_rows(data.codes, seed, share=1 if self.n_epochs == 0 else None)
+        share = 1 if self.n_epochs == 0 else None
+        held_out = held_out_rows(data.codes, data.groups, seed, share=share)
         rows = np.random.default_rng(seed).permutation(len(weights))
         rows = rows if self.n_epochs == 0 else rows[~np.isin(rows, held_out)]
         wanted = math.ceil(_STEPS * self.batch_size / len(rows))
@@ -249,7 +250,7 @@ def _warn_of_drift(network: "Trainable", served: ServedNetwork, pairs: Sequence[
 def expected_seconds(model: CrossEncoderClassifier, X: Any, y: Any) -> tuple[float, str]:
     """Return about how long ``fit`` will take, from a few timed steps, and on which device."""
     model, start = clone(model), time.perf_counter()
-    with model._planned(model._start(X, y, None), 0) as plan:
+    with model._planned(model._start(X, y, None, None), 0) as plan:
         from textsim._networks.tuning import seconds_to_tune
 
         # Exporting takes about as long as opening did.

@@ -1,17 +1,18 @@
 """What the classifiers of pairs share: reading labels, and the way from logits to a decision."""
 
 from numbers import Real
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin
 
 from textsim._base.arrays import Array
+from textsim._base.folds import count_rows
 from textsim._base.labels import declared_positive
 from textsim._base.targets import check_classes, check_pair_labels, is_reversed, reversed_error
 from textsim._base.validation import check_choice, check_pairs
-from textsim._estimators.fitting import count_rows, without_weightless
+from textsim._estimators.fitting import without_weightless
 from textsim._estimators.threshold import best_threshold, positive_index
 from textsim._explaining.explanation import Explanation
 from textsim._explaining.omission import explain_by_omission
@@ -32,6 +33,7 @@ class Labelled(NamedTuple):
     rows: Any
     y: Array
     weights: Array
+    groups: Array
     classes: Array
     codes: Array
 
@@ -44,8 +46,10 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
     classes_: Array
     # Probabilities are right whichever label is positive, so only deciding is refused.
     _positive_is_doubtful = False
+    # Under metadata routing, groups that are meant for a search's splitter must not be an error.
+    __metadata_request__fit: ClassVar = {"groups": False}
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> HeldOut:
         raise NotImplementedError
 
     def _logits(self, X: Any) -> Array:
@@ -62,9 +66,13 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
             self.threshold_ = float(self.threshold)
         return self
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from labelled pairs. Each class needs at least two."""
-        self._fit(X, y, sample_weight)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Learn from labelled pairs. Each class needs at least two.
+
+        The folds that calibrate the model keep together pairs that share a text, and those with
+        the same name in ``groups``.
+        """
+        self._fit(X, y, sample_weight, groups)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -101,11 +109,11 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
         labels: Array = self.classes_[winners]
         return labels
 
-    def _labelled(self, rows: Any, y: Any, sample_weight: Any) -> Labelled:
+    def _labelled(self, rows: Any, y: Any, sample_weight: Any, groups: Any) -> Labelled:
         if not count_rows(rows):
             raise ValueError("X is empty; fitting needs labelled pairs.")
         y = check_pair_labels(y, count_rows(rows))
-        rows, y, weights = without_weightless(rows, y, sample_weight)
+        rows, y, weights, groups = without_weightless(rows, y, sample_weight, groups)
         classes = check_classes(y)
         codes = np.searchsorted(classes, y)
         if (counts := np.bincount(codes)).min() < 2:
@@ -114,7 +122,7 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
                 "needs two of each. Add pairs, or merge that label with another."
             )
         self._check_threshold(classes)
-        return Labelled(rows, y, weights, classes, codes)
+        return Labelled(rows, y, weights, groups, classes, codes)
 
     def _check_threshold(self, classes: Array) -> None:
         if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
@@ -138,9 +146,11 @@ class Decider(ClassifierMixin):  # type: ignore[misc]
             self.threshold_ = float(self.threshold)
 
 
-def fit_and_hold_out(model: Decider, X: Any, y: Any, sample_weight: Any = None) -> HeldOut:
+def fit_and_hold_out(
+    model: Decider, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
+) -> HeldOut:
     """Fit, and return the held-out scores that the fit made anyway."""
-    return model._fit(X, y, sample_weight)
+    return model._fit(X, y, sample_weight, groups)
 
 
 def labels_from(model: Decider, chances: Array) -> Array:

@@ -11,7 +11,7 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from textsim._base.arrays import Array
-from textsim._base.folds import Folds
+from textsim._base.folds import Folds, groups_of
 from textsim._base.targets import check_weights
 from textsim._features.default import PairFeatures
 
@@ -83,13 +83,18 @@ def fit_with_held_out(
     return fit_on(np.arange(len(y))), scores[np.argsort(order)]
 
 
-def without_weightless(rows: Any, y: Array, sample_weight: Any) -> tuple[Any, Array, Array]:
+def without_weightless(
+    rows: Any, y: Array, sample_weight: Any, groups: Any
+) -> tuple[Any, Array, Array, Array]:
     """Leave out the rows of weight 0, so that nothing at all is learned from them."""
     weights = check_weights(sample_weight, len(y))
+    if groups is not None and len(groups := np.asarray(groups, object)) != len(y):
+        raise ValueError(f"X has {len(y):,} rows but groups has {len(groups):,}; give one a row.")
     if weights.all():
-        return rows, y, weights
+        return rows, y, weights, groups_of(rows, groups)
     kept = np.flatnonzero(weights)
-    return _safe_indexing(rows, kept), y[kept], weights[kept]
+    rows, groups = _safe_indexing(rows, kept), None if groups is None else groups[kept]
+    return rows, y[kept], weights[kept], groups_of(rows, groups)
 
 
 def weight_parameter(estimator: Any) -> str | None:
@@ -111,7 +116,3 @@ def weight_parameter(estimator: Any) -> str | None:
 def weighted(estimator: Any, weights: Array) -> dict[str, Array]:
     name = (weights != 1).any() and weight_parameter(estimator)
     return {name: weights} if isinstance(name, str) else {}
-
-
-def count_rows(X: Any) -> int:
-    return int(X.shape[0] if hasattr(X, "shape") else len(X) if hasattr(X, "__len__") else 0)

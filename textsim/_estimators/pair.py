@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from textsim._base.arrays import Array
-from textsim._base.folds import seed_from, stratified_folds
+from textsim._base.folds import folds_of, seed_from
 from textsim._base.targets import class_scores, class_weighted, may_be_recoded
 from textsim._estimators.base import PairModel
 from textsim._estimators.calibration import centred_logs, fit_calibration
@@ -102,10 +102,12 @@ class PairClassifier(Decider, PairModel):
     def _default_learner(self) -> VotedPerceptron:
         return VotedPerceptron(n_epochs=8, voting="averaged", kernel="auto", gamma="wide")
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any) -> HeldOut:
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> HeldOut:
         rows = self._start(X)
         is_doubtful = self.threshold != 0.5 and may_be_recoded(y, self.pos_label)
-        rows, y, given_weights, classes, codes = self._labelled(rows, y, sample_weight)
+        rows, y, given_weights, groups, classes, codes = self._labelled(
+            rows, y, sample_weight, groups
+        )
         weights = class_weighted(given_weights, self.class_weight, classes, codes)
         seed = seed_from(self.random_state)
         learner = self._new_classifier(seed, weights)
@@ -113,14 +115,16 @@ class PairClassifier(Decider, PairModel):
         self.classes_ = classes
         # Features would take floats for ratings.
         labels = y.astype(np.int64) if y.dtype.kind == "f" else y
-        scaled = self._fit_features(rows, labels, np.eye(len(classes))[codes], given_weights)
+        scaled = self._fit_features(
+            rows, labels, np.eye(len(classes))[codes], given_weights, groups
+        )
         self._positive_is_doubtful = is_doubtful and looks_reversed(
             rows, y, lexicon=self.lexicon, tagger=self.tagger
         )
         if type(learner) is VotedPerceptron:
             # The folds are smaller, but must calibrate the same kind of learner.
             learner.set_params(**settled_for(learner, scaled.shape))
-        folds = stratified_folds(codes, _FOLDS, seed)
+        folds = folds_of(codes, groups, _FOLDS, seed)
         fitted, held_out = fit_with_held_out(learner, scaled, y, weights, folds, _scores)
         self.slopes_, self.offsets_ = fit_calibration(held_out, codes, weights)
         self._fit_threshold(logits := held_out * self.slopes_ + self.offsets_, codes, weights)

@@ -1,15 +1,15 @@
 """Strings in, ratings out."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin, is_classifier
 
 from textsim._base.arrays import Array
-from textsim._base.folds import seed_from
+from textsim._base.folds import count_rows, seed_from
 from textsim._base.targets import check_ratings
 from textsim._estimators.base import PairModel
-from textsim._estimators.fitting import count_rows, fit_weighted, without_weightless
+from textsim._estimators.fitting import fit_weighted, without_weightless
 from textsim._estimators.ridge import LandmarkRidge
 from textsim._explaining.explanation import Explanation
 from textsim._lexicon.handle import Lexicon
@@ -53,6 +53,7 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
     """
 
     _learner = "regressor"
+    __metadata_request__fit: ClassVar = {"groups": False}
 
     def __init__(
         self,
@@ -80,11 +81,14 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
     def _default_learner(self) -> LandmarkRidge:
         return LandmarkRidge()
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from rated pairs. The ratings must not all be equal."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Learn from rated pairs. The ratings must not all be equal.
+
+        ``groups`` is as in :meth:`PairClassifier.fit`.
+        """
         rows = self._start(X)
-        rows, y, weights = without_weightless(
-            rows, check_ratings(y, count_rows(rows)), sample_weight
+        rows, y, weights, groups = without_weightless(
+            rows, check_ratings(y, count_rows(rows)), sample_weight, groups
         )
         if y.min() == y.max():
             raise ValueError(f"Every rating is {y[0]:g}; add pairs with other ratings.")
@@ -96,7 +100,7 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
                 f"got {self.regressor!r:.80}."
             )
         learner = self._new_learner(seed_from(self.random_state), weights)
-        scaled = self._fit_features(rows, y, y[:, None], weights)
+        scaled = self._fit_features(rows, y, y[:, None], weights, groups)
         self.range_ = float(y.min()), float(y.max())
         self.regressor_ = fit_weighted(learner, scaled, y, weights)
         return self

@@ -4,12 +4,13 @@ import copy
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from textsim._base.arrays import Array, Ragged, spans
 from textsim._base.cache import Cache
+from textsim._base.folds import groups_of
 from textsim._base.targets import check_column, check_weights
 from textsim._base.validation import Pair, check_choice
 from textsim._features import rarity
@@ -87,6 +88,7 @@ class PairFeatures(PairTransformer):
     rarities_: list[tuple[Any, ...]]
     terms_: Array
     term_weights_: Array
+    __metadata_request__fit: ClassVar = {"groups": False}
 
     def __init__(
         self,
@@ -149,22 +151,29 @@ class PairFeatures(PairTransformer):
     def _for_task(self, terms: Ragged) -> Ragged:
         return without_sides(terms) if self.task == "paraphrase" else terms
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn how rare each word is and, if there are labels, the weights of the terms.
 
         Floats in ``y`` are taken as ratings, and anything else as classes.
         """
-        self.fit_transform(X, y, sample_weight)
+        self.fit_transform(X, y, sample_weight, groups)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
-        """Fit on ``X`` and return its features, each row's term weights from a fit without it."""
+    def fit_transform(
+        self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None
+    ) -> Array:
+        """Fit on ``X`` and return its features, each row's term weights from a fit without it.
+
+        That fit is also without the rows that share a text with it, or a name in ``groups``.
+        """
         pairs = in_task_order(as_judged(self, self._read_pairs(X, fitting=True)), self.task)
         dense, terms = self._measure(pairs)
         weights = check_weights(sample_weight, len(pairs))
         targets = None if y is None else _targets(check_column(y, len(pairs)))
-        key = (tuple(pairs), weights.tobytes() + (b"" if targets is None else targets.tobytes()))
-        learn = partial(self._learn_from, pairs, dense, terms, targets, weights)
+        groups = groups_of(pairs, groups)
+        known = (weights, groups) if targets is None else (weights, groups, targets)
+        key = (tuple(pairs), b"".join(own.tobytes() for own in known))
+        learn = partial(self._learn_from, pairs, dense, terms, targets, weights, groups)
         learned = _learned.get(self._columns().key, key, learn)
         self.__dict__.update(copy.deepcopy(learned.state))
         return np.hstack([dense, learned.columns])
@@ -176,6 +185,7 @@ class PairFeatures(PairTransformer):
         terms: Ragged,
         targets: Array | None,
         weights: Array,
+        groups: Array,
     ) -> _Learned:
         is_new = rarity.first_uses(pairs, weights > 0)
         self.rarities_ = [
@@ -183,7 +193,8 @@ class PairFeatures(PairTransformer):
             tuple(rarity.learn_character_rarity(pairs, self._analyser(), is_new)),
         ]
         weighted = columns_of(self._weighted(pairs, terms), DIRECTIONS[self.task])
-        model = learn_terms(np.hstack([dense, *weighted]), self._for_task(terms), targets, weights)
+        columns = np.hstack([dense, *weighted])
+        model = learn_terms(columns, self._for_task(terms), targets, weights, groups)
         state = {"rarities_": self.rarities_, "terms_": model.terms, "term_weights_": model.weights}
         return _Learned(state, np.hstack([*weighted, model.held_out_scores]))
 

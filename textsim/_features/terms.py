@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from textsim._base.arrays import Array, Packing, Ragged, distinct, find, number_distinct, ratio
-from textsim._base.folds import plain_folds, stratified_folds
+from textsim._base.folds import folds_of
 from textsim._features.rarity import Items, commonest
 from textsim._lexicon.morphology import OTHER
 from textsim._measures.alignment import PairBatch
@@ -138,7 +138,9 @@ def term_scores(rows: Ragged, terms: Array, weights: Array) -> Array:
     return np.reshape(sums, (weights.shape[1], len(rows))).T
 
 
-def learn_terms(dense: Array, rows: Ragged, targets: Array | None, weights: Array) -> TermModel:
+def learn_terms(
+    dense: Array, rows: Ragged, targets: Array | None, weights: Array, groups: Array
+) -> TermModel:
     """Fit term weights beside the dense features, so that they learn only what those miss.
 
     ``targets`` are classes as whole numbers, or ratings as floats.
@@ -157,10 +159,10 @@ def learn_terms(dense: Array, rows: Ragged, targets: Array | None, weights: Arra
     standard = ratio(dense - dense[counted].mean(axis=0), dense[counted].std(axis=0).round(9))
     design = hstack([csr_array(standard), present], format="csr")
     if targets.dtype.kind == "f":
-        learner, folds = Ridge(_RIDGE, tol=1e-4), plain_folds(len(counted), _FOLDS)
+        learner, codes = Ridge(_RIDGE, tol=1e-4), None
     else:
-        learner = LogisticRegression(C=_STRENGTH, tol=1e-3, max_iter=100)
-        folds = stratified_folds(targets[counted], _FOLDS)
+        learner, codes = LogisticRegression(C=_STRENGTH, tol=1e-3, max_iter=100), targets[counted]
+    folds = folds_of(codes, groups[counted], _FOLDS)
 
     def fit(chosen: Array) -> Array:
         with warnings.catch_warnings():

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 from textsim._base.arrays import Array
 from textsim._base.display import text_table
-from textsim._base.folds import Folds, plain_folds, stratified_folds
+from textsim._base.folds import Folds, folds_of, groups_of
 from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair
 from textsim._features.semantic import SemanticSimilarity
@@ -69,7 +69,7 @@ def cross_validate_labels(model: Any, X: list[Pair], y: Array, n_folds: int, see
     codes = np.searchsorted(model.classes_, y)
     if np.bincount(codes).min() < 4:
         return "Not cross-validated: that takes at least four pairs of each label."
-    folds = stratified_folds(codes, n_folds, seed)
+    folds = folds_of(codes, groups_of(X), n_folds, seed)
     found = dict(_held_out(_baselines() | {"textsim": model}, X, y, folds))
     return _label_table(model, found, y, folds)
 
@@ -86,7 +86,7 @@ def validate_network(network: Any, rival: Any, X: list[Pair], y: Array, rows: Ar
 
 
 def cross_validate_ratings(model: Any, X: list[Pair], y: Array, n_folds: int, seed: int) -> str:
-    folds, measures = plain_folds(len(y), n_folds, seed), ("spearman", "pearson")
+    folds, measures = folds_of(None, groups_of(X), n_folds, seed), ("spearman", "pearson")
     if len(y) < 10 or any(np.ptp(y[seen]) == 0 for seen, _ in folds):
         return "Not cross-validated: that takes at least ten pairs, with varied ratings."
     untrained = SemanticSimilarity("meaning", idf="builtin")
