@@ -1,6 +1,6 @@
 """Judging a pair that is short enough to be read whole, by one pass of the network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,8 +14,9 @@ from textsim._base.validation import Pair
 from textsim._judge.facts import CONFLICT, DIFFER, checked, in_figures
 from textsim._judge.language import is_unreadable
 from textsim._networks.served import ServedNetwork
-from textsim._text.analysis import Analyser
+from textsim._text.analysis import Analyser, Analysis
 
+STATE_WIDTH = 384
 # Of the network's belief, this share is left where an exact fact speaks against it.
 _LEFT_BY_A_FACT = 0.001
 # The network's paraphrase output is too strict alone, so its cosine is added, by a weight that
@@ -72,11 +73,21 @@ class Judge:
         found = self._in_order(list(dict.fromkeys(map(reading_order, tidy))))
         return [found[pair] if pair in found else found[pair[::-1]].turned() for pair in tidy]
 
+    def states(self, pairs: Sequence[Pair]) -> Array:
+        """Return the network's pooled state for each pair, which is the same in either order."""
+        ordered = [reading_order((_tidy(first), _tidy(second))) for first, second in pairs]
+        respelt = [checked(pair, analyses)[0] for pair, analyses in self._analysed(ordered)]
+        readings = shipped_network().read(respelt, self.n_jobs, self.progress)
+        return np.array([own.state for own in readings], np.float64).reshape(-1, STATE_WIDTH)
+
+    def _analysed(self, pairs: list[Pair]) -> Iterator[tuple[Pair, tuple[Analysis, Analysis]]]:
+        analyses = self.analyser([text for pair in pairs for text in pair])
+        return zip(pairs, zip(analyses[::2], analyses[1::2], strict=True), strict=True)
+
     def _in_order(self, pairs: list[Pair]) -> dict[Pair, Finding]:
         found: dict[Pair, Finding] = {}
         asked: dict[Pair, tuple[Pair, int]] = {}
-        analyses = self.analyser([text for pair in pairs for text in pair])
-        for pair, own, other in zip(pairs, analyses[::2], analyses[1::2], strict=True):
+        for pair, (own, other) in self._analysed(pairs):
             respelt, agreement = checked(pair, (own, other))
             if wording(respelt[0]) == wording(respelt[1]):
                 found[pair] = EQUAL
@@ -86,9 +97,10 @@ class Judge:
                 asked[pair] = respelt, agreement
         if asked:
             respellings, agreements = zip(*asked.values(), strict=True)
-            scores, cuts = shipped_network().read(respellings, self.n_jobs, self.progress)
-            rows = _with_facts(_chances(scores), np.array(agreements))
-            rows[cuts] = UNJUDGED
+            readings = shipped_network().read(respellings, self.n_jobs, self.progress)
+            scores, _, cuts = zip(*readings, strict=True)
+            rows = _with_facts(_chances(np.array(scores)), np.array(agreements))
+            rows[np.array(cuts)] = UNJUDGED
             found.update(zip(asked, map(Finding._make, rows.tolist()), strict=True))
         return found
 

@@ -5,17 +5,16 @@ import os
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from textsim._base.arrays import Array
-from textsim._base.cache import Cache, lazy
+from textsim._base.cache import Cache, lazy, text_bytes
 from textsim._base.progress import progress_bar
 from textsim._base.threads import threads_for
 from textsim._base.validation import Pair
 from textsim._networks.inspection import fault_in_graph
-from textsim._scores.rows import weigh_rows
 from textsim._vectors.subwords import encodable
 
 INPUTS = ("ids", "type_ids")
@@ -24,8 +23,19 @@ _PAIRS_WORTH_A_BAR = 64
 # Far more than a network reads. The tokeniser pairs up all that overflows from the two texts,
 # which takes gigabytes for two long ones.
 _MOST_CHARACTERS = 6000
-# A pair's scores, and then whether it was cut.
-_scores: Cache[Pair, bytes] = Cache(weigh_rows)
+
+
+class Reading(NamedTuple):
+    """What the network makes of one pair. Only the judge has a ``state``."""
+
+    scores: Array
+    state: Array
+    is_cut: bool
+
+
+_readings: Cache[Pair, Reading] = Cache(
+    lambda found: sum(text_bytes(pair) + own.state.nbytes + 400 for pair, own in found.items())
+)
 
 
 def open_tokeniser(description: bytes) -> Any:
@@ -103,30 +113,26 @@ class ServedNetwork:
     def scores(
         self, pairs: Sequence[Pair], n_jobs: int | None = None, progress: bool = False
     ) -> Array:
-        scores, cuts = self.read(pairs, n_jobs, progress)
-        warn_of_cuts(pairs, cuts.tolist())
-        return scores
+        readings = self.read(pairs, n_jobs, progress)
+        warn_of_cuts(pairs, [own.is_cut for own in readings])
+        return np.array([own.scores for own in readings])
 
     def read(
         self, pairs: Sequence[Pair], n_jobs: int | None = None, progress: bool = False
-    ) -> tuple[Array, Array]:
-        """Return each pair's scores, and whether it was too long to be read whole."""
-
-        def compute(missing: list[Pair]) -> list[bytes]:
-            opened, rows = self._opened, list[bytes]()
+    ) -> list[Reading]:
+        def compute(missing: list[Pair]) -> list[Reading]:
+            opened, readings = self._opened, []
             show = progress and len(missing) > _PAIRS_WORTH_A_BAR
             with (
                 ThreadPoolExecutor(threads_for(n_jobs)) as pool,
                 progress_bar("Scoring", total=len(missing), unit="pair", show=show) as bar,
             ):
-                for row in pool.map(lambda pair: _run(*opened, pair), missing):
-                    rows.append(row.tobytes())
+                for reading in pool.map(lambda pair: _run(*opened, pair), missing):
+                    readings.append(reading)
                     bar.update()
-            return rows
+            return readings
 
-        found = _scores.get_many(self.checksum, pairs, compute)
-        rows = np.frombuffer(bytearray().join(found)).reshape(len(pairs), -1)
-        return rows[:, :-1], rows[:, -1] > 0
+        return _readings.get_many(self.checksum, pairs, compute)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -138,11 +144,14 @@ class ServedNetwork:
         return f"<network of {len(self.graph) / 1e6:,.0f} MB>"
 
 
-def _run(session: Any, tokeniser: Any, pair: Pair) -> Array:
+def _run(session: Any, tokeniser: Any, pair: Pair) -> Reading:
     tokens = encode(tokeniser, pair)
     inputs = {
         own.name: np.array([getattr(tokens, own.name)], dtype=np.int64)
         for own in session.get_inputs()
     }
-    scores, *_ = session.run(None, inputs)
-    return np.append(scores[0], is_cut(pair, tokens)).astype(np.float64)
+    scores, *state = session.run(None, inputs)
+    # Half precision lets the cache hold twice as many pairs.
+    return Reading(
+        scores[0].astype(np.float64), np.array(state, np.float16).ravel(), is_cut(pair, tokens)
+    )
