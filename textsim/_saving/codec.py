@@ -17,8 +17,8 @@ from textsim._features.base import TextEstimator, needs_of
 from textsim._lexicon.handle import Lexicon, lexicon_from_parts, lexicon_parts
 from textsim._networks.served import ServedNetwork
 from textsim._saving.archive import FILES
-from textsim._saving.foreign import check_logistic, requests_of, restore_requests
-from textsim._saving.types import TYPES, class_of, in_present_terms
+from textsim._saving.foreign import check_logistic, requests_of, restore_requests, restore_state
+from textsim._saving.types import COMMON_STATE, TYPES, class_of, in_present_terms
 from textsim._search.duplicates import DuplicateIndex, needs_of_index
 from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
@@ -125,10 +125,10 @@ class Encoder:
             defaults = inspect.signature(type(estimator)).parameters
             parameters = [
                 n
-                for n in saved.parameters
+                for n in saved.parameters.split()
                 if n in parameters and repr(parameters[n]) != repr(defaults[n].default)
             ]
-        state = estimator.__getstate__()
+        state, learned = estimator.__getstate__(), f"{COMMON_STATE} {saved.state}".split()
         if isinstance(estimator, TextEstimator):
             definitions, artefacts = needs_of(estimator)
             self.definitions.add(definitions)
@@ -136,7 +136,7 @@ class Encoder:
         return {
             "type": name,
             "parameters": {n: self(getattr(estimator, n), f"{where}.{n}") for n in parameters},
-            "state": {n: self(state[n], f"{where}.{n}") for n in saved.state if n in state},
+            "state": {n: self(state[n], f"{where}.{n}") for n in learned if n in state},
         } | ({"requests": self(requests)} if (requests := requests_of(estimator)) else {})
 
 
@@ -195,8 +195,8 @@ class Decoder:
                 f"it names the unknown type {content['type']!r:.60}; a newer textsim may know it"
             )
         state, accepted = content["state"], inspect.signature(class_of(name)).parameters
-        known = saved.parameters or accepted
-        if strays := (parameters.keys() - set(known)) | (state.keys() - set(saved.state)):
+        known, learned = saved.parameters.split() or accepted, f"{COMMON_STATE} {saved.state}"
+        if strays := (parameters.keys() - known) | (state.keys() - learned.split()):
             raise Unreadable(
                 f"it gives {content['type']} the unknown settings {sorted(strays)!r:.200}; "
                 "a newer textsim may know them"
@@ -206,7 +206,7 @@ class Decoder:
         if isinstance(estimator, TextEstimator):
             estimator.__setstate__(state)
         else:
-            saved.restore(estimator, state)
+            restore_state(estimator, state)
         restore_requests(estimator, self(content.get("requests", {"dict": []})))
         return estimator
 

@@ -44,28 +44,24 @@ def check_logistic(model: Any) -> None:
         )
 
 
-def restore_scaler(scaler: Any, state: dict[str, Any]) -> None:
-    vars(scaler).update(state)
-    if "n_samples_seen_" in state:
-        # partial_fit needs a NumPy number.
-        scaler.n_samples_seen_ = np.asarray(scaler.n_samples_seen_)[()]
-
-
-def restore_columns(columns: Any, state: dict[str, Any]) -> None:
-    """Fit a ColumnTransformer on a blank row, which builds its private state, then fill it in."""
+def restore_state(estimator: Any, state: dict[str, Any]) -> None:
     if "transformers_" in state:
-        given = columns.get_params(deep=False)
-        blank = FunctionTransformer(lambda rows: np.zeros((1, 1)))
+        _fit_on_a_blank_row(estimator, state)
+    if "n_samples_seen_" in state:  # A scaler's partial_fit needs a NumPy number.
+        state["n_samples_seen_"] = np.asarray(state["n_samples_seen_"])[()]
+    vars(estimator).update(state)
 
-        def stand_in(part: Any) -> Any:
-            return "drop" if part == "drop" else blank
 
-        stand_ins = [(name, stand_in(part), chosen) for name, part, chosen in given["transformers"]]
-        columns.set_params(transformers=stand_ins, remainder=stand_in(given["remainder"]), n_jobs=1)
-        with config_context(transform_output="default"):
-            columns.set_params(verbose=False).fit(_blank_row(state))
-        columns.set_params(**given)
-    vars(columns).update(state)
+def _fit_on_a_blank_row(columns: Any, state: dict[str, Any]) -> None:
+    """Let a ColumnTransformer build its private state, which differs between versions."""
+    given = columns.get_params(deep=False)
+    blank = FunctionTransformer(lambda rows: np.zeros((1, 1)))
+    stand_ins = [(n, "drop" if part == "drop" else blank, c) for n, part, c in columns.transformers]
+    remainder = "drop" if columns.remainder == "drop" else blank
+    columns.set_params(transformers=stand_ins, remainder=remainder, n_jobs=1, verbose=False)
+    with config_context(transform_output="default"):
+        columns.fit(_blank_row(state))
+    columns.set_params(**given)
 
 
 def _blank_row(state: dict[str, Any]) -> Any:
