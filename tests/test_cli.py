@@ -353,5 +353,7 @@ def test_a_metric_serves_as_a_model(cli):
     row = next(csv.DictReader(cli("predict", "meaning", "pairs.csv").splitlines()))
     expected = textsim.similarity(row["text1"], row["text2"], metric="meaning")
     assert float(row["score"]) == round(expected, 6)
-    assert "Spearman" in cli("evaluate", "meaning", "pairs.csv")
+    report = json.loads(cli("evaluate", "meaning", "pairs.csv", "--json"))
+    assert report["spearman"] > 0 < report["best_threshold"]
+    assert report["auc"] > 0.5
     assert "one of paraphrase" in cli("predict", "meanig", "pairs.csv", status=1)

@@ -4,12 +4,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from scipy.stats import binomtest, spearmanr
-from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+from sklearn.metrics import accuracy_score, precision_recall_fscore_support, roc_auc_score
+from sklearn.preprocessing import FunctionTransformer
 
 from textsim import WordVectors
 from textsim.datasets import WordBenchmark
-from textsim.evaluation import compare_pairs, compare_words, evaluate_pairs, evaluate_words
+from textsim.evaluation import (
+    compare_pairs,
+    compare_words,
+    evaluate_pairs,
+    evaluate_ratings,
+    evaluate_words,
+)
 
 
 class Says:
@@ -72,6 +80,68 @@ def test_calibration_error():
     assert evaluate_pairs(model, None, [0, 1, 1, 1]).calibration_error == pytest.approx(
         (0.3 + 0.1) / 2
     )
+
+
+def scoring(scores):
+    return FunctionTransformer(lambda _: scores)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_auc_and_best_threshold_equal_a_naive_search(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.random(60) < 0.2 + 0.08 * seed
+    scores = expit(rng.normal(1.5 * truth)).round(1 + seed)
+    y = np.where(truth, "Supported", "hallucinated")
+    model = Says(np.where(scores > 0.5, "faithful", "unfaithful"))
+    model.predict_proba = lambda X: np.column_stack([scores, 1 - scores])
+    margins = Says(model.answers)
+    margins.decision_function = lambda X: -scores
+    fewest = min(((scores > cut) != truth).sum() for cut in [-1, *scores])
+    for report in (
+        evaluate_ratings(scoring(scores), [], y),
+        evaluate_pairs(model, None, y),
+        evaluate_pairs(margins, None, y),
+    ):
+        accepted = scores > report.best_threshold
+        assert (accepted != truth).sum() == fewest
+        assert report.auc == pytest.approx(roc_auc_score(truth, scores))
+        assert report.missed == (~accepted[truth]).mean()
+        assert report.falsely_accepted == accepted[~truth].mean()
+        assert json.loads(json.dumps(report.to_dict()))["best_threshold"] == report.best_threshold
+        assert f"best threshold is {report.best_threshold}:" in str(report)
+        assert "chosen on these same pairs" in str(report)
+
+
+def test_the_interval_of_the_auc_is_that_of_resampling():
+    rng = np.random.default_rng(0)
+    truth = rng.random(300) < 0.3
+    scores = rng.normal(truth)
+    wins = scores[truth, None] > scores[~truth]
+    draws = (wins[np.ix_(*(rng.integers(n, size=n) for n in wins.shape))] for _ in range(1000))
+    expected = np.percentile([draw.mean() for draw in draws], [2.5, 97.5])
+    report = evaluate_ratings(scoring(scores), [], truth)
+    assert report.intervals["auc"] == pytest.approx(expected, abs=0.008)
+
+
+def test_a_score_takes_labels_but_guesses_no_positive_one():
+    scores = scoring(np.array([0.9, 0.2, 0.4]))
+    assert evaluate_ratings(scores, [], ["entailment", "neutral", "contradiction"]).auc == 1
+    assert evaluate_ratings(scores, [], ["a", "b", "b"], pos_label="a").auc == 1
+    assert "Is the other label" in str(evaluate_ratings(scores, [], ["no", "yes", "yes"]))
+    assert evaluate_ratings(scores, [], [2, 1, 1]).auc is None
+    for y in (["a", "b", "b"], ["a", "b", "c"]):
+        with pytest.raises(ValueError, match="pos_label"):
+            evaluate_ratings(scores, [], y)
+    with pytest.raises(ValueError, match="evaluate_ratings"):
+        evaluate_pairs("meaning", [("a", "b")], [1])
+
+
+def test_one_label_alone_has_no_auc():
+    model = Says([0, 1])
+    model.predict_proba = lambda X: np.eye(2)
+    report = evaluate_pairs(model, None, [1, 1])
+    assert (report.auc, report.best_threshold) == (None, None)
+    assert "AUC" not in str(report)
 
 
 def test_paired_test():

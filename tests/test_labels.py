@@ -42,6 +42,17 @@ def test_different_labels_have_different_keys():
         ("duplicate", ["not_duplicate"]),
         ("PARAPHRASE", ["unrelated"]),
         ("entailment", ["contradiction", "neutral"]),
+        ("Correct", ["INCORRECT"]),
+        ("supported", ["hallucinated"]),
+        ("supported", ["unsupported", "contradicted"]),
+        ("faithful", ["unfaithful"]),
+        ("relevant", ["irrelevant"]),
+        ("MATCH", ["no match"]),
+        ("PASS", ["FAIL"]),
+        ("not_hallucinated", ["hallucinated"]),
+        # Released models decide so, and no newer word may change that.
+        ("duplicate", ["ok"]),
+        ("similar", ["correct"]),
     ],
 )
 def test_usual_positive_label_is_found_in_any_order(positive, others):
@@ -84,6 +95,9 @@ def test_given_label_must_be_present_unless_there_is_only_one():
         ("entailment,Neutral,neutral,contradiction", "three-way", None, None),
         ("same,similar,different", "classes", None, None),
         ("yes,no,maybe", "classes", None, None),
+        ("pass,Pass,fail", "binary", {"pass": 2, "fail": 1}, "pass"),
+        ("yes,no,invalid", "classes", None, None),
+        ("supported,unsupported,contradicted", "classes", None, None),
         ("E,N,C", "classes", None, None),
         ("1,2,3,4.0,5", "classes", None, None),
         ("1,2.5,5", "ratings", None, None),
@@ -160,6 +174,7 @@ def hugging_face_file(names, codes):
     [
         (["entailment", "not_entailment"], ["entailment", "not_entailment"]),
         (["not_equivalent", "equivalent"], [0, 1]),
+        (["correct", "incorrect"], ["correct", "incorrect"]),
         (["entailment", "neutral", "contradiction"], ["entailment", "neutral"]),
     ],
 )

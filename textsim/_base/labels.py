@@ -19,6 +19,18 @@ _NO = frozenset(
     {"0", "f", "different", "diff", "dissimilar", "mismatch", "unmatched", "nein", "non", "✗", "✘"}
 )
 _NEGATED = re.compile(r"(?:not|non|no)[-_ ]?(?:an?[-_ ]|the[-_ ])?(.{3,})")
+# A grader's verdicts. They say which label is positive, but are merged with no other spelling:
+# "invalid" beside yes and no is a third class.
+_PASSED = frozenset(
+    {"correct", "right", "accurate", "valid", "good", "ok", "pass", "passed", "accept", "accepted"}
+    | {"acceptable", "approved", "positive", "relevant", "supported", "supports", "faithful"}
+    | {"grounded", "consistent", "factual", "attributable", "verified"}
+)
+_FAILED = frozenset(
+    {"wrong", "bad", "fail", "failed", "reject", "rejected", "negative", "refuted", "refutes"}
+    | {"contradicted", "hallucinated", "hallucination", "fabricated"}
+)
+_OPPOSITE = re.compile(r"(?:not|non|no|un|in|ir)[-_ ]?(?:an?[-_ ])?(.+)")
 _NOT_ENTAILED = frozenset({"neutral", "contradiction"})
 _LARGEST_EXACT_FLOAT = 2**53
 _LABELS_SHOWN = 10
@@ -60,12 +72,21 @@ def as_rating(label: Any) -> float | None:
 def says_yes(label: Any) -> bool | None:
     """Return whether a usual spelling means yes or no, or None if it is not one."""
     key = label_key(label_key(label).rstrip(".!"))
+    if (verdict := _verdict(label)) is not None:
+        return verdict
     if key in _YES or key in _PARTLY_YES:
         return True
     negated = _NEGATED.fullmatch(key)
     if key in _NO or key in _PARTLY_NO or (negated and negated[1] in _YES | _PARTLY_YES):
         return False
     return None
+
+
+def _verdict(label: Any) -> bool | None:
+    word = label_key(label).rstrip(".!")
+    opposite = _OPPOSITE.fullmatch(word)
+    stem = opposite[1] if opposite else word
+    return (stem in _PASSED) != bool(opposite) if stem in _PASSED or stem in _FAILED else None
 
 
 def is_usual_label(text: str) -> bool:
@@ -147,8 +168,12 @@ def _kind_of(spellings: list[Any], is_yes_or_no: bool) -> str:
 def _is_yes_or_no(spellings: Iterable[Any]) -> bool:
     sides: dict[bool | None, set[str]] = {}
     for label in spellings:
-        sides.setdefault(says_yes(label), set()).update({label_key(label)} - {"0", "1"})
-    has_grades = any(len(keys) > 1 and keys & (_PARTLY_YES | _PARTLY_NO) for keys in sides.values())
+        sides.setdefault(says_yes(label), set()).add(label_key(label))
+    has_grades = any(
+        (len(keys - {"0", "1"}) > 1 and keys & (_PARTLY_YES | _PARTLY_NO))
+        or (len(keys) > 1 and any(_verdict(key) is not None for key in keys))
+        for keys in sides.values()
+    )
     return sides.keys() == {True, False} and not has_grades
 
 
@@ -168,6 +193,8 @@ def positive_label(labels: Iterable[Any], pos_label: Any = None) -> Any:
     distinct = list(dict.fromkeys(labels))
     if pos_label is None:
         matches = [label for label in distinct if says_yes(label)]
+        # Saved models decide by this order, so a word that is added must yield to those before it.
+        matches = [label for label in matches if not _verdict(label)] or matches
         if len(matches) > 1:
             matches = [label for label in matches if label_key(label) not in ("similar", "related")]
         if len(matches) != 1:

@@ -1,6 +1,7 @@
 """95% percentile bootstrap intervals."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from textsim._base.display import text_table
 Interval = tuple[float, float]
 
 RESAMPLES = 2000
+_TITLES = {"spearman": "Spearman", "pearson": "Pearson", "auc": "AUC"}
 
 
 def interval(estimates: Array) -> Interval:
@@ -17,11 +19,13 @@ def interval(estimates: Array) -> Interval:
     return low, high
 
 
-def measure_table(measures: Iterable[tuple[str, float, Interval | None]]) -> str:
-    """Lay out each measure's name, its value and, if it has one, its interval."""
+def measure_table(report: Any, *without_intervals: str) -> str:
+    """Lay out a report's measures that have intervals, and then those of some others it has."""
+    bounds = {name: "{:.3f} to {:.3f}".format(*own) for name, own in report.intervals.items()}
     rows = [
-        [name, f"{value:.3f}", "{:.3f} to {:.3f}".format(*bounds) if bounds else ""]
-        for name, value, bounds in measures
+        [_TITLES.get(name, name.replace("_", " ")), f"{value:.3f}", bounds.get(name, "")]
+        for name in (*bounds, *without_intervals)
+        if (value := getattr(report, name)) is not None
     ]
     return text_table(["measure", "value", "95% interval"], rows)
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from textsim._base.arrays import Array
-from textsim._base.labels import declared_positive
 from textsim._base.validation import rereadable
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
@@ -18,7 +17,7 @@ from textsim.evaluation._bootstrap import (
     rank_correlations,
     resample_counts,
 )
-from textsim.evaluation._pairs import label_codes, labels_of
+from textsim.evaluation._pairs import outcomes
 from textsim.evaluation._words import BenchmarkLike, as_benchmark, correlation_problem, raw_scores
 
 
@@ -92,15 +91,7 @@ def compare_pairs(
     from scipy.stats import binomtest
 
     X = rereadable(X)
-
-    def is_right(model: Any) -> Array:
-        predictions = np.asarray(model.predict(X))
-        labels = labels_of(model, predictions, y)
-        truth = label_codes(y, labels, len(predictions), declared=declared_positive(model))
-        right: Array = np.array(labels)[truth] == predictions
-        return right
-
-    a, b = is_right(first), is_right(second)
+    a, b = (np.equal(*outcomes(model, X, y)[1:]) for model in (first, second))
     wins, losses, size = int((a & ~b).sum()), int((b & ~a).sum()), len(a)
     draws = resample_counts(np.array([wins, losses, size - wins - losses]), random_state)
     p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0

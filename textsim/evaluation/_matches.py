@@ -49,9 +49,7 @@ class MatchReport:
         return dict(vars(self))
 
     def __repr__(self) -> str:
-        names = (*self.intervals, "precision")
-        table = measure_table((n, getattr(self, n), self.intervals.get(n)) for n in names)
-        return f"{self.n_queries:,} queries\n{table}"
+        return f"{self.n_queries:,} queries\n{measure_table(self, 'precision')}"
 
 
 def evaluate_matches(rows: Any, true_pairs: Any, *, random_state: int | None = 0) -> MatchReport:

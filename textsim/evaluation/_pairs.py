@@ -4,28 +4,33 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.base import RegressorMixin
 
 from textsim._base.arrays import Array, ratio
 from textsim._base.labels import Labels, declared_positive, label_key, positive_label, says_yes
 from textsim._base.plotting import axes_or_new
-from textsim._base.targets import check_pair_labels
+from textsim._base.targets import check_pair_labels, class_scores
 from textsim._base.validation import rereadable
 from textsim.evaluation._bootstrap import Interval, interval, measure_table, resample_counts
+from textsim.evaluation._separation import FIGURES, Separation, separation
 
 MEASURES = ("accuracy", "precision", "recall", "f1")
 _BINS = 10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PairReport:
+class PairReport(Separation):
     """The result of :func:`evaluate_pairs`. Print it for a table.
 
     Attributes
     ----------
     accuracy, precision, recall, f1 : float
         The last three are for ``pos_label`` or, where that is None, means over the classes.
+    auc, best_threshold, missed, falsely_accepted : float or None
+        As in :class:`RatingReport`, for the probability of ``pos_label`` or else its decision
+        function.
     intervals : dict of str to (low, high)
-        The 95% bootstrap interval of each of the four.
+        The 95% interval of each of the first four, and of ``auc``.
     calibration_error : float or None
         The expected gap between probability and frequency, over ten bins of equal width.
     n_pairs : int
@@ -60,10 +65,9 @@ class PairReport:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures as plain data that ``json`` can write."""
-        names = (*MEASURES, "intervals", "calibration_error", "n_pairs", "labels", "pos_label")
-        return {name: getattr(self, name) for name in names} | {
-            "confusion": self.confusion.tolist()
-        }
+        names = (*MEASURES, *FIGURES, "intervals", "calibration_error", "n_pairs", "labels")
+        figures = {name: getattr(self, name) for name in (*names, "pos_label")}
+        return figures | {"confusion": self.confusion.tolist()}
 
     def plot_precision_recall(self, *, ax: Any = None) -> Any:
         """Draw precision against recall, and return the Axes."""
@@ -99,27 +103,21 @@ class PairReport:
         return self.probabilities
 
     def __repr__(self) -> str:
-        names = ["calibration_error"] * (self.calibration_error is not None)
-        table = measure_table(
-            (name.replace("_", " "), getattr(self, name), self.intervals.get(name))
-            for name in (*MEASURES, *names)
-        )
-        scope = (
-            "means over the labels"
-            if self.pos_label is None
-            else f"positive label {self.pos_label!r}"
-        )
-        return f"{self.n_pairs:,} pairs, {scope}\n{table}"
+        is_mean = self.pos_label is None
+        scope = "means over the labels" if is_mean else f"positive label {self.pos_label!r}"
+        table = measure_table(self, "calibration_error")
+        return f"{self.n_pairs:,} pairs, {scope}\n{table}{self._advice()}"
 
 
 def evaluate_pairs(
     model: Any, X: Any, y: Any, *, pos_label: Any = None, random_state: int | None = 0
 ) -> PairReport:
-    """Measure a fitted model's accuracy, precision, recall and F1, with bootstrap intervals.
+    """Measure a fitted model's accuracy, precision, recall, F1 and AUC, with intervals.
 
     Parameters
     ----------
     model : classifier
+        For a metric or a regressor, use :func:`evaluate_ratings`, which takes two labels too.
     X : pairs of str
     y : array-like of shape (n_pairs,)
         The true labels. "yes" matches a model's 1 and, with two classes, so does "duplicate".
@@ -141,36 +139,66 @@ def evaluate_pairs(
     >>> evaluate_pairs(textsim.load_pretrained(), X, ["yes", "no"]).accuracy
     1.0
     """
-    X = rereadable(X)
-    predictions = np.asarray(model.predict(X))
-    probabilities = model.predict_proba(X) if hasattr(model, "predict_proba") else None
-    return report_predictions(
-        y,
-        predictions,
-        labels_of(model, predictions, y),
-        probabilities,
+    X, declared = rereadable(X), declared_positive(model)
+    labels, truth, guesses = outcomes(model, X, y, pos_label)
+    positive = None
+    if pos_label is not None:
+        # It may be spelt as in y, or as in the model.
+        named = truth[[label_key(label) == label_key(pos_label) for label in y]]
+        positive = int(named[0]) if len(named) else labels.index(positive_label(labels, pos_label))
+    elif len(labels) == 2 or declared is not None:
+        positive = labels.index(positive_label(labels, declared))
+    pos_label = None if positive is None else labels[positive]
+    y_true, y_pred = np.array(labels)[truth], np.array(labels)[guesses]
+    confusion, figures, intervals = measured(truth, guesses, len(labels), positive, random_state)
+
+    scores = probabilities = error = None
+    if hasattr(model, "predict_proba"):
+        scores = probabilities = model.predict_proba(X)
+        counts, said, seen = _reliability(probabilities, y_true, labels, pos_label)
+        error = float(np.average(np.abs(said - seen), weights=counts))
+    elif hasattr(model, "decision_function") and len(labels) == 2:
+        scores = 2 * class_scores(model.decision_function(X))
+    if scores is not None and positive is not None:
+        ranking, bounds = separation(scores[:, positive], truth == positive)
+        figures, intervals = figures | ranking, intervals | bounds
+    return PairReport(
+        **figures,
+        intervals=intervals,
+        calibration_error=error,
+        n_pairs=len(truth),
+        labels=labels,
         pos_label=pos_label,
-        declared=declared_positive(model),
-        seed=random_state,
+        confusion=confusion,
+        y_true=y_true,
+        y_pred=y_pred,
+        probabilities=probabilities,
     )
 
 
-def labels_of(model: Any, predictions: Array, y: Any) -> list[Any]:
+def outcomes(model: Any, X: Any, y: Any, pos_label: Any = None) -> tuple[list[Any], Array, Array]:
+    """Return the model's labels, and the place among them of each true and predicted label."""
+    if not hasattr(model, "predict") or isinstance(model, RegressorMixin):
+        raise ValueError(
+            f"{model!r:.60} gives scores, not labels. For its AUC and its best threshold, pass "
+            "the same arguments to evaluate_ratings."
+        )
+    predictions = np.asarray(model.predict(X))
+    if not len(predictions):
+        raise ValueError("X is empty; there is nothing to evaluate.")
     known = model.classes_ if hasattr(model, "classes_") else np.unique([*predictions, *y])
-    labels: list[Any] = np.asarray(known).tolist()
-    return labels
+    labels = np.asarray(known).tolist()
+    truth = check_pair_labels(y, len(predictions), unify=False)
+    codes = _label_codes(truth, labels, pos_label, declared_positive(model))
+    return labels, codes, _label_codes(predictions, labels, None, None)
 
 
-def label_codes(
-    y: Any, labels: list[Any], n_pairs: int, pos_label: Any = None, declared: Any = None
-) -> Array:
+def _label_codes(y: Array, labels: list[Any], pos_label: Any, declared: Any) -> Array:
     """Return the place among the model's ``labels`` of each true label, however it is spelt.
 
     ``pos_label`` is the positive one of ``y``, and ``declared`` that of the model.
     """
-    if not n_pairs:
-        raise ValueError("X is empty; there is nothing to evaluate.")
-    distinct, codes = np.unique(check_pair_labels(y, n_pairs, unify=False), return_inverse=True)
+    distinct, codes = np.unique(y, return_inverse=True)
     given, keys = distinct.tolist(), [label_key(label) for label in labels]
     if all(label in labels for label in given):
         places = [labels.index(label) for label in given]
@@ -179,7 +207,7 @@ def label_codes(
     else:
         try:
             ours = labels.index(positive_label(labels, declared))
-            answers = _answers(given, pos_label)
+            answers = are_positive(given, pos_label)
         except ValueError:
             answers = []
         if len(labels) != 2 or not answers:
@@ -193,7 +221,7 @@ def label_codes(
     return result
 
 
-def _answers(given: list[Any], pos_label: Any) -> list[bool]:
+def are_positive(given: list[Any], pos_label: Any) -> list[bool]:
     """Say of each label whether it is the positive one, or return nothing if that is unclear."""
     column = Labels(given)
     if pos_label is None and len(given) == 1:
@@ -206,50 +234,15 @@ def _answers(given: list[Any], pos_label: Any) -> list[bool]:
     return [column.unified[label] == positive for label in given] if positive in given else []
 
 
-def report_predictions(
-    y: Any,
-    predictions: Array,
-    labels: list[Any],
-    probabilities: Array | None = None,
-    *,
-    pos_label: Any = None,
-    declared: Any = None,
-    seed: int | None = 0,
-) -> PairReport:
-    truth = label_codes(y, labels, len(predictions), pos_label, declared)
-    guesses, size = label_codes(predictions, labels, len(predictions)), len(labels)
-    positive = None
-    if pos_label is not None:
-        # It may be spelt as in y, or as in the model.
-        named = [
-            code
-            for code, label in zip(truth.tolist(), y, strict=True)
-            if label_key(label) == label_key(pos_label)
-        ]
-        positive = named[0] if named else labels.index(positive_label(labels, pos_label))
-    elif size == 2 or declared is not None:
-        positive = labels.index(positive_label(labels, declared))
-    pos_label = None if positive is None else labels[positive]
+def measured(
+    truth: Array, guesses: Array, size: int, positive: int | None, seed: int | None
+) -> tuple[Array, dict[str, Any], dict[str, Interval]]:
+    """Return the confusion matrix of ``size`` numbered labels, its measures and their intervals."""
     confusion = np.bincount(truth * size + guesses, minlength=size * size).reshape(size, size)
-    figures = dict(zip(MEASURES, _measures(confusion[None], positive)[:, 0].tolist(), strict=True))
-    resampled = _measures(resample_counts(confusion, seed), positive)
-    y_true, y_pred = np.array(labels)[truth], np.array(labels)[guesses]
-    error = None
-    if probabilities is not None:
-        counts, said, seen = _reliability(probabilities, y_true, labels, pos_label)
-        error = float(np.average(np.abs(said - seen), weights=counts))
-    return PairReport(
-        **figures,
-        intervals=dict(zip(MEASURES, map(interval, resampled), strict=True)),
-        calibration_error=error,
-        n_pairs=len(truth),
-        labels=labels,
-        pos_label=pos_label,
-        confusion=confusion,
-        y_true=y_true,
-        y_pred=y_pred,
-        probabilities=probabilities,
-    )
+    figures = _measures(confusion[None], positive)[:, 0].tolist()
+    bounds = map(interval, _measures(resample_counts(confusion, seed), positive))
+    intervals = dict(zip(MEASURES, bounds, strict=True))
+    return confusion, dict(zip(MEASURES, figures, strict=True)), intervals
 
 
 def _measures(confusions: Array, positive: int | None) -> Array:

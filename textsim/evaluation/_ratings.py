@@ -1,4 +1,4 @@
-"""How well a metric or a model agrees with ratings of pairs of texts."""
+"""How well a metric or a model agrees with ratings of pairs of texts, or with two labels."""
 
 import math
 import warnings
@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from textsim._base.arrays import Array
-from textsim._base.labels import declared_positive
+from textsim._base.labels import as_rating, declared_positive, listed_labels
 from textsim._base.plotting import scatter
-from textsim._base.targets import check_ratings
+from textsim._base.targets import check_column, check_ratings
 from textsim._base.validation import rereadable
 from textsim._estimators.threshold import positive_index
 from textsim._features.semantic import SemanticSimilarity
@@ -23,19 +23,27 @@ from textsim.evaluation._bootstrap import (
     paired_interval,
     rank_correlations,
 )
+from textsim.evaluation._pairs import are_positive
+from textsim.evaluation._separation import FIGURES, Separation, separation
 from textsim.evaluation._words import correlation_problem
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class RatingReport:
+class RatingReport(Separation):
     """The result of :func:`evaluate_ratings`. Print it for a table.
 
     Attributes
     ----------
     spearman, pearson : float
         NaN, with a warning, if they are undefined.
+    auc : float or None
+        With two labels, the chance that a positive pair scores higher than another.
+    best_threshold : float or None
+        Accepting the scores above it makes the fewest mistakes. It is chosen on these same pairs.
+    missed, falsely_accepted : float or None
+        The shares of the positive pairs that it misses, and of the others that it accepts.
     intervals : dict of str to (low, high)
-        The 95% bootstrap interval of each of the two.
+        The 95% interval of each correlation, and of ``auc``.
     n_pairs : int
     ratings, scores : ndarray of shape (n_pairs,)
 
@@ -55,9 +63,9 @@ class RatingReport:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures as plain data that ``json`` can write; an undefined one is None."""
-        if math.isnan(self.spearman):
-            return dict.fromkeys(("spearman", "pearson", "intervals")) | {"n_pairs": self.n_pairs}
-        return {n: getattr(self, n) for n in ("spearman", "pearson", "intervals", "n_pairs")}
+        names = ("spearman", "pearson", *FIGURES, "intervals")
+        figures = {n: None if math.isnan(self.spearman) else getattr(self, n) for n in names}
+        return figures | {"n_pairs": self.n_pairs}
 
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the scores against the ratings, and return the Axes."""
@@ -66,14 +74,15 @@ class RatingReport:
         return ax
 
     def __repr__(self) -> str:
-        rows = ((n.title(), getattr(self, n), bounds) for n, bounds in self.intervals.items())
-        return f"{self.n_pairs:,} pairs\n{measure_table(rows)}"
+        return f"{self.n_pairs:,} pairs\n{measure_table(self)}{self._advice()}"
 
 
 def evaluate_ratings(
-    model: Any, X: Any, ratings: Any, *, random_state: int | None = 0
+    model: Any, X: Any, ratings: Any, *, pos_label: Any = None, random_state: int | None = 0
 ) -> RatingReport:
     """Correlate the scores of pairs of texts with their ratings, with bootstrap intervals.
+
+    Two labels count as 1 and 0, and also give the AUC and the best threshold.
 
     Parameters
     ----------
@@ -82,6 +91,9 @@ def evaluate_ratings(
         positive label; or a transformer that gives one column.
     X : pairs of str
     ratings : array-like of shape (n_pairs,)
+        Numbers, or labels such as "correct" and "incorrect".
+    pos_label : label, optional
+        The label that counts as 1, if its spelling does not say.
     random_state : int or None, default 0
         Seeds the bootstrap.
 
@@ -94,21 +106,37 @@ def evaluate_ratings(
     >>> X = [("a car", "an automobile"), ("a car", "a boat"), ("a car", "green tea")]
     >>> evaluate_ratings("meaning", X, [4.8, 2.0, 0.2]).spearman
     1.0
+    >>> evaluate_ratings("meaning", X, ["correct", "incorrect", "incorrect"]).auc
+    1.0
     """
-    scores = graded_scores(model, rereadable(X))
-    return report_scores(scores, ratings, random_state)
+    if not len(scores := graded_scores(model, rereadable(X))):
+        raise ValueError("X is empty; there is nothing to evaluate.")
+    return report_scores(scores, _as_numbers(ratings, len(scores), pos_label), random_state)
+
+
+def _as_numbers(ratings: Any, n_pairs: int, pos_label: Any) -> Array:
+    values = check_column(ratings, n_pairs)
+    distinct, codes = np.unique(values, return_inverse=True)
+    given = distinct.tolist()
+    if pos_label is None and (values.dtype == bool or any(map(as_rating, given))):
+        return check_ratings(values, n_pairs)
+    if not (answers := are_positive(given, pos_label)):
+        raise ValueError(
+            f"Expected ratings or two labels, but got {listed_labels(given)}. To measure one of "
+            "them against the rest, name it with pos_label= (--pos-label on the command line)."
+        )
+    return np.array(answers, dtype=np.float64)[codes]
 
 
 def graded_scores(model: Any, X: Any) -> Array:
     """Return one number for each pair, higher for those that are more alike."""
     if isinstance(model, SentenceVectors) or not hasattr(model, "fit"):
         model = SemanticSimilarity([model], idf="builtin")
-    if is_classifier(model) and hasattr(model, "predict_proba"):
-        chances = model.predict_proba(X)
-        scores = chances[:, positive_index(model.classes_, declared_positive(model))]
-    else:
+    if not is_classifier(model):
         scores = model.predict(X) if hasattr(model, "predict") else model.transform(X)
-    if is_classifier(model) and not hasattr(model, "predict_proba"):
+    elif hasattr(model, "predict_proba"):
+        scores = model.predict_proba(X)[:, positive_index(model.classes_, declared_positive(model))]
+    else:
         raise ValueError(f"{model!r:.60} gives only labels; expected a model with predict_proba.")
     scores = np.asarray(scores, dtype=np.float64)
     if scores.ndim == 2 and scores.shape[1] != 1:
@@ -119,10 +147,7 @@ def graded_scores(model: Any, X: Any) -> Array:
     return flat
 
 
-def report_scores(scores: Array, ratings: Any, seed: int | None) -> RatingReport:
-    if not len(scores):
-        raise ValueError("X is empty; there is nothing to evaluate.")
-    ratings = check_ratings(ratings, len(scores))
+def report_scores(scores: Array, ratings: Array, seed: int | None) -> RatingReport:
     measures = {"spearman": rank_correlations, "pearson": correlations}
     if problem := correlation_problem(ratings, scores):
         warnings.warn(f"There is {problem}.", stacklevel=3)
@@ -130,4 +155,6 @@ def report_scores(scores: Array, ratings: Any, seed: int | None) -> RatingReport
         return RatingReport(math.nan, math.nan, undefined, len(scores), ratings, scores)
     spearman, pearson = (float(f(ratings[None], scores[None])[0]) for f in measures.values())
     intervals = {name: paired_interval(f, [ratings, scores], seed) for name, f in measures.items()}
-    return RatingReport(spearman, pearson, intervals, len(scores), ratings, scores)
+    is_yes_or_no = ratings.max() == 1 and len(np.unique(ratings)) == 2
+    figures, auc = separation(scores, ratings == 1) if is_yes_or_no else ({}, {})
+    return RatingReport(spearman, pearson, intervals | auc, len(scores), ratings, scores, **figures)

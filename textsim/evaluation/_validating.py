@@ -1,6 +1,7 @@
 """Cross-validating a model beside simple baselines, as ``textsim train`` prints it."""
 
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair
 from textsim._features.semantic import SemanticSimilarity
 from textsim._features.tfidf import TfidfCosine
-from textsim.evaluation._pairs import MEASURES, report_predictions
+from textsim.evaluation._pairs import MEASURES, measured
 from textsim.evaluation._ratings import report_scores
 
 
@@ -57,11 +58,12 @@ def _baselines() -> dict[str, Any]:
 
 
 def _label_table(model: Any, found: dict[str, Array], y: Array, folds: Folds) -> str:
-    labels = model.classes_.tolist()
-    rows = [
-        _row(name, report_predictions(y, predictions, labels, pos_label=model.pos_label), MEASURES)
-        for name, predictions in found.items()
-    ]
+    labels, rows = model.classes_.tolist(), []
+    positive = None if model.pos_label is None else labels.index(model.pos_label)
+    for name, predictions in found.items():
+        codes = np.searchsorted(labels, y), np.searchsorted(labels, predictions)
+        _, figures, intervals = measured(*codes, len(labels), positive, 0)
+        rows.append(_row(name, SimpleNamespace(**figures, intervals=intervals), MEASURES))
     return _table(rows, MEASURES, folds)
 
 
