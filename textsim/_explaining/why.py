@@ -13,7 +13,6 @@ from textsim._base.targets import class_scores
 from textsim._base.validation import Pair
 from textsim._explaining.reasons import Reason, Trial
 from textsim._features.base import TextEstimator
-from textsim._features.judge import JudgeFeatures
 from textsim._features.passages import as_judged
 from textsim._scores.rows import chunks_of
 
@@ -67,8 +66,8 @@ def why(model: Any, pairs: Sequence[Pair], verdicts: Any, task: str) -> list[Why
             trial.for_rating(ratings.reshape(-1), high - low)
             for trial, ratings in _tried(pairs, task, rate)
         ]
-    if isinstance(features := getattr(reader, "features", None), JudgeFeatures):
-        for row in np.flatnonzero(features.unreadable(pairs)):
+    if unreadable := getattr(getattr(reader, "features", None), "unreadable", None):
+        for row in np.flatnonzero(unreadable(pairs)):
             reasons[row] = (_NOT_ENGLISH, *reasons[row])
     return list(map(Why, pairs, reasons))
 

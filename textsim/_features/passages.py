@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from textsim._base.validation import Pair
 from textsim._features.base import TextEstimator, needs_of
-from textsim._features.judge import JudgeFeatures
 from textsim._scores.evidence import narrowed
 from textsim._text.analysis import Analyser
 from textsim._text.definitions import Definitions
@@ -22,7 +21,7 @@ def as_judged(estimator: TextEstimator, pairs: Sequence[Pair]) -> list[Pair]:
     options = vars(estimator)
     if options.get("task") != "entailment" or not definitions.reads_passages:
         return list(pairs)
-    if isinstance(features := options.get("features"), JudgeFeatures):
-        return features.judged(pairs)
+    if judged := getattr(options.get("features"), "judged", None):
+        return list(judged(pairs))
     analyser = Analyser.of(options.get("lexicon"), options.get("tagger"), definitions)
     return narrowed(pairs, analyser, options.get("n_jobs"))
