@@ -24,7 +24,7 @@ from textsim._explaining.explanation import Decision, Explanation, FeatureEffect
 from textsim._explaining.why import verdict_of, why
 from textsim._features.base import TextEstimator, check_fitted, column_names
 from textsim._features.default import DIRECTIONS, PairFeatures, in_task_order
-from textsim._features.neural import CrossEncoderScores, EncoderCosine
+from textsim._features.judge import JudgeOutputs
 from textsim._features.passages import as_judged, passage_artefacts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import METRICS
@@ -42,6 +42,8 @@ class PairModel(TextEstimator):
     _learner: ClassVar[str]
     # False if the features took something other than pairs of strings, which passes as it is.
     _takes_pairs = True
+    # The weights of the scaled features in what is added to the learner's scores.
+    start_: Array | None = None
 
     task: str
     features: Any
@@ -80,7 +82,7 @@ class PairModel(TextEstimator):
         """Forget the last fit, and return the training rows as the features will take them."""
         check_choice("task", self.task, DIRECTIONS)
         X = rereadable(X)
-        for name in (f"{self._learner}_", "_takes_pairs"):
+        for name in (f"{self._learner}_", "_takes_pairs", "start_"):
             self.__dict__.pop(name, None)
         try:
             self._start_fit(X, len(check_pairs(X)), 2)
@@ -114,7 +116,7 @@ class PairModel(TextEstimator):
         features = _side_by_side(
             [
                 part.fit_transform(rows, y, weights, groups)
-                if isinstance(part, PairFeatures)
+                if isinstance(part, PairFeatures | JudgeOutputs)
                 else call_weighted(part, "fit_transform", rows, y, weights)
                 for part in self.features_
             ]
@@ -123,6 +125,35 @@ class PairModel(TextEstimator):
         self.scale_ = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), np.inf)
         self.scale_ /= _relevance((features - self.mean_) / self.scale_, targets, weights)
         return self._scale(features)
+
+    def _known_scores(self, is_graded: bool, n_classes: int = 2) -> Array:
+        """Return the weights that turn scaled features into what is known with no labels.
+
+        That is the ready model's answer, or else "meaning". Other features may have neither.
+        """
+        names = self._feature_names()
+        if self.task == "paraphrase":
+            fast, ready = (
+                ["meaning_min", "meaning_max"],
+                [["judge_alike" if is_graded else "judge_same"]],
+            )
+        else:
+            fast, ready = (
+                ["meaning_second"],
+                [["judge_follows"], ["judge_conflicts"]][: n_classes - 1],
+            )
+        is_part = np.array([np.isin(names, own) for own in (ready if self.neural else [fast])]).T
+        weights = is_part * np.nan_to_num(self.scale_, posinf=0)[:, None]
+        weights = weights[:, weights.any(axis=0)]
+        known: Array = weights / weights.sum(axis=0)
+        return known
+
+    def _with_start(self, learned: Array, scaled: Array) -> Array:
+        """Add what was known beforehand. Sums by row give a pair the same score in any batch."""
+        if self.start_ is None:
+            return learned
+        scores: Array = learned + np.einsum("if,f...->i...", scaled, self.start_)
+        return scores
 
     def _new_features(self) -> list[Any]:
         if self.features is None:
@@ -136,11 +167,7 @@ class PairModel(TextEstimator):
                 "Join several with sklearn.pipeline.make_union."
             )
         if self.neural:
-            ways = ONE_WAY[self.task] if self.task == "entailment" else DIRECTIONS[self.task]
-            parts += [
-                EncoderCosine(progress=self.progress),
-                CrossEncoderScores(direction=ways, progress=self.progress),
-            ]
+            parts.append(JudgeOutputs(self.task, n_jobs=self.n_jobs, progress=self.progress))
         return parts
 
     def _new_learner(self, seed: int, weights: Array) -> Any:

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from textsim._base.arrays import Array
+from textsim._base.targets import class_scores
 
 # With this many held-out rows, a network's own logits and their calibration count equally.
 _ROWS_TRUSTED = 20
-# Until rows say otherwise, the weaker of two models adds this little to the stronger.
-_USUAL_MIXTURE, _MIXTURE_FIRMNESS = (0.4, 0.8), 8
+_MIXTURE_FIRMNESS = 8
 
 
 def centred_logs(chances: Array, least: float = 1e-15) -> Array:
@@ -40,6 +40,16 @@ def fit_calibration(scores: Array, codes: Array, weights: Array) -> tuple[Array,
     return fitted[:n_classes] / spread, fitted[n_classes:]
 
 
+def fit_logits(scores: Array, codes: Array, weights: Array) -> tuple[Array, Array]:
+    """Return the slopes and offsets that turn any columns of scores into each class's logit."""
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(C=2).fit(scores, codes, weights / weights.mean())
+    if len(model.coef_) == 1:
+        return class_scores(model.coef_[0]), class_scores(model.intercept_)[0]
+    return model.coef_.T, model.intercept_
+
+
 def fit_cautious_calibration(logits: Array, codes: Array, weights: Array) -> tuple[Array, Array]:
     """Calibrate scores that are logits already, and move them little on the word of a few rows."""
     slopes, offsets = fit_calibration(logits, codes, weights)
@@ -47,13 +57,18 @@ def fit_cautious_calibration(logits: Array, codes: Array, weights: Array) -> tup
     return trust * slopes + 1 - trust, trust * offsets
 
 
-def fit_mixture(logits: Array, codes: Array, weights: Array) -> tuple[Array, Array]:
-    """Return a weight for each of two models' logits, and an offset for each class."""
+def fit_mixture(
+    logits: Array, codes: Array, weights: Array, expected: tuple[float, float]
+) -> tuple[Array, Array]:
+    """Return a weight for each of two models' logits, and an offset for each class.
+
+    The weights stay near those ``expected`` until the rows say otherwise.
+    """
     from scipy.optimize import minimize
 
     n_classes = logits.shape[2]
     targets, weights = np.eye(n_classes)[codes], weights / weights.mean()
-    usual = np.append(_USUAL_MIXTURE, np.zeros(n_classes))
+    usual = np.append(expected, np.zeros(n_classes))
 
     def loss(parameters: Array) -> tuple[float, Array]:
         mixed = np.tensordot(parameters[:2], logits, 1) + parameters[2:]

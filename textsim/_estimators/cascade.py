@@ -36,6 +36,8 @@ from textsim._features.base import check_fitted
 _FOLDS = 5
 # The fast model's held-out probabilities that are kept, to find the cut-off for any share.
 _MOST_KEPT = 2000
+# Until rows say otherwise, the weaker of two models adds this little to the stronger.
+_USUAL = 0.4, 0.8
 
 
 class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
@@ -170,7 +172,7 @@ class CascadeClassifier(Decider, BaseEstimator):  # type: ignore[misc]
         self.classes_ = data.classes
         is_doubtful = self.threshold != 0.5 and may_be_recoded(y, declared_positive(self))
         self._positive_is_doubtful = is_doubtful and looks_reversed(data.rows, data.y)
-        self.weights_, self.offsets_ = fit_mixture(both, data.codes[rows], weights)
+        self.weights_, self.offsets_ = fit_mixture(both, data.codes[rows], weights, _USUAL)
         self._fit_threshold(logits := self._mixed(both), data.codes[rows], weights)
         kept = np.random.default_rng(seed).permutation(len(first.rows))[:_MOST_KEPT]
         self._kept, self.slow_ = first.logits[kept], slow

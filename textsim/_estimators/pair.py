@@ -9,7 +9,7 @@ from textsim._base.arrays import Array
 from textsim._base.folds import folds_of, seed_from
 from textsim._base.targets import class_scores, class_weighted, may_be_recoded
 from textsim._estimators.base import PairModel
-from textsim._estimators.calibration import centred_logs, fit_calibration
+from textsim._estimators.calibration import centred_logs, fit_calibration, fit_logits, fit_mixture
 from textsim._estimators.deciding import Decider, HeldOut, looks_reversed
 from textsim._estimators.fitting import fit_with_held_out
 from textsim._estimators.perceptron import VotedPerceptron, settled_for, unchecked_scores
@@ -18,10 +18,15 @@ from textsim._lexicon.handle import Lexicon
 from textsim._text.analysis import Tagger
 
 _FOLDS = 5
+# With so many labels, the learner is expected to be as good as "meaning", or as the judge.
+_LABELS_TO_DRAW_LEVEL = 60, 120
 
 
 class PairClassifier(Decider, PairModel):
     """Features, scaling, learner, calibration and threshold in one estimator.
+
+    With few labels it stays close to the "meaning" score, or with ``neural`` to the ready model,
+    and it moves away as far as cross-validation on the labels warrants.
 
     Parameters
     ----------
@@ -40,7 +45,7 @@ class PairClassifier(Decider, PairModel):
         The probability that the positive label must exceed, or the measure to tune it for, by
         cross-validation. With more than two classes the likeliest wins.
     neural : bool, default False
-        Add :class:`EncoderCosine` and :class:`CrossEncoderScores` (extra ``neural``).
+        Learn on top of the judge: more accurate on English sentences, and far slower.
     pos_label : label, optional
         The label that a threshold other than 0.5 applies to, if its spelling does not say.
     class_weight : dict, "balanced" or None
@@ -127,9 +132,24 @@ class PairClassifier(Decider, PairModel):
         folds = folds_of(codes, groups, _FOLDS, seed)
         fitted, held_out = fit_with_held_out(learner, scaled, y, weights, folds, _scores)
         self.slopes_, self.offsets_ = fit_calibration(held_out, codes, weights)
-        self._fit_threshold(logits := held_out * self.slopes_ + self.offsets_, codes, weights)
+        logits = self._fit_start(held_out * self.slopes_ + self.offsets_, scaled, codes, weights)
+        self._fit_threshold(logits, codes, weights)
         self.classifier_ = fitted
         return HeldOut(np.arange(len(y)), logits)
+
+    def _fit_start(self, learned: Array, scaled: Array, codes: Array, weights: Array) -> Array:
+        """Mix the learner's held-out logits with what is known, and return the mixture."""
+        known = self._known_scores(False, len(self.classes_))
+        if not known.size:
+            return learned
+        slopes, offsets = fit_logits(scaled @ known, codes, weights)
+        both = np.stack([scaled @ known @ slopes + offsets, learned])
+        trust = len(codes) / (len(codes) + _LABELS_TO_DRAW_LEVEL[bool(self.neural)])
+        (old, new), rest = fit_mixture(both, codes, weights, (1 - trust, trust))
+        self.start_, self.slopes_ = old * known @ slopes, new * self.slopes_
+        self.offsets_ = old * offsets + new * self.offsets_ + rest
+        logits: Array = old * both[0] + new * learned + rest
+        return logits
 
     def explain(self, first: str, second: str) -> Explanation:
         """Return the reasons for one pair's label, its word alignment and the features' effects.
@@ -163,8 +183,8 @@ class PairClassifier(Decider, PairModel):
     def _calibrated(self, scaled: Array) -> Array:
         if not len(scaled):
             return np.empty((0, len(self.classes_)))
-        logits: Array = _scores(self.classifier_, scaled) * self.slopes_ + self.offsets_
-        return logits
+        learned = _scores(self.classifier_, scaled) * self.slopes_ + self.offsets_
+        return self._with_start(learned, scaled)
 
     def _logits(self, X: Any) -> Array:
         return self._calibrated(self._scale(self._features(X)))

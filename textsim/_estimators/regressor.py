@@ -19,7 +19,8 @@ from textsim._text.analysis import Tagger
 class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
     """Learn graded ratings of pairs: similarity, grades or relevance.
 
-    Predictions stay between the lowest and the highest training rating.
+    It starts from the "meaning" score, or with ``neural`` from the ready model, and learns what
+    that misses. Predictions stay between the lowest and the highest training rating.
 
     Parameters
     ----------
@@ -86,6 +87,8 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
 
         ``groups`` is as in :meth:`PairClassifier.fit`.
         """
+        from sklearn.linear_model import LinearRegression
+
         rows = self._start(X)
         rows, y, weights, groups = without_weightless(
             rows, check_ratings(y, count_rows(rows)), sample_weight, groups
@@ -102,6 +105,12 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
         learner = self._new_learner(seed_from(self.random_state), weights)
         scaled = self._fit_features(rows, y, y[:, None], weights, groups)
         self.range_ = float(y.min()), float(y.max())
+        known = self._known_scores(True)
+        # Another regressor may need the ratings as they are, such as counts.
+        if known.size and type(learner) is LandmarkRidge:
+            line = LinearRegression().fit(scaled @ known, y, weights)
+            self.start_ = known @ line.coef_
+            y = y - scaled @ self.start_
         self.regressor_ = fit_weighted(learner, scaled, y, weights)
         return self
 
@@ -123,5 +132,7 @@ class PairRegressor(RegressorMixin, PairModel):  # type: ignore[misc]
     def _ratings(self, scaled: Array) -> Array:
         if not len(scaled):
             return np.empty(0)
-        ratings: Array = np.clip(self.regressor_.predict(scaled), *self.range_)
+        ratings: Array = np.clip(
+            self._with_start(self.regressor_.predict(scaled), scaled), *self.range_
+        )
         return ratings

@@ -8,6 +8,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
+from textsim._base.cache import Cache, text_bytes
 from textsim._base.validation import Pair
 from textsim._judge.short import EQUAL, UNJUDGED, Finding, Judge, wording
 from textsim._scores.evidence import evidence_for, joined
@@ -24,7 +25,15 @@ _MOST_GROWTH = 4
 _MOST_SEARCHES, _SHORTLIST, _COMMON = 8, 6, 30
 
 
+# The four ready models, and the fits of a search, ask about the same pairs.
+_findings: Cache[Pair, Finding] = Cache(lambda found: sum(text_bytes(p) + 300 for p in found))
+
+
 def findings(pairs: Sequence[Pair], judge: Judge) -> list[Finding]:
+    return _findings.get_many(judge.analyser.key, pairs, lambda new: _found(new, judge))
+
+
+def _found(pairs: list[Pair], judge: Judge) -> list[Finding]:
     are_whole = list(map(is_read_whole, pairs))
     whole = iter(judge(list(compress(pairs, are_whole))))
     return [
@@ -38,6 +47,12 @@ def is_read_whole(pair: Pair) -> bool:
     if len(longer) + len(shorter) > _LONGEST_PAIR:
         return False
     return len(shorter) <= _LONGEST_CLAIM or len(sentences_of(shorter)) < 2
+
+
+def openings(pairs: Sequence[Pair]) -> list[Pair]:
+    """Return as much of each pair as the network can take in at one reading."""
+    half = _LONGEST_PAIR // 2
+    return [(a, b) if len(a) + len(b) <= _LONGEST_PAIR else (a[:half], b[:half]) for a, b in pairs]
 
 
 def with_evidence(pairs: Sequence[Pair], judge: Judge) -> list[Pair]:

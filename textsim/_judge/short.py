@@ -9,14 +9,13 @@ from scipy.special import expit, softmax
 
 from textsim._base.arrays import Array
 from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_path
-from textsim._base.cache import load_once
+from textsim._base.cache import Cache, load_once, text_bytes
 from textsim._base.validation import Pair
 from textsim._judge.facts import CONFLICT, DIFFER, checked, in_figures
 from textsim._judge.language import is_unreadable
 from textsim._networks.served import ServedNetwork
-from textsim._text.analysis import Analyser, Analysis
+from textsim._text.analysis import Analyser
 
-STATE_WIDTH = 384
 # Of the network's belief, this share is left where an exact fact speaks against it.
 _LEFT_BY_A_FACT = 0.001
 # The network's paraphrase output is too strict alone, so its cosine is added, by a weight that
@@ -44,6 +43,17 @@ class Finding(NamedTuple):
 EQUAL = Finding(1, 0, 1, 0, 1, 1, 1)
 # Where we cannot judge, we do not accept. How alike the texts are is then left to their words.
 UNJUDGED = Finding(0, 0, 0, 0, 0, np.nan, np.nan)
+
+
+class _Prepared(NamedTuple):
+    """A pair as the network is to read it, and how far its facts agree."""
+
+    pair: Pair
+    agreement: int
+    is_readable: bool
+
+
+_prepared: Cache[Pair, _Prepared] = Cache(lambda found: 3 * sum(map(text_bytes, found)))
 
 
 @load_once
@@ -76,22 +86,28 @@ class Judge:
     def states(self, pairs: Sequence[Pair]) -> Array:
         """Return the network's pooled state for each pair, which is the same in either order."""
         ordered = [reading_order((_tidy(first), _tidy(second))) for first, second in pairs]
-        respelt = [checked(pair, analyses)[0] for pair, analyses in self._analysed(ordered)]
+        respelt = [own.pair for own in self._prepared(ordered)]
         readings = shipped_network().read(respelt, self.n_jobs, self.progress)
-        return np.array([own.state for own in readings], np.float64).reshape(-1, STATE_WIDTH)
+        return np.array([own.state for own in readings], np.float64)
 
-    def _analysed(self, pairs: list[Pair]) -> Iterator[tuple[Pair, tuple[Analysis, Analysis]]]:
-        analyses = self.analyser([text for pair in pairs for text in pair])
-        return zip(pairs, zip(analyses[::2], analyses[1::2], strict=True), strict=True)
+    def _prepared(self, pairs: list[Pair]) -> list[_Prepared]:
+        def prepare(new: list[Pair]) -> Iterator[_Prepared]:
+            analyses = self.analyser([text for pair in new for text in pair])
+            for pair, own, other in zip(new, analyses[::2], analyses[1::2], strict=True):
+                is_readable = bool(pair[1]) and not is_unreadable(own, other)
+                yield _Prepared(*checked(pair, (own, other)), is_readable)
+
+        return _prepared.get_many(self.analyser.key, pairs, prepare)
 
     def _in_order(self, pairs: list[Pair]) -> dict[Pair, Finding]:
         found: dict[Pair, Finding] = {}
         asked: dict[Pair, tuple[Pair, int]] = {}
-        for pair, (own, other) in self._analysed(pairs):
-            respelt, agreement = checked(pair, (own, other))
+        for pair, (respelt, agreement, is_readable) in zip(
+            pairs, self._prepared(pairs), strict=True
+        ):
             if wording(respelt[0]) == wording(respelt[1]):
                 found[pair] = EQUAL
-            elif not pair[1] or is_unreadable(own, other):
+            elif not is_readable:
                 found[pair] = UNJUDGED
             else:
                 asked[pair] = respelt, agreement

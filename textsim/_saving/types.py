@@ -34,13 +34,14 @@ TYPES = {
     "CrossEncoderScores": SavedType("revision_ _breaks_tokens"),
     "EncoderCosine": SavedType("revision_ _breaks_tokens"),
     "JudgeFeatures": SavedType(module="textsim._features.judge"),
+    "JudgeOutputs": SavedType("state_weights_", module="textsim._features.judge"),
     "LexicalMatch": SavedType("idf_"),
     "PairClassifier": SavedType(
-        "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ "
+        "classes_ features_ mean_ scale_ slopes_ offsets_ threshold_ classifier_ start_ "
         "_takes_pairs _positive_is_doubtful",
     ),
     "PairFeatures": SavedType("terms_ term_weights_ rarities_"),
-    "PairRegressor": SavedType("features_ mean_ scale_ range_ regressor_ _takes_pairs"),
+    "PairRegressor": SavedType("features_ mean_ scale_ range_ regressor_ start_ _takes_pairs"),
     "LandmarkRidge": SavedType(
         "landmarks_ dual_coef_ intercept_", module="textsim._estimators.ridge"
     ),
