@@ -13,8 +13,8 @@ import pytest
 from helpers import python_output
 
 from textsim._cli import main
-from textsim._tables import parquet, read_ratings
-from textsim.datasets import read_pairs
+from textsim._tables import parquet
+from textsim.datasets import load_word_benchmark, read_pairs
 
 # What is stored, its number format, and its text in CSV.
 CELLS = [
@@ -88,7 +88,7 @@ def test_texts_are_read_as_shown_and_figures_as_stored():
     path = save_workbook(["text1", "text2", "label", "score"], cells)
     pairs, labels = read_pairs(path)
     assert (pairs, labels.tolist()) == ([("007", "50%")], [1])
-    assert read_ratings(path).values.tolist() == [0.256]
+    assert load_word_benchmark(path).ratings.tolist() == [0.256]
 
 
 def test_formula_without_a_result_is_copied_as_text(capsys):

@@ -9,12 +9,18 @@ import warnings
 
 import pytest
 
-from textsim._tables import OUTPUT_FORMATS, open_table, open_texts, open_writer, read_ratings
-from textsim.datasets import read_pairs
+from textsim._tables import open_table, open_texts, open_writer
+from textsim._tables.writer import OUTPUT_FORMATS
+from textsim.datasets import load_word_benchmark, read_pairs
 
 WESTERN = [*'ab ,;|\t\n\r"=+-@#\\1', "\r\n", '""', "NA", "null", "café ", "_x000D_", "text1"]
 ANY_SCRIPT = [*WESTERN, "猫", "🙂", "\u2028", "\x85", "\x0c", "\x1b"]
 COLUMNS = ["text1", "text2", "label", "note"]
+
+
+def read_ratings(path, **options):
+    benchmark = load_word_benchmark(path, **options)
+    return benchmark.pairs, benchmark.ratings
 
 
 def random_rows(rng, pieces, width):
@@ -47,6 +53,7 @@ def test_what_we_write_reads_back_equal(tmp_path, monkeypatch, format):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("separator", ",;|\t")
+@pytest.mark.filterwarnings("ignore:.*Windows-1252 gives")
 def test_what_others_write_reads_back_equal(encoding, separator):
     pieces = WESTERN if encoding == "cp1252" else ANY_SCRIPT
     for seed in range(40):
@@ -61,14 +68,14 @@ def test_what_others_write_reads_back_equal(encoding, separator):
 
 
 @pytest.mark.parametrize("read", [read_pairs, read_ratings, open_texts])
-def test_every_row_is_read_or_counted(read):
+def test_every_row_is_read_or_counted(tmp_path, read):
     cells = ["", "", "", "Total", "Note: x", "By:", "7", "A b c.", "word1", "word2"]
     read_count = 0
     for seed in range(300):
         rng = random.Random(seed)
         lines = ["word1,word2,score", *["cat,dog,1"] * 3]
         lines += [",".join(rng.choices(cells, k=rng.choice([1, 3, 3, 3, 5]))) for _ in range(3)]
-        source = io.BytesIO("\n".join(lines).encode())
+        (source := tmp_path / "table").write_text("\n".join(lines))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             try:
@@ -100,7 +107,7 @@ def read_texts(path):
         return list(texts)
 
 
-@pytest.mark.filterwarnings("ignore:.*(left out|read as)")
+@pytest.mark.filterwarnings("ignore:.*(left out|Windows-1252)")
 @pytest.mark.parametrize("format", [*OUTPUT_FORMATS, "xml", "gzip", "noise"])
 def test_any_bytes_give_a_result_or_our_own_error(tmp_path, format):
     path = tmp_path / "table"

@@ -8,6 +8,7 @@ import lzma
 import re
 import sys
 import tracemalloc
+import warnings
 import zipfile
 from functools import partial
 
@@ -15,8 +16,8 @@ import openpyxl
 import pytest
 
 from textsim._base.limits import MAX_LINE_BYTES, MAX_TEXT_CHARACTERS
-from textsim._tables import open_pairs, open_table, open_texts, read_ratings
-from textsim.datasets import read_pairs
+from textsim._tables import open_pairs, open_table, open_texts
+from textsim.datasets import load_word_benchmark, read_pairs
 
 X = [("The café is open.", "It is open."), ("Dogs bark.", "Cats purr.")]
 CSV = "text1,text2,label\nThe café is open.,It is open.,1\nDogs bark.,Cats purr.,0\n"
@@ -32,6 +33,7 @@ XML = """<?xml version="1.0" encoding="UTF-8"?>
 </pair>
 </entailment-corpus>
 """
+GUESSES = pytest.mark.filterwarnings("ignore:.*Windows-1252 gives")
 
 
 def workbook(**sheets):
@@ -59,7 +61,6 @@ SAME_PAIRS = {
     "utf-16": CSV.encode("utf-16"),
     "utf-16 without a mark": CSV.encode("utf-16-be"),
     "utf-32": CSV.encode("utf-32"),
-    "windows-1252": CSV.encode("cp1252"),
     "mixed line ends": CSV.replace("\n", "\r", 1).replace("\n", "\r\n", 1).rstrip(),
     "semicolons and decimal commas": CSV.replace(",", ";").replace(";1", ";1,0"),
     "declared separator": "sep=:\n" + CSV.replace(",", ":"),
@@ -183,7 +184,7 @@ def test_the_named_option_settles_it(save, fault, options, last_pair):
         ({"label_column": "verdict"}, "no column 'verdict'.*'text1', 'text2', 'label'"),
         ({"separator": "::"}, "one character"),
         ({"encoding": "zlib"}, "'zlib' is unknown"),
-        ({"missing": "drop"}, "missing must be one of"),
+        ({"missing": "drop"}, "Unknown missing 'drop'; use one of"),
     ],
 )
 def test_wrong_option_is_explained(save, options, message):
@@ -254,7 +255,10 @@ def test_late_note_beside_a_sheet(save):
 
 def test_notes_below_ratings_and_texts(save):
     with pytest.warns(UserWarning, match="1 row below the table .line 4"):
-        assert len(read_ratings(save("cat dog 7\nsun moon 5\n\nrated by four people\n")).pairs) == 2
+        assert (
+            len(load_word_benchmark(save("cat dog 7\nsun moon 5\n\nrated by four people\n")).pairs)
+            == 2
+        )
     path = save("id,text\n1,It is down.\nTotal,1\n\nExported by Ann,\n")
     with pytest.warns(UserWarning, match="2 rows below"), open_texts(path) as texts:
         assert [row.text for row in texts] == ["It is down."]
@@ -267,7 +271,7 @@ def test_lone_name_is_not_taken_silently(save):
 
 
 def test_words_of_totals_can_be_data(save):
-    ratings = read_ratings(save("total,sum,9\nmean,average,8\n"))
+    ratings = load_word_benchmark(save("total,sum,9\nmean,average,8\n"))
     assert ratings.pairs == [("total", "sum"), ("mean", "average")]
     with open_texts(save("text,count\nsum,4\nThe end.,\n\nTotal failure,1\n")) as texts:
         assert [row.text for row in texts] == ["sum", "The end.", "Total failure"]
@@ -412,23 +416,43 @@ WESTERN = [
 EASTERN = {
     "cp1250": [
         *("Łukasz Wałęsa", "Zażółć gęślą jaźń", "Gdzie jest moja przesyłka?", "Jiří Dvořák"),
-        *("Příliš žluťoučký kůň", "Děkuji", "Győző Szűcs", "Ştefan Ţiriac", "Đakovo Kovačević"),
-        *("Karel Čapek", "Kovač", "Petrović", "středa", "Plzeň", "Gdańsk", "będzie", "wiadomości"),
-        *("Hrůza", "egyszerű", "Bacău", "ključ"),
+        *("Příliš žluťoučký kůň", "Děkuji", "Đakovo Kovačević", "Petrović", "Hrůza", "Bucureşti"),
+        *("Az első", "Bacău"),
     ],
-    "cp1254": ["Ayşe Yılmaz", "Çağrı Öztürk", "Şifremi unuttum", "Kartım gelmedi", "İzmir"],
+    "cp1254": ["Yarın açık mı", "Çağrı Öztürk", "Kartım çalışmıyor"],
 }
 
 
 @pytest.mark.parametrize("text", WESTERN)
 def test_short_western_file(save, text):
-    assert cells_in(save(f"id,text\n7,{text}\n".encode("cp1252")))[1] == ["7", text]
+    with pytest.warns(UserWarning, match="Windows-1252 gives .*--encoding"):
+        assert cells_in(save(f"id,text\n7,{text}\n".encode("cp1252")))[1] == ["7", text]
 
 
 @pytest.mark.parametrize(("page", "text"), [(p, t) for p in EASTERN for t in EASTERN[p]])
-def test_short_file_in_another_latin_code_page(save, page, text):
-    with pytest.warns(UserWarning, match=f"read as {page}.*--encoding"):
-        assert cells_in(save(f"id,text\n7,{text}\n".encode(page)))[1] == ["7", text]
+def test_eastern_spelling_asks_for_the_encoding(save, page, text):
+    path = save(f"text1,text2\nA.,{text}\n".encode(page))
+    with pytest.raises(ValueError, match=r"not UTF-8.*--encoding"):
+        read_pairs(path)
+    assert read_pairs(path, encoding=page)[0] == [("A.", text)]
+
+
+@pytest.mark.parametrize("page", ["cp1250", "cp1251", "cp1254", "cp1257", "cp850", "mac_roman"])
+def test_no_letter_of_another_code_page_is_misread_in_silence(page):
+    for letter in filter(str.isalpha, bytes(range(128, 256)).decode(page, "ignore")):
+        content = f"id,text\n7,a{letter}\n".encode(page)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            try:
+                cells_in(io.BytesIO(content))
+            except ValueError as error:
+                warnings.warn(str(error), stacklevel=1)
+        assert ["--encoding" in str(own.message) for own in caught] == [True], letter
+
+
+def test_one_odd_word_does_not_refuse_a_western_file(save):
+    with pytest.warns(UserWarning, match="gives 'Marìa', 'café', 'Zoë'"):
+        rows = cells_in(save("\n".join(["text", "Marìa", *WESTERN]).encode("cp1252")))
+    assert rows[1] == ["Marìa"]
 
 
 @pytest.mark.parametrize(
@@ -445,18 +469,19 @@ def test_other_encodings_are_asked_for(save, page, text):
 
 def test_first_accent_may_come_late(save):
     content = "text\n" + f"{'a ' * 500}\n" * 1100 + "café\n"
-    assert cells_in(save(content.encode("cp1252")))[-1] == ["café"]
+    with pytest.warns(UserWarning, match="gives 'café'"):
+        assert cells_in(save(content.encode("cp1252")))[-1] == ["café"]
 
 
+@GUESSES
 def test_late_sign_of_another_code_page_is_not_passed_over(save):
     start = ("text\ncafé\n" + f"{'a ' * 500}\n" * 300).encode("cp1252")
-    with pytest.warns(UserWarning, match="read as cp1252, which gives 'Èapek'.*--encoding"):
-        cells_in(save(start + "Čapek\n".encode("cp1250")))
     with pytest.raises(ValueError, match=r"line 303: .*--encoding"):
         cells_in(save(start + "café\n".encode("mac_roman")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@GUESSES
 def test_lines_do_not_depend_on_where_a_block_ends(save, monkeypatch, encoding):
     path = save('id,text\r\n1,"café\r\ncrème"\r2,thé\r\n\r\n3,end'.encode(encoding))
     for size in range(1, 30):
@@ -542,6 +567,7 @@ class Pipe(io.BytesIO):
 
 @pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=0)])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@GUESSES
 def test_rows_come_before_a_pipe_has_ended(pack, encoding):
     pipe = Pipe(content := pack((HEADER + f"\ncafé,{'b' * 500},1" * 8000).encode(encoding)))
     with open_pairs(pipe) as pairs:

@@ -8,7 +8,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from textsim._tables import OUTPUT_FORMATS, open_table, open_writer, parquet
+from textsim._tables import open_table, open_writer, parquet
+from textsim._tables.writer import OUTPUT_FORMATS
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+A1", "@A1", "\t=1", "-2+3+cmd|' /C calc'!A0", "+1 SUM(A1)"]
 HARMLESS = ["-0.5", "-1e-3", "-", "+44 20 7946 0000", "+1 (555) 010-0199 x12", "-£1,200", "-5 kg"]
@@ -110,7 +111,6 @@ def test_xlsx_has_a_limit_on_columns(tmp_path):
     ("name", "row", "message"),
     [
         ("out.doc", ["a"], "cannot write the format 'doc'"),
-        ("out.csv", ["a", "b"], "row 1: expected 1 cells; got 2"),
         ("out.csv", ["\ud83d"], "row 1: .*surrogate"),
         ("out.xlsx", ["a" * 40_000], "row 2: .*at most 32,767 characters"),
     ],

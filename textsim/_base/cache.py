@@ -6,6 +6,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from itertools import filterfalse
 from numbers import Real
 from typing import Any, Generic, Self, TypeVar
@@ -44,7 +45,10 @@ class _Store:
 
     def limit(self) -> float:
         if self.megabytes is None:
-            self.megabytes = _megabytes_from_environment()
+            given: Any = os.environ.get(_VARIABLE) or _DEFAULT_MEGABYTES
+            with suppress(ValueError):
+                given = float(given)
+            self.megabytes = _checked(given, _VARIABLE)
         return self.megabytes
 
     def add(self, shelf: Hashable, found: dict[Any, Any], weight: int) -> None:
@@ -59,21 +63,11 @@ class _Store:
             self.used += weight
 
 
-def _megabytes_from_environment() -> float:
-    given = os.environ.get(_VARIABLE) or _DEFAULT_MEGABYTES
-    try:
-        return _check_megabytes(float(given))
-    except ValueError:
-        raise ValueError(
-            f"{_VARIABLE} is {given!r}; expected a number of megabytes, such as 256."
-        ) from None
-
-
-def _check_megabytes(megabytes: object) -> float:
+def _checked(megabytes: object, name: str) -> float:
     if isinstance(megabytes, bool) or not (
         isinstance(megabytes, Real) and 0 <= float(megabytes) < math.inf
     ):
-        raise ValueError(f"megabytes must be a number of 0 or more, got {megabytes!r:.60}.")
+        raise ValueError(f"{name} is {megabytes!r:.60}; expected 0 or more megabytes, such as 256.")
     return float(megabytes)
 
 
@@ -105,7 +99,7 @@ def set_cache_limit(megabytes: float) -> float:
     >>> set_cache_limit(before)
     64.0
     """
-    before, _store.megabytes = _store.limit(), _check_megabytes(megabytes)
+    before, _store.megabytes = _store.limit(), _checked(megabytes, "The limit")
     _store.clear()
     return before
 

@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import stat
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -39,23 +40,17 @@ def check_writable(path: StrPath) -> None:
     # Renaming asks only the folder's permission, and os.access grants an administrator anything.
     if target.exists() and not (target.stat().st_mode & _ANY_WRITER and os.access(target, os.W_OK)):
         raise PermissionError(f"{path} is read-only. Make it writable, or choose another name.")
-    trial = _partial_path(target)
     try:
-        trial.touch(exist_ok=False)
+        tempfile.TemporaryFile(dir=target.parent).close()
     except OSError as error:
         raise type(error)(
             f"Cannot write {path}: no file can be made in {target.parent} ({error.strerror}). "
             "Choose another folder."
         ) from None
-    trial.unlink()
 
 
 def _is_device(path: StrPath) -> bool:
     return Path(path).exists() and not Path(path).is_file()
-
-
-def _partial_path(target: Path) -> Path:
-    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
 
 
 @contextmanager
@@ -68,7 +63,7 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
             yield stream
         return
     target = Path(path).resolve()
-    partial = _partial_path(target)
+    partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("xb") as stream:
             if target.exists():

@@ -77,10 +77,6 @@ def records_of(table: "Table", rows: Sequence[Any], columns: Sequence[int]) -> "
     return Rows(known, names, known)
 
 
-def is_corpus(name: str) -> bool:
-    return name in CORPORA and not Path(name).is_file()
-
-
 def labelled_pairs(
     name: str, *, for_training: bool, ratings: bool = False, **options: Any
 ) -> "Labelled":
@@ -88,14 +84,15 @@ def labelled_pairs(
     from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
     from textsim._tables import Labelled, read_labelled
 
-    if is_corpus(name) and name.startswith("rte"):
+    is_corpus = name in CORPORA and not Path(name).is_file()
+    if not is_corpus or name == "example":
+        source = shipped_path(EXAMPLE_PAIRS) if is_corpus else name
+        return read_labelled(source, required=True, ratings=ratings, **options)
+    if is_rte := name.startswith("rte"):
         X, y = textsim.datasets.load_rte(int(name[-1]), "dev" if for_training else "test")
-        return Labelled(X, y.astype(float) if ratings else y, [], True)
-    if is_corpus(name) and name != "example":
+    else:
         X, y = getattr(textsim.datasets, f"load_{name}")("train" if for_training else "test")
-        return Labelled(X, y.astype(float) if ratings else y, [], False)
-    source = shipped_path(EXAMPLE_PAIRS) if is_corpus(name) else name
-    return read_labelled(source, required=True, ratings=ratings, **options)
+    return Labelled(X, y.astype(float) if ratings else y, [], is_rte)
 
 
 def check_output(output: str | None, *inputs: str | None) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from textsim._tables.cells import is_value, stripped, used_width
 from textsim._tables.names import PAIR_HALVES, USUAL_NAMES, name_key
-from textsim._tables.table import Input, Row, listed, option
+from textsim._tables.table import File, Row, listed, option
 
 _MOST_FOOTER_ROWS = 30
 _TOTALS = r"(?:\w+[ -]|sub)?totals?(?: \S+){0,2}|sum|average|mean|count|gesamt|summe"
@@ -22,7 +22,7 @@ _NOTE_START = re.compile(rf"[*†]|(?:notes?|sources?|{_TOTALS})\s*:", re.IGNORE
 class Body:
     """The shape that the rows below a header should have."""
 
-    file: Input
+    file: File
     names: list[str]
     """Empty without a header."""
     width: int

@@ -41,9 +41,7 @@ def find_named(
 ) -> int | None:
     """Return the position of the first of ``names`` that a column not yet taken has."""
     for name in names:
-        found = [
-            index for index, key in enumerate(table.keys) if key == name and index not in taken
-        ]
+        found = [index for index in _named(table, [name]) if index not in taken]
         if len(found) > 1:
             raise table.file.error(
                 f"columns {found[0] + 1} and {found[1] + 1} are both named "
@@ -54,40 +52,39 @@ def find_named(
     return None
 
 
-def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> tuple[int, int]:
+def find_pair(table: Table, chosen: Sequence[Column], taken: Sequence[int]) -> list[int]:
     """Return the positions of the first and the second text."""
     if chosen:
         found = [column_index(table, column, "text_columns") for column in chosen]
         if len({*found, *taken}) < len(found) + len(taken):
             raise table.file.error(f"one column is chosen twice. Check {option('text_columns')}.")
     elif pairs := named_pairs(table.keys):
-        named = [
-            [n for name in pair for n, key in enumerate(table.keys) if key == name]
-            for pair in pairs
-        ]
-        found = _unless_ids(table, named, taken)
+        found = _unless_ids(table, [_named(table, pair) for pair in pairs], taken)
     elif PAIR_HALVES.intersection(table.keys):
         found = []  # One text's column is missing, and another must not stand in for it.
     else:
         found = _text_like(table, taken, count=2)
     if len(found) != 2:
         raise _undecided(table, "which two columns hold the texts", "text_columns")
-    return found[0], found[1]
+    return found
 
 
 def find_text(table: Table, option_name: str) -> int:
     """Return the position of the one column of texts."""
     if len(table.columns) == 1:
         return 0
-    names = ("text",) if "text" in table.keys else TEXT_NAMES
-    usual = [[n] for n, key in enumerate(table.keys) if key in names]
+    usual = [[n] for n in _named(table, ["text"]) or _named(table, TEXT_NAMES)]
     found = _unless_ids(table, usual, ()) if usual else _text_like(table, (), count=1)
     return _only(table, found, "text", option_name)
 
 
+def _named(table: Table, names: Iterable[str]) -> list[int]:
+    return [n for name in names for n, key in enumerate(table.keys) if key == name]
+
+
 def _unless_ids(table: Table, choices: list[list[int]], taken: Sequence[int]) -> list[int]:
     """Return the columns with the usual names, unless those hold ids and others the texts."""
-    texts = [choice for choice in choices if not all(mostly(table, n, is_code) for n in choice)]
+    texts = [choice for choice in choices if not all(_mostly(table, n, is_code) for n in choice)]
     usual = [n for choice in texts or choices for n in choice]
     prose = [n for n in _others(table, [*taken, *usual]) if _is_prose(table, n)]
     if texts or len(prose) < len(choices[0]):
@@ -107,9 +104,9 @@ def find_texts(table: Table) -> list[int]:
     found = [
         index
         for index in _others(table, ())
-        if mostly(table, index, is_text)
+        if _mostly(table, index, is_text)
         and last_word(table.columns[index]) != "id"
-        and not is_nested(table, index)
+        and not any(isinstance(row.cells[index], list | dict) for row in table.sample)
     ]
     return found or _others(table, ()) or list(range(len(table.columns)))
 
@@ -122,14 +119,14 @@ def find_label(table: Table, texts: Sequence[int], *, required: bool, ratings: b
     others = _others(table, texts)
     # Under an unfamiliar name, 0 and 1 may be any flag, unless nothing else is there.
     candidates = [] if table.has_header and len(others) > 1 else others
-    found = [index for index in candidates if mostly(table, index, _is_label)]
+    found = [index for index in candidates if _mostly(table, index, _is_label)]
     if not found and len(others) == 1 and not table.has_header:
         values = _values(table, others[0])
         found = others if len(set(values)) < len(values) else []
     if not found:
-        named = [index for name in RATING_NAMES for index in others if table.keys[index] == name]
+        named = [index for index in _named(table, RATING_NAMES) if index in others]
         is_alone = len(others) == 1 and (ratings or not table.has_header)
-        rated = [n for n in (others if is_alone else named[:1]) if mostly(table, n, _is_number)]
+        rated = [n for n in (others if is_alone else named[:1]) if _mostly(table, n, _is_number)]
         found = [index for index in rated if required or _is_complete(table, index)]
     return _only(table, found, "label") if found or required else None
 
@@ -157,7 +154,7 @@ def find_rating(table: Table, words: Sequence[int]) -> int:
     if index is not None:
         return index
     others = _all_that_is_left(table, words, 1) or _others(table, words)
-    return _only(table, [n for n in others if mostly(table, n, _is_number)], "rating")
+    return _only(table, [n for n in others if _mostly(table, n, _is_number)], "rating")
 
 
 def _only(table: Table, found: list[int], kind: str, option_name: str = "") -> int:
@@ -166,7 +163,7 @@ def _only(table: Table, found: list[int], kind: str, option_name: str = "") -> i
     return found[0]
 
 
-def mostly(table: Table, index: int, test: Callable[[str], bool]) -> bool:
+def _mostly(table: Table, index: int, test: Callable[[str], bool]) -> bool:
     """Tell whether ``test`` holds for at least half of a column's first values."""
     values = [value for value in _values(table, index) if not is_no_label(value)]
     return bool(values) and 2 * sum(map(test, values)) >= len(values)
@@ -176,14 +173,9 @@ def _values(table: Table, index: int) -> list[str]:
     return [text for row in table.sample if (text := stripped(row.cells[index]))]
 
 
-def is_nested(table: Table, index: int) -> bool:
-    """Tell whether a column holds lists or objects, as JSON and Parquet can."""
-    return any(isinstance(row.cells[index], list | dict) for row in table.sample)
-
-
 def _is_prose(table: Table, index: int) -> bool:
     is_note = last_word(table.columns[index]) in NOTE_WORDS
-    return not is_note and mostly(table, index, lambda text: " " in text or not text.isascii())
+    return not is_note and _mostly(table, index, lambda text: " " in text or not text.isascii())
 
 
 def _others(table: Table, taken: Sequence[int]) -> list[int]:
@@ -214,18 +206,16 @@ def _text_like(table: Table, taken: Sequence[int], count: int) -> list[int]:
     found = _all_that_is_left(table, taken, count) or [
         index
         for index in _others(table, taken)
-        if table.keys[index] not in LABEL_NAMES and not mostly(table, index, is_value)
+        if table.keys[index] not in LABEL_NAMES and not _mostly(table, index, is_value)
     ]
-    # Tags such as V or SYNONYMS go first, then one-word cells such as codes and categories.
-    tests: list[Callable[[str], bool]] = [
-        lambda text: " " in text or not text.isupper(),
-        lambda text: " " in text,
+    tests: list[Callable[[int], bool]] = [
+        lambda n: _mostly(table, n, lambda text: " " in text or not text.isupper()),  # not tags
+        lambda n: _mostly(table, n, lambda text: " " in text),  # not codes or categories
+        lambda n: last_word(table.columns[n]) not in NOTE_WORDS,
     ]
     for test in tests:
         if len(found) > count:
-            found = [index for index in found if mostly(table, index, test)]
-    if len(found) > count:
-        found = [index for index in found if last_word(table.columns[index]) not in NOTE_WORDS]
+            found = list(filter(test, found))
     return found
 
 

@@ -4,24 +4,50 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from dataclasses import replace
+from itertools import chain, filterfalse
 from typing import Any, NamedTuple
 
 from textsim._base.limits import MAX_LINE_BYTES
 from textsim._tables.cells import unguard_formula
-from textsim._tables.header import TITLE_ROWS, lone_header, names_columns
+from textsim._tables.header import TITLE_ROWS, grid_table, lone_header, names_columns
 from textsim._tables.names import is_heading
-from textsim._tables.table import Input, Row, option
+from textsim._tables.table import File, Row, Table, option, peek
 
-UNSPLIT = "\x1f"
-"""The separator of a file with one column, whose commas are text."""
-
+# The separator of a file with one column, whose commas are text.
+_UNSPLIT = "\x1f"
+_BY_SUFFIX = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+_SPOKEN = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _LINES_TRIED = 1000
 _NAME = re.compile(r"[^\W\d]\w*(?: [^\W\d]+)?")
 _LONE_INNER_QUOTE = re.compile(r'[^"]"[^"]')
 _ABOUT_QUOTES = (
     f"If quotation marks are ordinary text in this file, pass {option('quoting', False)}."
 )
+
+
+def delimited_table(lines: Iterator[str], sample: list[str], suffix: str, file: File) -> Table:
+    """Return the table in ``lines``, which start with ``sample``; or a plain text on each."""
+    separator = file.separator and _SPOKEN.get(file.separator.lower(), file.separator)
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise ValueError(
+            f"{option('separator')} must be one character, or tab, comma, semicolon, pipe or "
+            f"space; got {separator!r}."
+        )
+    if declared := _DECLARED.fullmatch(sample[0]):
+        next(lines)
+        separator, sample, lines = separator or declared[1], sample[1:], chain(["\n"], lines)
+    may_be_plain = file.content == "texts" and not (suffix in _BY_SUFFIX or file.names)
+    separator = separator or _find_separator(sample[:_LINES_TRIED], file, may_be_plain)
+    if separator is None and may_be_plain:
+        rows = (Row(n, [line.rstrip("\r\n")]) for n, line in enumerate(lines, 1) if line.strip())
+        columns = next(rows).cells if file.header else ["text"]
+        return Table(file, "text", None, columns, bool(file.header), *peek(rows))
+    usual = separator or _BY_SUFFIX.get(suffix, ",")
+    quoted = (usual != "\t" or _is_quoted(sample)) if file.quoting is None else file.quoting
+    grid = _rows(lines, sample, file, separator or _UNSPLIT, quoted)
+    return replace(grid_table(grid, file, usual), is_quoted=quoted)
 
 
 class _Fit(NamedTuple):
@@ -42,9 +68,9 @@ class _Fit(NamedTuple):
         return self.is_tab and self.regular_share > 0.9
 
 
-def find_separator(sample: list[str], file: Input, *, may_be_plain: bool) -> str | None:
+def _find_separator(sample: list[str], file: File, may_be_plain: bool) -> str | None:
     """Return the separator that fits best, or None if there is one text on each line."""
-    sample, fits = sample[:_LINES_TRIED], {}
+    fits = {}
     for separator in "\t,;| " if file.content == "ratings" else "\t,;|":
         readings = [_trial(sample, separator, quoting) for quoting in (True, False)]
         found = [fit for records in readings if (fit := _fit(records, separator, file))]
@@ -62,7 +88,7 @@ def find_separator(sample: list[str], file: Input, *, may_be_plain: bool) -> str
     return best[0] if best else None
 
 
-def _fit(records: list[list[str]], separator: str, file: Input) -> _Fit | None:
+def _fit(records: list[list[str]], separator: str, file: File) -> _Fit | None:
     narrowest = 3 if file.content == "ratings" else 2
     searched = records[:TITLE_ROWS]
     header = next((r for r in searched if len(r) > 1 and names_columns(r, file)), None)
@@ -110,10 +136,8 @@ def _trial(sample: list[str], separator: str, quoting: bool) -> list[list[str]]:
             records.append([])
 
 
-def is_quoted(sample: list[str], separator: str) -> bool:
+def _is_quoted(sample: list[str]) -> bool:
     """Tell a spreadsheet's tab-separated text from a corpus's, whose quotes are just text."""
-    if separator != "\t":
-        return True
     quoted, bare = _trial(sample, "\t", quoting=True), _trial(sample, "\t", quoting=False)
     width = Counter(map(len, filter(None, quoted + bare[:1]))).most_common(1)[0][0]
     quoted_faults, bare_faults = (sum(len(r) != width for r in rows) for rows in (quoted, bare))
@@ -123,13 +147,13 @@ def is_quoted(sample: list[str], separator: str) -> bool:
     return not any(_LONE_INNER_QUOTE.search(cell.strip()) for record in bare for cell in record)
 
 
-def delimited_rows(
-    lines: Iterator[str], sample: list[str], file: Input, separator: str, quoting: bool
+def _rows(
+    lines: Iterator[str], sample: list[str], file: File, separator: str, quoting: bool
 ) -> Iterator[Row]:
     """Yield the rows that are not empty."""
     physical: list[str] = []
     lines = filterfalse(physical.append, lines)  # Notes each line as the reader takes it.
-    told = file.options.get("quoting") is not None
+    told = file.quoting is not None
     opening = next((line for line in sample if separator in line), "").rstrip()
     is_padded = 0 < opening.count(separator) == opening.count(f"{separator} ")  # a, "b", c
     reader, first = _reader(lines, separator, quoting, is_padded), 1

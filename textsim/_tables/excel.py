@@ -3,7 +3,6 @@
 import datetime
 import math
 import re
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -15,7 +14,7 @@ from textsim._base.extras import import_extra
 from textsim._tables.cells import Formatted, Uncalculated, as_text, stripped
 from textsim._tables.header import TITLE_ROWS, names_columns
 from textsim._tables.shown import formatted
-from textsim._tables.table import File, Input, Row, listed, option
+from textsim._tables.table import File, Row, listed, option
 
 _MOST_ROWS = 2**20
 _MOST_COLUMNS = 2**14
@@ -31,29 +30,27 @@ _NEEDS_ESCAPE = re.compile(rf"[{_FORBIDDEN}]|_(?=x[0-9A-Fa-f]{{4}}[_{_FORBIDDEN}
 _CARRIAGE_RETURN = re.compile(r"\r\n?")
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)["']\s*/?>""")
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_UNREADABLE = (
+    "this is not a readable xlsx workbook ({}). Save it again as xlsx or CSV; if it is a zip "
+    "archive, unpack it."
+)
 
 
-def sheet_rows(stream: IO[bytes], file: Input) -> Iterator[Row]:
-    """Return the rows that are not empty, of the sheet named or else the one with the table."""
+def sheet_rows(stream: IO[bytes], file: File) -> Iterator[Row]:
+    """Yield the rows that are not empty, of the sheet named or else the one with the table."""
     openpyxl = import_extra("openpyxl", extra="excel", purpose=f"Reading {file.name}")
-    with _blaming_the_file(file):
-        size = sum(part.file_size for part in ZipFile(stream).infolist())
-        file.check_unpacked(size, "Save it as CSV.")
-        reader = openpyxl.reader.excel.ExcelReader(stream, read_only=True, keep_links=False)
-        reader.read()
-    sheets = {page.title: page for page in reader.wb.worksheets}
-    if (sheet := file.options.get("sheet")) is None:
-        title = _sheet_with_table(sheets, file)
-    else:
-        title = _named_sheet(list(sheets), sheet, file)
 
     def results() -> Iterator[tuple[int, Any]]:
         # openpyxl gives formulas or their results, so a sheet with formulas is read twice.
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-        book[title].reset_dimensions()
-        yield from enumerate(book[title].iter_rows(), 1)
+        yield from _numbered(book[title])
 
-    with _blaming_the_file(file):
+    with file.blamed(_UNREADABLE):
+        size = sum(part.file_size for part in ZipFile(stream).infolist())
+        file.check_unpacked(size, "Save it as CSV.")
+        reader = openpyxl.reader.excel.ExcelReader(stream, read_only=True, keep_links=False)
+        reader.read()
+        title = _sheet_title({page.title: page for page in reader.wb.worksheets}, file)
         part = next(link.target for page, link in reader.parser.find_sheets() if page.name == title)
         with reader.archive.open(part) as xml:  # openpyxl omits merged cells as it streams.
             blocks = iter(lambda: xml.read(_BLOCK_BYTES) + xml.peek(_LONGEST_TAG), b"")
@@ -61,89 +58,67 @@ def sheet_rows(stream: IO[bytes], file: Input) -> Iterator[Row]:
         merged = [openpyxl.utils.range_boundaries(cells.decode()) for cells in ranges]
         # XlsxWriter stores 0 for every formula, and asks for a calculation on opening.
         is_stale = _AWAITS_CALCULATION.search(reader.archive.read(reader.parser.workbook_part_name))
-    rows = _calculated(sheets[title], results(), (None, 0) if is_stale else (None,), file)
-    return _unmerged(rows, merged)
+        no_result = (None, 0) if is_stale else (None,)
+        yield from _unmerged(_calculated(reader.wb[title], results(), no_result, file), merged)
 
 
-@contextmanager
-def _blaming_the_file(file: Input) -> Iterator[None]:
-    remedy = "Save it again as xlsx or CSV; if it is a zip archive, unpack it."
-    complaint = f"this is not a readable xlsx workbook ({{}}). {remedy}"
-    with file.blamed(complaint), warnings.catch_warnings():
-        # They concern styles and extensions, which have no bearing on the values.
-        warnings.filterwarnings("ignore", module="openpyxl")
-        yield
-
-
-def _named_sheet(titles: list[str], sheet: str | int, file: Input) -> str:
-    for title in titles:
-        if isinstance(sheet, str) and title.casefold() == sheet.casefold():
+def _sheet_title(sheets: dict[str, Any], file: File) -> str:
+    if (sheet := file.sheet) is not None:
+        by_name = {title.casefold(): title for title in sheets if isinstance(sheet, str)}
+        by_number = {str(number): title for number, title in enumerate(sheets, 1)}
+        if title := (by_number | by_name).get(str(sheet).casefold()):
             return title
-    if str(sheet).isdecimal() and 1 <= int(sheet) <= len(titles):
-        return titles[int(sheet) - 1]
-    raise file.error(
-        f"there is no sheet {sheet!r}. Give one of {listed(titles)}, or its number from 1, as "
-        f"{option('sheet')}."
-    )
+        raise file.error(
+            f"there is no sheet {sheet!r}. Give one of {listed(sheets)}, or its number from 1, as "
+            f"{option('sheet')}."
+        )
 
+    def likeness(row: Row) -> int:
+        """Rank a header above a row of several cells, and that above any other."""
+        is_wide = file.content != "texts" and sum(map(bool, map(stripped, row.cells))) > 1
+        return 3 if names_columns(row.cells, file) else 1 + is_wide
 
-def _sheet_with_table(sheets: dict[str, Any], file: Input) -> str:
-    heads = {
-        title: [
-            list(map(_content, cells)) for _, cells in islice(_numbered(page, file), TITLE_ROWS)
-        ]
+    ranks = {
+        title: max(map(likeness, islice(_rows(page), TITLE_ROWS)), default=0)
         for title, page in sheets.items()
     }
-    tests: list[Callable[[list[Any]], bool]] = [
-        lambda cells: names_columns(cells, file),
-        lambda cells: file.content != "texts" and sum(bool(stripped(cell)) for cell in cells) > 1,
-        bool,
-    ]
-    for test in tests:
-        titles = [title for title, head in heads.items() if any(map(test, head))]
-        if len(titles) == 1:
-            return titles[0]
-        if titles:
-            raise file.error(
-                f"the sheets {listed(titles)} each hold a table. Choose one with {option('sheet')}."
-            )
-    raise file.error("the workbook is empty.")
+    titles = [title for title, rank in ranks.items() if 0 < rank == max(ranks.values())]
+    if len(titles) > 1:
+        raise file.error(
+            f"the sheets {listed(titles)} each hold a table. Choose one with {option('sheet')}."
+        )
+    if not titles:
+        raise file.error("the workbook is empty.")
+    return titles[0]
 
 
-def _numbered(page: Any, file: Input) -> Iterator[tuple[int, Any]]:
-    """Yield the rows that are not empty, as openpyxl's cells."""
+def _numbered(page: Any) -> Iterator[tuple[int, Any]]:
     page.reset_dimensions()  # Some programs store a wrong size, which would end the sheet early.
-    rows = enumerate(page.iter_rows(), 1)
-    while True:
-        with _blaming_the_file(file):
-            number, cells = next(rows, (0, ()))
-        if not number:
-            return
+    for number, cells in enumerate(page.iter_rows(), 1):
         if number > _MOST_ROWS:
-            raise file.error(f"a sheet cannot have more than {_MOST_ROWS:,} rows.")
-        if any(cell.value is not None for cell in cells):
-            yield number, cells
+            raise ValueError(f"a sheet cannot have more than {_MOST_ROWS:,} rows")
+        yield number, cells
+
+
+def _rows(page: Any) -> Iterator[Row]:
+    rows = (Row(number, list(map(_content, cells))) for number, cells in _numbered(page))
+    return (row for row in rows if any(cell is not None for cell in row.cells))
 
 
 def _calculated(
-    page: Any, results: Iterator[tuple[int, Any]], no_result: tuple[Any, ...], file: Input
+    page: Any, results: Iterator[tuple[int, Any]], no_result: tuple[Any, ...], file: File
 ) -> Iterator[Row]:
-    """Yield the rows with each formula's stored result in its place."""
-    for number, cells in _numbered(page, file):
-        contents, unstored = list(map(_content, cells)), []
-        if formulas := [index for index, cell in enumerate(cells) if cell.data_type == "f"]:
-            with _blaming_the_file(file):
-                stored = next(found for line, found in results if line == number)
-            for index in formulas:
-                if stored[index].data_type == "n" and stored[index].value in no_result:
-                    unstored.append(contents[index])
-                else:
-                    contents[index] = _content(stored[index])
-        if unstored:
-            what = "formulas' results, which are not stored, in {rows}"
-            file.leave_out(what, number, unstored[0])
-        if any(map(stripped, contents)):
-            yield Row(number, contents)
+    """Put each formula's stored result in its place."""
+    for line, cells in _rows(page):
+        if formulas := [n for n, cell in enumerate(cells) if isinstance(cell, Uncalculated)]:
+            stored = next(found for number, found in results if number == line)
+            for n in formulas:
+                if stored[n].data_type != "n" or stored[n].value not in no_result:
+                    cells[n] = _content(stored[n])
+            if left := [cell for cell in cells if isinstance(cell, Uncalculated)]:
+                file.leave_out("formulas' results, which are not stored, in {rows}", line, left[0])
+        if any(map(stripped, cells)):
+            yield Row(line, cells)
 
 
 def _unmerged(rows: Iterator[Row], merged: list[tuple[int, int, int, int]]) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from textsim._tables.cells import (
     used_width,
 )
 from textsim._tables.names import TEXT_NAMES, USUAL_NAMES, is_heading, name_key, named_pairs
-from textsim._tables.table import Input, Row, Table, listed, option, peek
+from textsim._tables.table import File, Row, Table, listed, option, peek
 
 TITLE_ROWS = 30
 _ROWS_ABOVE_A_LONE_NAME = 3
@@ -25,7 +25,7 @@ _ROWS_THAT_SHOW_A_HABIT = 3
 _IDENTIFIER = re.compile(r"\w*(?:_\w+|[^\W\d]\d)")
 
 
-def names_columns(cells: list[Any], file: Input) -> bool:
+def names_columns(cells: list[Any], file: File) -> bool:
     """Tell whether ``cells`` hold the column names that the user gave, or the usual ones."""
     keys = [name_key(cell) for cell in cells]
     if file.names:
@@ -52,12 +52,12 @@ def lone_header(cells: list[str]) -> int | None:
     return None
 
 
-def grid_table(rows: Iterator[Row], file: Input, separator: str | None = None) -> Table:
+def grid_table(rows: Iterator[Row], file: File, separator: str | None = None) -> Table:
     """Return the table in ``rows``, which come from a workbook if there is no separator."""
     head, rows = peek(rows)
     if not head:
         raise file.error("the file is empty.")
-    header = file.options.get("header")
+    header = file.header
     position = None if header is False else _find_header(head, file)
     if position is None:
         start = _comment_count(head) if file.content == "ratings" and header is None else 0
@@ -95,8 +95,8 @@ def _table_width(head: list[Row]) -> int | None:
     return None if last is None else next(i for i in range(last, max(counts) + 2) if not counts[i])
 
 
-def _find_header(head: list[Row], file: Input) -> int | None:
-    header, width = file.options.get("header"), _table_width(head)
+def _find_header(head: list[Row], file: File) -> int | None:
+    header, width = file.header, _table_width(head)
     grid = [[stripped(cell) for cell in row.cells[:width]] for row in head]
     filled = [sum(map(bool, cells)) for cells in grid]
     if max(filled) == 1 and (lone := lone_header(list(map("".join, grid)))) is not None:
@@ -143,7 +143,7 @@ def _may_be_data(cells: list[str], width: int) -> bool:
 
 
 def _looks_like_header(
-    first: list[str], below: list[list[str]], file: Input
+    first: list[str], below: list[list[str]], file: File
 ) -> Literal["yes", "likely", "unclear", "no"]:
     """Judge unfamiliar names by how they differ from the cells below."""
     if below and first == [str(number) for number in range(len(first))]:

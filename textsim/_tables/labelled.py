@@ -1,18 +1,18 @@
 """All of a table's pairs with their labels or ratings, and what its columns say of the task."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Unpack
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textsim._base.arrays import Array
 from textsim._base.labels import Labels, as_rating, label_key, says_yes
 from textsim._tables.cells import is_no_label
-from textsim._tables.columns import column_index, find_label
+from textsim._tables.columns import find_label
 from textsim._tables.pairs import WITH_A_GAP, open_pairs, skips, value_in
 from textsim._tables.parquet import class_names
-from textsim._tables.table import Column, ReadOptions, Source, Table, listed, option
+from textsim._tables.table import Source, Table, listed, option
 
 _LONGEST_LABEL = 200
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -30,30 +30,23 @@ class Labelled(NamedTuple):
 
 
 def read_labelled(
-    source: Source,
-    *,
-    text_columns: Sequence[Column] | None = None,
-    label_column: Column | None = None,
-    required: bool = False,
-    ratings: bool = False,
-    **options: Unpack[ReadOptions],
+    source: Source, *, required: bool = False, ratings: bool = False, **options: Any
 ) -> Labelled:
     """Read all the pairs, with one spelling for each label, or None if there are no labels."""
-    with open_pairs(source, text_columns, label_column, **options) as pairs:
-        table, used = pairs.table, list(pairs.text_indices)
-        index = (
-            find_label(table, used, required=required or ratings, ratings=ratings)
-            if label_column is None
-            else column_index(table, label_column, "label_column")
-        )
+    with open_pairs(source, **options) as pairs:
+        table, used, index = pairs.table, list(pairs.text_indices), pairs.label_index
+        if index is None:
+            index = find_label(table, used, required=required or ratings, ratings=ratings)
         rows = [
             (p.line, (p.first, p.second), "" if index is None else value_in(table, p, index))
             for p in pairs
         ]
-        is_asked_for = required or label_column is not None
-        if index is not None and (is_asked_for or not _is_blank(table, index, rows)):
+        names = [] if index is None else class_names(table, index)
+        # A column that nobody has filled in is as good as absent.
+        is_filled = any(label not in (("", _NO_CLASS) if names else ("",)) for *_, label in rows)
+        if index is not None and (required or index == pairs.label_index or is_filled):
             used.append(index)
-            rows = list(_with_labels(table, index, rows))
+            rows = list(_with_labels(table, index, names, rows))
     if not rows:
         raise table.file.error("there are no pairs below the header, or none that is complete.")
     keys = [table.keys[index] for index in used]
@@ -70,15 +63,8 @@ def read_labelled(
     return Labelled(X, y, [table.columns[index] for index in used], is_entailment)
 
 
-def _is_blank(table: Table, index: int, rows: list[_Row]) -> bool:
-    """Tell a column of labels that nobody has filled in, which is as good as absent."""
-    blank = ("", _NO_CLASS) if class_names(table, index) else ("",)
-    return all(label in blank for _, _, label in rows)
-
-
-def _with_labels(table: Table, index: int, rows: list[_Row]) -> Iterator[_Row]:
+def _with_labels(table: Table, index: int, names: list[str], rows: list[_Row]) -> Iterator[_Row]:
     """Yield the rows that have a label, with the names that the file gives its class numbers."""
-    names = class_names(table, index)
     # SNLI and MultiNLI put "-" where there was no agreement, and ask that the pair be left out.
     withheld = _NO_CLASS if names else "-" if table.keys[index] == "goldlabel" else None
     is_plain = len(names) == 2 and not says_yes(names[0]) and says_yes(names[1]) is not False

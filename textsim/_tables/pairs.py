@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar, Unpack
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from textsim._base.limits import MAX_TEXT_CHARACTERS
 from textsim._tables.cells import SPREADSHEET_ERRORS, Uncalculated, as_text, plain, stripped
 from textsim._tables.columns import column_index, find_pair, find_text, find_texts
 from textsim._tables.reader import open_table
-from textsim._tables.table import Column, ReadOptions, Row, Source, Table, listed, option
+from textsim._tables.table import Column, Row, Source, Table, listed, option
 
 WITH_A_GAP = "{rows} with a missing value"
 
@@ -41,10 +41,8 @@ class TextTable(Generic[_Item]):
     table: Table
     text_indices: Sequence[int]
     rows: Iterator[_Item]
-
-    @property
-    def names(self) -> str:
-        return listed(self.table.columns[index] for index in self.text_indices)
+    label_index: int | None = None
+    """The column of labels or ratings, if the user chose one."""
 
     def __iter__(self) -> Iterator[_Item]:
         return self.rows
@@ -52,11 +50,10 @@ class TextTable(Generic[_Item]):
 
 def skips(table: Table, line: int, index: int, kind: str, found: Any) -> bool:
     """Tell whether to leave out a row that lacks a text, word, label or rating; or raise."""
-    missing = table.file.options.get("missing")
-    if missing == "skip":
+    if table.file.missing == "skip":
         table.file.leave_out(WITH_A_GAP, line)
         return True
-    if missing == "keep" and kind == "text":
+    if table.file.missing == "keep" and kind == "text":
         return False
     keeping = f", or {option('missing', 'keep')} to read it as empty" if kind == "text" else ""
     raise table.file.error(
@@ -99,24 +96,15 @@ def open_pairs(
     source: Source,
     text_columns: Sequence[Column] | None = None,
     label_column: Column | None = None,
-    *,
-    words: bool = False,
-    **options: Unpack[ReadOptions],
+    **options: Any,
 ) -> Iterator[TextTable[Pair]]:
-    """Open a table of pairs, or of rated ``words``. A ``label_column`` is not taken for a text.
-
-    Examples
-    --------
-    >>> import io
-    >>> with open_pairs(io.BytesIO(b"Label,Hypothesis,Premise\\nyes,It is wet,It rains")) as pairs:
-    ...     [(pair.line, pair.first, pair.second) for pair in pairs]
-    [(2, 'It rains', 'It is wet')]
-    """
+    """Open a table of pairs of texts or words. A ``label_column`` is not taken for a text."""
     chosen = text_columns.split(",") if isinstance(text_columns, str) else text_columns
     if chosen is not None and len(chosen) != 2:
         raise ValueError(f"{option('text_columns')} must name two columns; got {text_columns!r}.")
     chosen = [] if chosen is None else list(chosen)
-    kind, option_name = ("word", "rating_column") if words else ("text", "label_column")
+    is_words = options.get("content") == "ratings"
+    kind, option_name = ("word", "rating_column") if is_words else ("text", "label_column")
 
     def pairs() -> Iterator[Pair]:
         for row in table:
@@ -125,12 +113,10 @@ def open_pairs(
             if (first and second) or not skips(table, row.line, gap, kind, row.cells[gap]):
                 yield Pair(row.line, row.cells, first, second)
 
-    with open_table(
-        source, content="ratings" if words else "pairs", chosen=[*chosen, label_column], **options
-    ) as table:
+    with open_table(source, chosen=[*chosen, label_column], **options) as table:
         taken = [] if label_column is None else [column_index(table, label_column, option_name)]
         left, right = find_pair(table, chosen, taken)
-        yield TextTable(table, (left, right), pairs())
+        yield TextTable(table, (left, right), pairs(), *taken)
 
 
 @contextmanager
@@ -140,19 +126,12 @@ def open_texts(
     columns: Sequence[Column] = (),
     option_name: str = "text_column",
     every: bool = False,
-    **options: Unpack[ReadOptions],
+    **options: Any,
 ) -> Iterator[TextTable[Text]]:
     """Open a table of texts, or a plain file with a text on each line.
 
     Several ``columns`` are joined with spaces. ``option_name`` is how the user chooses them.
     Without any, the one column of texts is found or, with ``every``, all that hold text.
-
-    Examples
-    --------
-    >>> import io
-    >>> with open_texts(io.BytesIO(b"Yes, it rains.\\n\\nNo, it snows.\\n")) as texts:
-    ...     [(text.line, text.text) for text in texts]
-    [(1, 'Yes, it rains.'), (3, 'No, it snows.')]
     """
 
     def texts() -> Iterator[Text]:

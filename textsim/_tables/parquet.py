@@ -12,14 +12,14 @@ from typing import IO, Any
 
 from textsim._base.extras import import_extra
 from textsim._tables.cells import as_text, plain
-from textsim._tables.table import File, Input, Row, Table, peek
+from textsim._tables.table import File, Row, Table, peek
 
 _ROWS_READ_AT_ONCE = 1024
 _ROWS_WRITTEN_AT_ONCE = 16_384
 _UNREADABLE = "this is not a readable Parquet file ({})."
 
 
-def parquet_table(stream: IO[bytes], file: Input) -> Table:
+def parquet_table(stream: IO[bytes], file: File) -> Table:
     """Return the table in a Parquet file, with its values as Python objects."""
     arrow, parquet = _libraries(f"Reading {file.name}")
     with file.blamed(_UNREADABLE):

@@ -1,24 +1,23 @@
 """Formats whose rows name their own fields: JSON Lines, a JSON array, and RTE's XML."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import dropwhile
 from typing import Any
 from xml.etree import ElementTree
 
 from textsim._base.limits import MAX_LINE_BYTES
-from textsim._tables.table import Input, Row, Table, listed, peek, peek_lines
+from textsim._tables.table import File, Row, Table, listed, peek, peek_lines
 
 Record = tuple[int, Any]
 
 _RECORDS_SEARCHED_FOR_KEYS = 1000
 
 
-def record_table(records: Iterator[Record], file: Input, format: str) -> Table:
+def record_table(records: Iterator[Record], file: File, format: str) -> Table:
     """Return a table whose columns are the keys of the first records."""
-    head, objects = peek(
-        (_checked(*record, file) for record in records), _RECORDS_SEARCHED_FOR_KEYS
-    )
+    head, objects = peek(records, _RECORDS_SEARCHED_FOR_KEYS)
     columns = list(dict.fromkeys(key for _, record in head for key in record))
     if not columns:
         raise file.error("there is no <pair>." if format == "xml" else "the file is empty.")
@@ -34,32 +33,26 @@ def record_table(records: Iterator[Record], file: Input, format: str) -> Table:
     return Table(file, format, None, columns, True, *peek(rows()))
 
 
-def _checked(line: int, value: Any, file: Input) -> Record:
-    if not isinstance(value, dict):
-        example = '{"text1": ..., "text2": ...}'
-        raise file.error(f"expected an object such as {example}; got {listed([value])}.", line)
-    return line, value
+def json_records(lines: Iterator[str], opening: str, file: File) -> Iterator[Record]:
+    """Yield the object on each line; or those of one array, which has a line's limit."""
+    records: Iterator[Record]
+    if re.match(r"\[\s*\{", opening):
+        if len(text := "".join(peek_lines(lines, MAX_LINE_BYTES)[0])) > MAX_LINE_BYTES:
+            raise file.error(
+                f"a JSON array may take up to {MAX_LINE_BYTES >> 20} MiB. Save the file as JSON "
+                "Lines, with one object on each line."
+            )
+        records, file.unit = enumerate(_parsed(text, file, 1), 1), "row"
+    else:
+        records = ((n, _parsed(t.rstrip(), file, n)) for n, t in enumerate(lines, 1) if t.strip())
+    for line, value in records:
+        if not isinstance(value, dict):
+            example = '{"text1": ..., "text2": ...}'
+            raise file.error(f"expected an object such as {example}; got {listed([value])}.", line)
+        yield line, value
 
 
-def json_line_records(lines: Iterator[str], file: Input) -> Iterator[Record]:
-    """Yield the value on each line."""
-    return ((n, _parsed(line.rstrip(), file, n)) for n, line in enumerate(lines, 1) if line.strip())
-
-
-def json_array_records(lines: Iterator[str], file: Input) -> Iterator[Record]:
-    """Yield the items of one JSON array, which is read whole and so has a line's limit."""
-    text = "".join(peek_lines(lines, MAX_LINE_BYTES)[0])
-    if len(text) > MAX_LINE_BYTES:
-        raise file.error(
-            f"a JSON array may take up to {MAX_LINE_BYTES >> 20} MiB. Save the file as JSON "
-            "Lines, with one object on each line."
-        )
-    items = _parsed(text, file, 1)
-    file.unit = "row"
-    return enumerate(items, 1)
-
-
-def _parsed(text: str, file: Input, line: int) -> Any:
+def _parsed(text: str, file: File, line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -69,7 +62,7 @@ def _parsed(text: str, file: Input, line: int) -> Any:
     raise file.error(f"invalid JSON ({cause}). Expected one object on each line.", line)
 
 
-def xml_records(lines: Iterator[str], file: Input) -> Iterator[Record]:
+def xml_records(lines: Iterator[str], file: File) -> Iterator[Record]:
     """Yield the attributes and child elements of each ``<pair>``."""
     parser: Any = ElementTree.XMLPullParser(["start", "end"])
     number = start = 0

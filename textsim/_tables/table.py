@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
-from typing import IO, Any, Literal, NamedTuple, TypedDict, TypeVar
+from typing import IO, Any, Literal, NamedTuple, TypeVar
 
 from textsim._base.files import StrPath
 from textsim._base.limits import MAX_UNPACKED_BYTES
@@ -14,23 +14,11 @@ from textsim._tables.names import name_key
 
 Source = StrPath | IO[bytes]
 Column = str | int
-Content = Literal["pairs", "ratings", "texts"]
 Missing = Literal["error", "skip", "keep"]
 
 SAMPLE_ROWS = 200
 _LINES_SHOWN = 5
 _Item = TypeVar("_Item")
-
-
-class ReadOptions(TypedDict, total=False):
-    """What settles an ambiguous file. None, like leaving an option out, means detect it."""
-
-    separator: str | None
-    encoding: str | None
-    header: bool | None
-    quoting: bool | None
-    sheet: str | int | None
-    missing: Missing
 
 
 class Row(NamedTuple):
@@ -42,25 +30,26 @@ class Row(NamedTuple):
 
 @dataclass
 class File:
-    """The file that a message is about."""
+    """A file to read or write: what it should hold, what the user chose, and what was left out."""
 
     name: str
-    unit: Literal["line", "row"]
+    unit: Literal["line", "row"] = "line"
+    content: Literal["pairs", "ratings", "texts"] = "pairs"
+    chosen: Sequence[Column] = ()
+    """The columns that the user chose, which help to find the header and the sheet."""
+    # The options of `read_pairs`. None means detect it.
+    separator: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    quoting: bool | None = None
+    sheet: str | int | None = None
+    missing: Missing = "error"
+    _left_out: dict[str, tuple[list[int], str]] = field(default_factory=dict)
 
     def error(self, message: str, line: int | None = None) -> ValueError:
         """Return an error that starts with the file's name and the line."""
         place = self.name if line is None else f"{self.name}, {self.unit} {line}"
         return ValueError(f"{place}: {message}")
-
-
-@dataclass
-class Input(File):
-    """A file being read: what it should hold, what the user chose, and what was left out."""
-
-    content: Content
-    chosen: Sequence[Column]
-    options: ReadOptions
-    _left_out: dict[str, tuple[list[int], str]] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -103,7 +92,7 @@ class Input(File):
 class Table:
     """An open table. Its rows can be iterated over once, and have one cell for each column."""
 
-    file: Input
+    file: File
     format: str
     separator: str | None
     columns: list[str]

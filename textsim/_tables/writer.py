@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,26 +24,21 @@ _OTHER_SUFFIXES = {"ndjson": "jsonl", "tab": "tsv", "txt": "tsv", "pq": "parquet
 _Write = Callable[[Sequence[Any]], object]
 
 
+@dataclass
 class TableWriter:
     """Takes a table's rows, each with one cell for each column."""
 
-    def __init__(self, write: _Write, width: int, file: File, copies_by_number: bool) -> None:
-        self._write = write
-        self._width = width
-        self._file = file
-        self._copies_by_number = copies_by_number
-        self._row_count = 0
+    _write: _Write
+    _file: File
+    _copies_by_number: bool
+    _row_count: int = 0
 
     def copy(self, line: int, cells: Sequence[Any], added: Sequence[Any]) -> None:
         """Add a row of the table that is being copied, followed by the new columns' cells."""
         self.write([line, *added] if self._copies_by_number else [*cells, *added])
 
     def write(self, cells: Sequence[Any]) -> None:
-        """Add one row."""
         self._row_count += 1
-        if len(cells) != self._width:
-            message = f"expected {self._width} cells; got {len(cells)}."
-            raise self._file.error(message, self._row_count)
         try:
             self._write([cell.item() if isinstance(cell, np.generic) else cell for cell in cells])
         except UnicodeEncodeError:
@@ -50,7 +46,6 @@ class TableWriter:
             raise self._file.error(message, self._row_count) from None
 
     def write_all(self, rows: Iterable[Sequence[Any]]) -> None:
-        """Add several rows."""
         for cells in rows:
             self.write(cells)
 
@@ -63,27 +58,10 @@ def open_writer(
     format: str | None = None,
     copying: Table | None = None,
 ) -> Iterator[TableWriter]:
-    """Open a table for writing. If the block raises, a file at ``target`` stays as it was.
+    """Open a file, or ``"-"``, for writing. If the block raises, the file stays as it was.
 
-    Parameters
-    ----------
-    target : path or "-"
-        Where to write; ``"-"`` is standard output.
-    columns : sequence of str
-        The column names. JSON Lines and Parquet number those that are repeated or empty.
-    format : {"csv", "tsv", "jsonl", "xlsx", "parquet"}, optional
-        By default that of the file's extension, and CSV on standard output.
-    copying : Table, optional
-        An open table whose columns come before ``columns``, for `TableWriter.copy`. The output
-        keeps its separator, its Parquet types, and its lack of a header. Lines of text that gain
-        no columns stay as they are, on standard output and in a ``.txt`` file.
-
-    Examples
-    --------
-    >>> with open_writer("scores.tsv", ["text", "score"]) as writer:
-    ...     writer.write(["=1+1", -0.5])
-    >>> Path("scores.tsv").read_text(encoding="utf-8")
-    "text\\tscore\\n'=1+1\\t-0.5\\n"
+    The columns of the table that it is ``copying`` come before ``columns``. The output keeps that
+    table's separator, its Parquet types, and its lack of a header.
     """
     is_file = target != "-"
     file = File(str(target) if is_file else "standard output", "row")
@@ -95,6 +73,8 @@ def open_writer(
         format = source
     else:
         format = _checked_format(format or (suffix if is_file else "csv"), file)
+    if not is_file and format in ("xlsx", "parquet") and sys.stdout.isatty():
+        raise ValueError(f"A terminal cannot show {format}. Name a file to write.")
     is_bare = bool(copying and not copying.is_quoted and format == source and not columns)
     separator = (copying and source == "csv" and copying.separator) or ","
     parquet_file = None
@@ -106,7 +86,8 @@ def open_writer(
         if is_file:
             stream: IO[bytes] = stack.enter_context(atomic_write(Path(target).expanduser()))
         else:
-            stream = stack.enter_context(_standard_output(format))
+            sys.stdout.flush()
+            stack.callback((stream := sys.stdout.buffer).flush)
         write: _Write
         if format == "jsonl":
             write = _json_writer(stream, _distinct(columns))
@@ -125,7 +106,7 @@ def open_writer(
                 stream.write("\ufeff".encode())
         if (not copying or copying.has_header) and format not in ("jsonl", "parquet"):
             write(columns)
-        yield TableWriter(write, len(columns), file, parquet_file is not None)
+        yield TableWriter(write, file, parquet_file is not None)
 
 
 def _checked_format(name: str, file: File) -> str:
@@ -136,15 +117,6 @@ def _checked_format(name: str, file: File) -> str:
             f"{listed(f'.{known}' for known in OUTPUT_FORMATS)}, or give the {option('format')}."
         )
     return format
-
-
-@contextmanager
-def _standard_output(format: str) -> Iterator[IO[bytes]]:
-    if format in ("xlsx", "parquet") and sys.stdout.isatty():
-        raise ValueError(f"A terminal cannot show {format}. Name a file to write.")
-    sys.stdout.flush()
-    yield sys.stdout.buffer
-    sys.stdout.buffer.flush()
 
 
 def _distinct(columns: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The public corpora of sentences and of pairs."""
 
-from typing import IO, Any
+import zipfile
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,8 @@ from textsim._base.artefacts import EXAMPLE_PAIRS, shipped_path
 from textsim._base.files import StrPath
 from textsim._base.validation import check_choice
 from textsim._tables import open_table, read_labelled
-from textsim.datasets._locate import open_corpus_file
+from textsim._tables.table import Source
+from textsim.datasets._locate import corpus_file
 
 LabelledPairs = tuple[list[tuple[str, str]], NDArray[Any]]
 
@@ -38,10 +40,8 @@ def load_banking77(
     (3080, 77)
     """
     check_choice("split", split, ("train", "test"))
-    with (
-        open_corpus_file(f"{split}.csv", data_home=data_home, download=download) as stream,
-        open_table(stream, content="texts", separator=",", quoting=True, header=True) as table,
-    ):
+    path = corpus_file(f"{split}.csv", data_home, download)
+    with open_table(path, content="texts", separator=",", quoting=True, header=True) as table:
         rows = [row.cells for row in table]
     return [text.strip() for text, _ in rows], np.array([intent for _, intent in rows])
 
@@ -69,8 +69,7 @@ def load_example() -> LabelledPairs:
     >>> len(X), X[0], str(y[0])
     (160, ('The meeting starts at 9.', 'The meeting ends at 9.'), 'different')
     """
-    with shipped_path(EXAMPLE_PAIRS).open("rb") as stream:
-        return _read(stream, quoting=True)
+    return _read(shipped_path(EXAMPLE_PAIRS), quoting=True)
 
 
 def load_msrp(
@@ -109,9 +108,7 @@ def load_msrp(
     (1725, 1147)
     """
     check_choice("split", split, ("train", "test"))
-    name = f"msr_paraphrase_{split}.txt"
-    with open_corpus_file(name, data_home=data_home, download=download) as stream:
-        return _read(stream)
+    return _read(corpus_file(f"msr_paraphrase_{split}.txt", data_home, download))
 
 
 def load_paws(
@@ -140,8 +137,7 @@ def load_paws(
     (8000, 3539)
     """
     check_choice("split", split, ("dev", "test"))
-    with open_corpus_file(f"{split}.tsv", data_home=data_home, download=download) as stream:
-        return _read(stream)
+    return _read(corpus_file(f"{split}.tsv", data_home, download))
 
 
 def load_rte(
@@ -181,10 +177,13 @@ def load_rte(
     check_choice("challenge", challenge, (1, 2, 3))
     check_choice("split", split, ("dev", "test"))
     name = f"rte{int(challenge)}_{split}.xml"
-    with open_corpus_file(
-        name, data_home=data_home, download=download, nltk_archive="rte.zip"
-    ) as stream:
-        return _read(stream)
+    if (path := corpus_file(name, data_home, download, archive="rte.zip")).name == name:
+        return _read(path)
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(f"rte/{name}") as stream:
+            return _read(stream)
+    except (zipfile.BadZipFile, KeyError) as error:
+        raise ValueError(f"{path} is damaged ({error}). Delete or replace it.") from error
 
 
 def load_sick(
@@ -224,8 +223,7 @@ def load_sick(
     (500, ['contradiction', 'entailment', 'neutral'])
     """
     check_choice("split", split, ("train", "trial"))
-    with open_corpus_file(f"SICK_{split}.txt", data_home=data_home, download=download) as stream:
-        X, y = _read(stream, ratings=ratings)
+    X, y = _read(corpus_file(f"SICK_{split}.txt", data_home, download), ratings=ratings)
     return X, y if ratings else np.char.lower(y)
 
 
@@ -262,12 +260,9 @@ def load_stsb(
     """
     check_choice("split", split, ("train", "dev", "test"))
     check_choice("language", language, ("en", "de", "es", "zh"))
-    name = f"stsb-{language}-{split}.csv"
-    with open_corpus_file(name, data_home=data_home, download=download) as stream:
-        return _read(stream, ratings=True, quoting=True, separator=",", header=False)
+    path = corpus_file(f"stsb-{language}-{split}.csv", data_home, download)
+    return _read(path, ratings=True, quoting=True, separator=",", header=False)
 
 
-def _read(
-    stream: IO[bytes], *, ratings: bool = False, quoting: bool = False, **options: Any
-) -> LabelledPairs:
-    return read_labelled(stream, required=True, ratings=ratings, quoting=quoting, **options)[:2]
+def _read(source: Source, *, quoting: bool = False, **options: Any) -> LabelledPairs:
+    return read_labelled(source, required=True, quoting=quoting, **options)[:2]

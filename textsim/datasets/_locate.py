@@ -1,99 +1,62 @@
 """Finding a corpus file on this computer, or else downloading it."""
 
 import os
-import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from itertools import chain, product
 from pathlib import Path
-from typing import IO, Any
 
 from textsim._base.files import StrPath, cache_folder
 from textsim._base.progress import progress_bar
-from textsim.datasets._catalogue import SOURCES
+from textsim.datasets._catalogue import SOURCES, Source
 
 _TIMEOUT_SECONDS = 30
 
 
-@contextmanager
-def open_corpus_file(
-    name: str, *, data_home: StrPath | None, download: bool, nltk_archive: str | None = None
-) -> Iterator[IO[bytes]]:
-    """Open the corpus file ``name``, which NLTK may distribute inside ``nltk_archive``."""
-    path = _locate(name, nltk_archive, data_home, download)
-    if path.name == name:
-        with path.open("rb") as stream:
-            yield stream
-        return
-    try:
-        with zipfile.ZipFile(path) as archive:
-            member = f"{path.stem}/{name}"
-            if member not in archive.namelist():
-                raise zipfile.BadZipFile(f"it holds no {member}")
-            with archive.open(member) as unpacked:
-                yield unpacked
-    except zipfile.BadZipFile as error:
-        raise ValueError(f"{path} is damaged ({error}). Delete or replace it.") from error
-
-
-def _locate(name: str, archive: str | None, data_home: StrPath | None, download: bool) -> Path:
+def corpus_file(name: str, data_home: StrPath | None, download: bool, archive: str = "") -> Path:
+    """Return the path of the file ``name``, or of the ``archive`` in which NLTK publishes it."""
     published = archive or name
     source = SOURCES[published]
     homes = [Path(home).expanduser() for home in (data_home, os.getenv("TEXTSIM_DATA")) if home]
-    for home in _search_path(homes, with_nltk=archive is not None):
-        for folder in (home / source.folder, home):
-            for path in (folder / name, folder / published):
-                if path.is_file():
-                    return path
+    for home in chain(homes, _nltk_folders() if archive else ()):
+        for folder, file in product((home / source.folder, home), (name, published)):
+            if (folder / file).is_file():
+                return folder / file
 
-    cached = cache_folder() / source.folder / published
-    failure: Exception | None = None
-    if _has_checksum(cached, source.sha256):
-        return cached
-    if download:
-        try:
-            _download(source.url, source.sha256, cached)
-        except (OSError, ValueError) as error:
-            failure = error
-        else:
-            return cached
-
-    reason = f"the download failed ({failure})" if failure else "downloading is turned off"
-    searched = " or ".join(map(str, [*homes, cache_folder()]))
-    raise FileNotFoundError(
-        f"{name} is not in {searched}, and {reason}. Fetch {source.url} and save it as "
-        f"{(homes or [cache_folder()])[0] / source.folder / published}, or name the folder that "
-        "holds it with data_home= or the environment variable TEXTSIM_DATA."
-    ) from failure
-
-
-def _search_path(homes: list[Path], *, with_nltk: bool) -> Iterator[Path]:
-    yield from homes
-    if with_nltk:
-        # Reached only when the other folders fail, because importing NLTK takes seconds.
-        import nltk.data
-
-        yield from (Path(str(folder)) / "corpora" for folder in nltk.data.path)
-
-
-def _has_checksum(path: Path, sha256: str) -> bool:
     import pooch
 
-    return path.is_file() and bool(pooch.file_hash(str(path)) == sha256)
+    cached = cache_folder() / source.folder / published
+    if cached.is_file() and pooch.file_hash(str(cached)) == source.sha256:
+        return cached
+    reason = "downloading is turned off"
+    if download:
+        try:
+            return _download(source, cached)
+        except (OSError, ValueError) as error:
+            reason = f"the download failed ({error})"
+    homes.append(cache_folder())
+    raise FileNotFoundError(
+        f"{name} is not in {' or '.join(map(str, homes))}, and {reason}. Fetch {source.url} and "
+        f"save it as {homes[0] / source.folder / published}, or name the folder that holds it "
+        "with data_home= or the environment variable TEXTSIM_DATA."
+    )
 
 
-def _download(url: str, sha256: str, target: Path) -> None:
+def _nltk_folders() -> Iterator[Path]:
+    # Reached only when the other folders fail, because importing NLTK takes seconds.
+    import nltk.data
+
+    yield from (Path(str(folder)) / "corpora" for folder in nltk.data.path)
+
+
+def _download(source: Source, target: Path) -> Path:
     import pooch
 
     with ExitStack() as stack:
-
-        def close_afterwards(response: Any, **_: object) -> None:
-            stack.callback(response.close)  # After an HTTP error, pooch leaves the socket open.
-
         # A total keeps the bar truthy, which pooch requires; pooch then sets the real one.
         bar = stack.enter_context(progress_bar(f"Downloading {target.name}", total=1, unit="B"))
-        downloader = pooch.HTTPDownloader(
-            progressbar=bar, timeout=_TIMEOUT_SECONDS, hooks={"response": close_afterwards}
-        )
-        pooch.retrieve(
-            url, f"sha256:{sha256}", fname=target.name, path=target.parent, downloader=downloader
-        )
+        # After an HTTP error, pooch leaves the socket open.
+        hooks = {"response": lambda response, **_: stack.enter_context(response)}
+        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_TIMEOUT_SECONDS, hooks=hooks)
+        pooch.retrieve(source.url, source.sha256, target.name, target.parent, downloader=downloader)
+    return target

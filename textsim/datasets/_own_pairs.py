@@ -6,7 +6,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from textsim._base.files import StrPath
-from textsim._tables import Missing, read_labelled
+from textsim._tables import read_labelled
+from textsim._tables.table import Missing
 
 
 def read_pairs(
@@ -47,7 +48,7 @@ def read_pairs(
         The character between cells, or ``"tab"``, ``"comma"``, ``"semicolon"``, ``"pipe"`` or
         ``"space"``.
     encoding : str, optional
-        Needed only for encodings other than Unicode's and Windows-1250, -1252 and -1254.
+        By default UTF-8, UTF-16 or UTF-32; failing those, Windows-1252, with a warning.
     header : bool, optional
         Whether the table starts with column names.
     quoting : bool, optional

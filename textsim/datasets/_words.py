@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from textsim._base.files import StrPath
-from textsim._tables import Source, read_ratings
-from textsim.datasets._locate import open_corpus_file
+from textsim._tables.cells import is_no_label, stripped
+from textsim._tables.columns import find_rating
+from textsim._tables.labelled import as_ratings
+from textsim._tables.names import WORD_CLASS_NAMES
+from textsim._tables.pairs import Pair, open_pairs, skips, value_in
+from textsim._tables.table import Table, listed
+from textsim.datasets._locate import corpus_file
 
 # Each benchmark's file, and the word class of all its words where the file does not say.
 BENCHMARKS: dict[str, tuple[str, str | None]] = {
@@ -28,6 +32,9 @@ BENCHMARKS: dict[str, tuple[str, str | None]] = {
     "simverb-dev": ("SimVerb-500-dev.txt", "v"),
     "simverb-test": ("SimVerb-3000-test.txt", "v"),
 }
+_SPELLINGS = ("n noun nn", "v verb vb", "a j s adj adjective jj", "r adv adverb rb")
+_WORD_CLASSES = {name: names[0] for names in _SPELLINGS for name in names.split()}
+_SUFFIXED = re.compile(r".+-[nvajr]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,38 +128,58 @@ def load_word_benchmark(
     >>> pets.name, pets.pairs, pets.ratings.tolist()
     ('pets', [('cat', 'dog'), ('cat', 'kitten')], [7.0, 8.5])
     """
-    with ExitStack() as stack:
-        source: Source
-        if name := _published_name(name_or_path):
-            file_name, word_class = BENCHMARKS[name]
-            source = stack.enter_context(
-                open_corpus_file(file_name, data_home=data_home, download=download)
-            )
-        elif name_or_path == "-" or Path(name_or_path).expanduser().exists():
-            name, word_class, source = Path(name_or_path).stem, None, name_or_path
-        else:
-            raise FileNotFoundError(
-                f"{name_or_path} is neither a file nor one of the benchmarks "
-                f"{', '.join(BENCHMARKS)}."
-            )
-        pairs, ratings, pos = read_ratings(
-            source,
-            text_columns=text_columns,
-            rating_column=rating_column,
-            missing=missing,
-            separator=separator,
-            encoding=encoding,
-            header=header,
-            quoting=quoting,
-            sheet=sheet,
+    key = re.sub(r"[-_ ]", "", name_or_path.lower()) if isinstance(name_or_path, str) else None
+    if name := next((name for name in BENCHMARKS if name.replace("-", "") == key), None):
+        file_name, word_class = BENCHMARKS[name]
+        path: StrPath = corpus_file(file_name, data_home, download)
+    elif name_or_path == "-" or Path(name_or_path).expanduser().exists():
+        name, word_class, path = Path(name_or_path).stem, None, name_or_path
+    else:
+        raise FileNotFoundError(
+            f"{name_or_path} is neither a file nor one of the benchmarks {', '.join(BENCHMARKS)}."
         )
-    if word_class:
-        pos = [(word_class, word_class)] * len(pairs)
-    return WordBenchmark(name, pairs, ratings, pos)
+    with open_pairs(
+        path,
+        text_columns,
+        rating_column,
+        content="ratings",
+        missing=missing,
+        separator=separator,
+        encoding=encoding,
+        header=header,
+        quoting=quoting,
+        sheet=sheet,
+    ) as opened:
+        table, taken = opened.table, opened.text_indices
+        index = find_rating(table, taken) if opened.label_index is None else opened.label_index
+        rows, cells = [], []
+        for row in opened:
+            cell = value_in(table, row, index)
+            if not (is_no_label(cell) and skips(table, row.line, index, "rating", cell)):
+                rows.append(row)
+                cells.append((row.line, cell))
+    if not rows:
+        raise table.file.error("there are no ratings below the header.")
+    pairs = [(row.first, row.second) for row in rows]
+    pos: list[Any] = [(word_class or own,) * 2 for own in _classes(table, rows, [*taken, index])]
+    # Only when every word has one is "-n" a word class, as in MEN, and not part of "vitamin-a".
+    if all(_SUFFIXED.fullmatch(word) for pair in pairs for word in pair):
+        pos = [(_WORD_CLASSES[first[-1]], _WORD_CLASSES[second[-1]]) for first, second in pairs]
+        pairs = [(first[:-2], second[:-2]) for first, second in pairs]
+    return WordBenchmark(name, pairs, as_ratings(table, cells, "rating_column"), pos)
 
 
-def _published_name(name_or_path: StrPath) -> str | None:
-    if not isinstance(name_or_path, str):
-        return None
-    key = re.sub(r"[-_ ]", "", name_or_path.lower())
-    return next((name for name in BENCHMARKS if name.replace("-", "") == key), None)
+def _classes(table: Table, rows: list[Pair], taken: list[int]) -> list[str | None]:
+    """Return each row's word class, from the column that is named so or holds nothing else."""
+    for index in (index for index in range(len(table.columns)) if index not in taken):
+        cells = [stripped(row.cells[index]) for row in rows]
+        found = [_WORD_CLASSES.get(cell.lower()) for cell in cells]
+        is_named = table.keys[index] in WORD_CLASS_NAMES
+        if is_named or (not table.has_header and all(found[: len(table.sample)])):
+            for row, cell, word_class in zip(rows, cells, found, strict=True):
+                if cell and not word_class:
+                    remedy = "Write n, v, a or r, or nothing."
+                    fault = f"the part of speech {listed([cell])} is unknown. {remedy}"
+                    raise table.file.error(fault, row.line)
+            return found
+    return [None] * len(rows)
