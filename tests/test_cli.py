@@ -86,7 +86,8 @@ def test_predict_why(cli, model, data):
 
 
 def test_train_evaluate_and_compare(cli):
-    output = cli("train", "example", "-o", "model", "--threshold", "f1", "--folds", "3")
+    flags = "--threshold", "f1", "--folds", "3", "--kind", "fast"
+    output = cli("train", "example", "-o", "model", *flags)
     accuracies = [float(line.split()[-7]) for line in output.splitlines()[3:6]]
     assert accuracies[2] > max(accuracies[:2])
     assert "predicted duplicate" in cli("evaluate", "model", EXAMPLE, "--plot", "plot.png")
@@ -337,7 +338,9 @@ def test_a_hypothesis_means_entailment(cli):
     assert "task entailment" in cli("train", file, "-o", "model", "--folds", "0")
 
 
-@pytest.mark.parametrize(("high", "flags"), [(4.5, []), (5, ["--ratings"])])
+@pytest.mark.parametrize(
+    ("high", "flags"), [(4.5, ["--kind=ready"]), (5, ["--kind=fast", "--ratings"])]
+)
 def test_ratings_make_a_regressor(cli, high, flags):
     file = write_pairs([high if y == "duplicate" else 1 for y in labelled_pairs()[1]])
     assert "meaning, untrained" in cli("train", file, "-o", "model", "--folds", "2", *flags)

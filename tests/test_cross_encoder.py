@@ -284,8 +284,8 @@ def test_the_command_says_how_long_it_will_take(neural, data, capsys):
     frame = pd.DataFrame(data[0], columns=["text1", "text2"]).assign(label=data[1])
     frame[:32].to_csv("few.csv", index=False)
     with pytest.raises(SystemExit, match="0"):
-        main(["train", "few.csv", "--neural", "-o", "model"])
-    said = r"(?s)expect about \d+ \w+\n8 held-out pairs.*textsim without --neural.*Saved"
+        main(["train", "few.csv", "--kind", "fine-tuned", "-o", "model"])
+    said = r"(?s)expect about \d+ \w+\n8 held-out pairs.*fast.*fine-tuned.*Saved"
     assert re.search(said, capsys.readouterr().out)
     assert textsim.load("model").score(data[0][100:], data[1][100:]) > 0.8
     with pytest.raises(SystemExit, match="0"):

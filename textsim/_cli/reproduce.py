@@ -45,7 +45,7 @@ _MEASURES = ("accuracy", "precision", "recall", "f1")
     metavar="FOLDER",
     help="Where the corpora are. Default: TEXTSIM_DATA, or a download.",
 )
-@click.option("--neural", is_flag=True, help="Add pretrained encoders (extra 'neural').")
+@click.option("--neural", is_flag=True, help="Add a model that learns on top of the judge.")
 def reproduce(
     corpus: str | None,
     output: str | None,
@@ -68,9 +68,8 @@ def reproduce(
         raise ValueError(
             f"Cannot tell a format from {output}; use {', '.join(_FORMATS)} or give --format."
         )
-    results = _run(
-        [corpus] if corpus else ["msrp", "rte"], data_home, None if all_senses else 1, neural
-    )
+    corpora = [corpus] if corpus else ["msrp", "rte"]
+    results = _run(corpora, data_home, None if all_senses else 1, neural)
     _write(results, output or "-", output_format)
     if output:
         _write(results, "-", "text")
@@ -82,9 +81,6 @@ def _run(
     from textsim.datasets import load_msrp, load_rte
     from textsim.evaluation._paper import PUBLISHED, SETTINGS, systems
 
-    if neural:
-        # Fail now, not after all the other rows, if the extra or the model is missing.
-        textsim.CrossEncoderScores().get_feature_names_out()
     data = {
         corpus: [load_msrp(split, data_home=data_home) for split in ("train", "test")]
         if corpus == "msrp"

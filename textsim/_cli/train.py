@@ -12,12 +12,18 @@ from textsim._base.labels import Labels, as_rating, listed_labels
 from textsim._cli import options
 from textsim._cli.inputs import check_output, labelled_pairs
 
-_LABELS_SHOWN, _FOLDS = 12, 5
+_LABELS_SHOWN = 12
 
 
 @click.command()
 @click.argument("file")
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The model's file.")
+@click.option(
+    "--kind",
+    type=click.Choice(["fast", "ready", "neural", "fine-tuned"]),
+    help="Save this kind, whichever is best. Fine-tuning a network needs the extra 'neural'.",
+)
+@click.option("--neural", is_flag=True, help="Learn on top of the judge, as --kind neural does.")
 @click.option(
     "--task",
     type=click.Choice(options.TASKS),
@@ -34,117 +40,114 @@ _LABELS_SHOWN, _FOLDS = 12, 5
     "--folds",
     type=click.IntRange(min=0),
     metavar="N",
-    help="Of the cross-validation; 0 skips it. Default: 5, or for a network some held-out pairs.",
+    help="Of the cross-validation; 0 skips it and saves the fast model. Default: 5, or for a "
+    "fine-tuned network some held-out pairs.",
 )
 @click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Default: 0."
-)
-@click.option(
-    "--neural",
-    is_flag=True,
-    help="Fine-tune a network; for ratings, add pretrained encoders (extra 'neural').",
 )
 @options.pos_label
 @options.jobs
 @options.text_columns
 @options.label_column
+@click.option("--group-column", metavar="NAME", help="Keep rows that agree here in one fold.")
 @options.missing
 @options.reading
 @click.option("--ratings", is_flag=True, help="Take whole numbers as ratings, not as classes.")
 def train(
     file: str,
     output: str,
+    kind: str | None,
+    neural: bool,
     task: str | None,
     threshold: str,
     balanced: bool,
     folds: int | None,
     seed: int,
-    neural: bool,
     pos_label: str | None,
     jobs: int | None,
+    group_column: str | None,
     **reading: Any,
 ) -> None:
-    """Cross-validate a model on labelled pairs, then train it on all of them and save it.
+    """Cross-validate three models, and save the fastest that is not clearly worse than the best.
 
-    FILE is a table, - for standard input, or one of: msrp, rte1, rte2, rte3, stsb, example.
-    Labels make a classifier. Ratings, which are numbers with decimals, make a regressor.
+    They are fast, which matches words; ready, the judge calibrated for your labels; and neural,
+    which learns from both. FILE is a table, - for standard input, or one of: msrp, rte1, rte2,
+    rte3, stsb, example. Ratings, which are numbers with decimals, make a regressor.
 
     \b
     Examples:
       textsim train example -o first.textsim
       textsim train tickets.xlsx --label-column same --threshold f1 -o tickets.textsim
-      textsim train tickets.xlsx --neural -o network.textsim
+      textsim train tickets.xlsx --group-column customer --kind fast -o fast.textsim
       textsim train graded.csv --ratings -o grader.textsim
     """
-    from textsim._estimators.deciding import fit_and_hold_out
-    from textsim.evaluation._validating import (
-        cross_validate_labels,
-        cross_validate_ratings,
-        validate_network,
-    )
+    from textsim._cli.candidates import trained
+    from textsim.evaluation._choosing import Examples
 
     if output == "-":
         raise ValueError("A model cannot go to standard output; give -o the name of a file.")
+    if neural and kind not in (None, "neural"):
+        raise click.UsageError(f"--neural and --kind {kind} ask for two models; give one of them.")
+    kind = "neural" if neural else kind or ("fast" if folds == 0 else None)
     check_output(output, file)
-    X, y, columns, is_entailment = labelled_pairs(file, for_training=True, **reading)
-    task = task or options.TASKS[is_entailment]
-    shared: dict[str, Any] = {"n_jobs": jobs, "progress": True, "random_state": seed}
-    click.echo(f"{len(X):,} pairs, task {task}")
-    if columns:
-        _say("Texts from {!r} and {!r}, labels from {!r}".format(*columns))
-    model: Any
-    if y.dtype.kind == "f":
-        if threshold != "0.5" or balanced or pos_label is not None:
+    pairs = labelled_pairs(file, for_training=True, **reading)
+    names = None if group_column is None else _group_names(file, group_column, pairs.X, reading)
+    data, task = Examples(pairs.X, pairs.y, names), task or options.TASKS[pairs.is_entailment]
+    click.echo(f"{len(data.X):,} pairs, task {task}")
+    if pairs.columns:
+        _say("Texts from {!r} and {!r}, labels from {!r}".format(*pairs.columns))
+    settings: dict[str, Any] = {
+        "task": task,
+        "n_jobs": jobs,
+        "progress": True,
+        "random_state": seed,
+    }
+    if data.are_rated:
+        if threshold != "0.5" or balanced or pos_label is not None or kind == "fine-tuned":
             raise ValueError(
-                "The labels are ratings, but --threshold, --balanced and --pos-label are for "
-                "classes. Leave them out, or name a column of classes with --label-column."
+                "The labels are ratings, but --threshold, --balanced, --pos-label and fine-tuning "
+                "are for classes. Leave them out, or name a column of classes with --label-column."
             )
-        _say(f"Ratings from {y.min():g} to {y.max():g}, mean {y.mean():.3g}")
-        model = textsim.PairRegressor(task, neural=neural, **shared)
-        validate = cross_validate_ratings
+        _say(f"Ratings from {data.y.min():g} to {data.y.max():g}, mean {data.y.mean():.3g}")
     else:
-        labels = Labels(y.tolist())
-        _describe(labels)
-        shared |= {
-            "threshold": _number_or_name(threshold),
+        _describe(labels := Labels(data.y.tolist()))
+        settings |= {
+            "threshold": threshold if (number := as_rating(threshold)) is None else number,
             "pos_label": labels.positive(pos_label),
             "class_weight": "balanced" if balanced else None,
         }
-        model = (textsim.CrossEncoderClassifier if neural else textsim.PairClassifier)(
-            task, **shared
-        )
-        validate = cross_validate_labels
-    n_folds = _FOLDS if folds is None else folds and max(folds, 2)
-    is_network = isinstance(model, textsim.CrossEncoderClassifier)
-    if is_network:
-        # Each fold trains on all but one fold's pairs.
-        _announce(model, X, y, n_fits=n_folds if folds else 1)
-    if is_network and folds is None:
-        rows = fit_and_hold_out(model, X, y).rows
-        rival = textsim.PairClassifier(task, **shared)
-        click.echo(validate_network(model, rival, X, y, rows))
-    else:
-        model.fit(X, y)
-        if n_folds:
-            click.echo(validate(model, X, y, n_folds, seed))
-    textsim.save(model.set_params(n_jobs=None, progress=False), Path(output).expanduser())
+    model = trained(kind, data, settings, folds)
+    for part in (model, getattr(model, "features", None), *getattr(model, "features_", ())):
+        if part is not None:
+            part.set_params(n_jobs=None, progress=False)
+    textsim.save(model, Path(output).expanduser())
     click.echo(f"Saved {output}")
+
+
+def _group_names(file: str, column: str, X: list[tuple[str, str]], reading: dict[str, Any]) -> Any:
+    """Read each pair's group. A row with a blank there is a group of its own."""
+    import numpy as np
+
+    from textsim._tables import open_pairs
+    from textsim._tables.columns import column_index
+    from textsim._tables.pairs import value_in
+
+    if not Path(file).expanduser().is_file():
+        raise ValueError(f"--group-column needs a file, but {file} is not one. Save it first.")
+    names: list[str] = []
+    with open_pairs(file, **{n: own for n, own in reading.items() if n != "ratings"}) as pairs:
+        index = column_index(pairs.table, column, "group_column")
+        for row in pairs:
+            # Rows with no label are not in X.
+            if [(row.first, row.second)] == X[len(names) : len(names) + 1]:
+                names.append(value_in(pairs.table, row, index).casefold() or f" {row.line}")
+    return np.array(names, dtype=object)
 
 
 def _say(note: str) -> None:
     # Standard output keeps to the figures, which scripts may read by line.
     click.echo(printable(note, 1000), err=True)
-
-
-def _announce(network: Any, X: Any, y: Any, n_fits: int) -> None:
-    from textsim._estimators.cross_encoder import expected_seconds
-
-    seconds, device = expected_seconds(network, X, y)
-    seconds *= n_fits
-    unit, size = (
-        ("hours", 3600) if seconds > 7200 else ("minutes", 60) if seconds > 100 else ("seconds", 1)
-    )
-    click.echo(f"Fine-tuning {network.model} on {device}: expect about {seconds / size:.0f} {unit}")
 
 
 def _describe(labels: Labels) -> None:
@@ -162,10 +165,3 @@ def _describe(labels: Labels) -> None:
             ),
             stacklevel=1,
         )
-
-
-def _number_or_name(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text

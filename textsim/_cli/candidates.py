@@ -1,0 +1,131 @@
+"""The models that ``textsim train`` tries, and what it says while it chooses and fits one."""
+
+import time
+from collections import Counter
+from typing import Any
+
+import click
+import numpy as np
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+
+import textsim
+from textsim._base.arrays import Array
+from textsim._base.cache import clear_caches
+from textsim._base.display import text_table
+from textsim._base.folds import Folds
+from textsim._base.labels import Labels
+from textsim._base.validation import Pair
+from textsim._estimators.cross_encoder import expected_seconds
+from textsim._estimators.deciding import fit_and_hold_out
+from textsim._features.judge import JudgeFeatures
+from textsim.evaluation import _choosing as choosing
+
+_ON_THE_JUDGE = ("ready", "neural")
+_FOLDS, _TIMED_SECONDS = 5, 0.3
+
+
+def trained(
+    kind: str | None, data: choosing.Examples, settings: dict[str, Any], n_folds: int | None
+) -> Any:
+    """Show how the candidates do, and return ``kind`` or else the one to choose, fitted."""
+    seed, everything = settings["random_state"], np.arange(len(data.y))
+    sample = choosing.sample_rows(data, seed)
+    some_pairs = data.part(sample).X
+    if kind in (None, *_ON_THE_JUDGE) and np.mean(JudgeFeatures().unreadable(some_pairs)) > 0.5:
+        click.echo("Most pairs are not in English, and the judge reads nothing else.", err=True)
+        kind = kind or "fast"
+    # The fastest first. The choice goes by this order, so that no clock can change it.
+    kinds = ("fast", kind) if kind else ("fast", *_ON_THE_JUDGE)
+    models = {name: _candidate(name, data, settings) for name in kinds}
+    if kind == "fine-tuned":
+        seconds, device = expected_seconds(network := models[kind], data.X, data.y)
+        # Each fold trains on all but one fold's pairs.
+        click.echo(f"Fine-tuning {network.model} on {device}: {_expect(seconds * (n_folds or 1))}")
+        if n_folds is None:
+            return _tuned_once(network, models["fast"], data)
+    if kind in (None, *_ON_THE_JUDGE):
+        speed = _pairs_a_second(textsim.load_pretrained(settings["task"]), some_pairs)
+        click.echo(f"Judging {len(sample):,} pairs: {_expect(len(sample) / speed)}", err=True)
+    else:
+        sample = everything
+
+    trials = {}
+    if n_folds != 0:
+        folds = choosing.folds_testing(sample, data, max(n_folds or _FOLDS, 2), seed)
+        trials = _compared(f"{len(folds)}-fold cross-validation", models, data, folds, sample)
+    ranking = choosing.ranked(trials, balanced=bool(settings.get("class_weight"))) if trials else {}
+    close = (name for name, (_, verdict) in ranking.items() if verdict != choosing.WORSE)
+    chosen = kind or next(close, "ready")
+    if chosen == "neural" and (left := len(everything) - len(sample)):
+        click.echo(f"Judging the other {left:,} pairs: {_expect(left / speed)}", err=True)
+    # The ready model has only a few numbers to learn.
+    model = (data.part(sample) if chosen == "ready" else data).teach(models[chosen])
+
+    # Timing empties the caches, so it comes after the last fit.
+    if rows := [
+        [name, f"{loss:.3f}", verdict, f"{_pairs_a_second(trials[name].model, some_pairs):,.0f}"]
+        for name, (loss, verdict) in ranking.items()
+    ]:
+        loss_name = "squared error" if data.are_rated else "log-loss"
+        click.echo("\n" + text_table(["model", loss_name, "verdict", "pairs a second"], rows))
+    if kind is None:
+        why = "the fastest that is not clearly worse than the best" if rows else "for so few labels"
+        click.echo(f"Chose {chosen}, {why}. For another, give --kind.")
+    return model
+
+
+def _candidate(kind: str, data: choosing.Examples, settings: dict[str, Any]) -> Any:
+    if kind == "fine-tuned":
+        return textsim.CrossEncoderClassifier(**settings)
+    if kind != "ready":
+        learner = textsim.PairRegressor if data.are_rated else textsim.PairClassifier
+        return learner(neural=kind == "neural", **settings)
+    is_three_way = settings["task"] == "entailment" and Labels(data.y).kind == "three-way"
+    name = "similarity" if data.are_rated else "inference" if is_three_way else settings["task"]
+    ready = clone(textsim.load_pretrained(name))
+    ready.features.set_params(n_jobs=settings["n_jobs"], progress=True)
+    return ready.set_params(**settings | {"task": ready.task})
+
+
+def _compared(
+    title: str, models: dict[str, Any], data: choosing.Examples, folds: Folds, judged: Array
+) -> dict[str, choosing.Trial]:
+    """Print the figures of the baselines and the models. The judge reads only ``judged``."""
+    if not folds:
+        click.echo("Not cross-validated: that takes four pairs each of two labels, or ten ratings.")
+        return {}
+    smaller = [(np.intersect1d(seen, judged), unseen) for seen, unseen in folds]
+    trials = {
+        name: choosing.cross_validate(name, own, data, smaller if name in _ON_THE_JUDGE else folds)
+        for name, own in (choosing.baselines(data) | models).items()
+    }
+    click.echo(choosing.figures_table(title, trials, getattr(models["fast"], "pos_label", None)))
+    return {name: trials[name] for name in models}
+
+
+def _tuned_once(network: Any, fast: Any, data: choosing.Examples) -> Any:
+    """Fit a network, and compare it with the others on the pairs that only calibrated it."""
+    held = fit_and_hold_out(network, data.X, data.y, None, data.names).rows
+    rest = np.setdiff1d(np.arange(len(data.y)), held)
+    folds = [(rest, held)] if min(Counter(data.y[rest]).values()) > 1 else []
+    models = {"fast": fast, "fine-tuned": FrozenEstimator(network)}
+    _compared(f"{len(held):,} held-out pairs", models, data, folds, rest)
+    return network
+
+
+def _pairs_a_second(model: Any, X: list[Pair]) -> float:
+    """Time a model on pairs that no cache holds, in batches that grow until the time tells."""
+    model.predict(X[-1:])
+    clear_caches()
+    done, start = 0, time.perf_counter()
+    while (seconds := time.perf_counter() - start) < _TIMED_SECONDS and done < len(X):
+        done += len(model.predict(X[done : 5 * done + 4]))
+    return done / seconds
+
+
+def _expect(seconds: float) -> str:
+    unit, size = (
+        ("hours", 3600) if seconds > 7200 else ("minutes", 60) if seconds > 100 else ("seconds", 1)
+    )
+    return f"expect about {max(seconds / size, 2):.0f} {unit}"
