@@ -5,6 +5,8 @@ from helpers import DATA_HOME, labelled_pairs, require
 from tiny_networks import save_tiny_network
 
 import textsim
+from textsim._base.cache import clear_caches
+from textsim._networks import served
 
 
 @pytest.fixture(scope="session")
@@ -47,6 +49,16 @@ def data():
 @pytest.fixture(scope="session")
 def model(data):
     return textsim.PairClassifier(random_state=0).fit(*data)
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """The pairs that the network has been run on."""
+    seen, run = [], served._run
+    textsim.compare("a dog", "a cat")
+    clear_caches()
+    monkeypatch.setattr(served, "_run", lambda *a: seen.append(a[-1]) or run(*a))
+    return seen
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,6 @@ from sklearn.base import clone
 import textsim
 from textsim._base.cache import clear_caches
 from textsim._judge import long
-from textsim._networks import served
 
 TASKS = ["paraphrase", "entailment", "inference", "similarity"]
 PAIRS = random_pairs(12)
@@ -36,16 +35,6 @@ def scores(task, pairs, model=None):
 
 def accepted(task, *pairs):
     return textsim.load_pretrained(task).predict(pairs).tolist()
-
-
-@pytest.fixture
-def passes(monkeypatch):
-    """The pairs that the network has been run on."""
-    seen, run = [], served._run
-    textsim.compare("a dog", "a cat")
-    clear_caches()
-    monkeypatch.setattr(served, "_run", lambda *a: seen.append(a[-1]) or run(*a))
-    return seen
 
 
 @pytest.mark.parametrize(
@@ -82,6 +71,11 @@ def test_rewordings_and_small_words(first, second, is_same):
         ("👍", "👎"),
         ("苹果", "香蕉"),
         ("over $5", "over €5"),
+        ("50 mW", "50 MW"),
+        ("20Mb", "20MB"),
+        ("example.org/AbC", "example.org/abc"),
+        ("aB3x", "Ab3X"),
+        ("(50.00)", "50.00"),
     ],
 )
 def test_a_fact_that_differs_is_never_accepted(one, other):
@@ -107,6 +101,8 @@ def test_any_two_amounts_are_the_same_only_if_they_are_equal():
         ("2 kg", "2000 g"),
         ("3pm", "15:00"),
         ("a dozen", "12"),
+        ("Example.org/AbC", "example.ORG/AbC"),
+        ("AB3X", "ab3x"),
         ("3 March 2021", "2021-03-03"),
         ("2 hours 30 minutes", "150 minutes"),
         ("$5.50", "5 dollars and 50 cents"),
@@ -181,6 +177,11 @@ def test_one_changed_sentence_decides_wherever_it_stands(place):
     assert accepted("inference", (text, same), (text, changed)) == ["entailment", "contradiction"]
 
 
+def test_case_that_is_a_value_counts_in_a_long_text():
+    pair = tuple(" ".join([*REPORT, f"The lamps draw 5 {unit}."]) for unit in ("mW", "MW"))
+    assert accepted("paraphrase", pair) == [0]
+
+
 def test_a_part_follows_from_a_long_text_but_is_not_the_same():
     whole, part = " ".join(REPORT * 2), " ".join(REPORT[:7])
     assert accepted("entailment", (whole, part), (part, whole)) == [1, 0]
@@ -205,6 +206,7 @@ def test_shortlists_find_what_a_search_of_every_sentence_finds(monkeypatch):
     pair = " ".join(REPORT), " ".join(f"{text[:-1]}, they say." for text in REPORT[::-1])
     by_shortlist = scores("paraphrase", [pair])
     monkeypatch.setattr(long, "_MOST_SEARCHES", 100)
+    clear_caches()
     np.testing.assert_array_equal(scores("paraphrase", [pair]), by_shortlist)
 
 

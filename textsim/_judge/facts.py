@@ -43,6 +43,15 @@ _IN_WORDS = {
 }
 _SPELT = re.compile(rf"\b(?:{'|'.join(_IN_WORDS)})\b", re.IGNORECASE | re.ASCII)
 
+# Case is part of the value in some units (mW, Mb), in a link's path, and in a code of mixed case.
+_CASED = re.compile(
+    r"\b\d+ ?([mM](?:Wh?|Pa|Hz|V|J)|[KMGT][bB](?:ps|/s)?)\b"
+    r"|\w\.[a-zA-Z]{2,}(/\S*\w)"
+    r"|\b((?=\w*\d)(?=\w*[a-z])[^\W_]+[A-Z]\w*)"
+)
+# In accounts, brackets make an amount negative.
+_DEBIT = re.compile(r"\((\W?\d[\d,]*\.\d\d)\)")
+
 
 class Fact(NamedTuple):
     kind: str
@@ -60,8 +69,21 @@ def in_figures(text: str) -> str:
     return _SPELT.sub(lambda found: _IN_WORDS[found[0].lower()], text)
 
 
+def cased_forms(text: str) -> list[str]:
+    return ["".join(groups) for groups in _CASED.findall(text)]
+
+
+def _forms_clash(first: str, second: str) -> bool:
+    own, other = set(cased_forms(first)), set(cased_forms(second))
+    if {form.lower() for form in own - other} & {form.lower() for form in other - own}:
+        return True
+    return first != second and _DEBIT.sub(r"\1", first) == _DEBIT.sub(r"\1", second)
+
+
 def checked(pair: Pair, analyses: tuple[Analysis, Analysis]) -> tuple[Pair, int]:
     """Return the pair, with the facts that both have written alike, and how far the rest agree."""
+    if _forms_clash(*pair):
+        return pair, CONFLICT
     own, other = (
         _with_sums(_facts(text, words), text) for text, words in zip(pair, analyses, strict=True)
     )

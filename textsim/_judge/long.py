@@ -10,7 +10,7 @@ import numpy as np
 
 from textsim._base.cache import Cache, text_bytes
 from textsim._base.validation import Pair
-from textsim._judge.short import EQUAL, UNJUDGED, Finding, Judge, wording
+from textsim._judge.short import EQUAL, UNJUDGED, Finding, Judge, exact_wording
 from textsim._scores.evidence import evidence_for, joined
 from textsim._text.sentences import sentences_of
 
@@ -86,7 +86,7 @@ def _pieces(text: str) -> list[str]:
 
 def _aligned(pair: Pair, judge: Judge) -> Finding:
     """The least supported sentence decides whether a text follows, and all of them how alike."""
-    if wording(pair[0]) == wording(pair[1]):
+    if exact_wording(pair[0]) == exact_wording(pair[1]):
         return EQUAL
     first, second = map(_pieces, pair)
     if not (first and second):
@@ -111,8 +111,8 @@ def _relation(found: list[Finding]) -> tuple[float, float]:
 def _support(source: list[str], claims: list[str], judge: Judge) -> list[Finding]:
     if sum(map(len, claims)) > _MOST_GROWTH * sum(map(len, source)):
         return [UNJUDGED] * len(claims)
-    said = set(map(wording, source))
-    new = [claim for claim in claims if wording(claim) not in said]
+    said = set(map(exact_wording, source))
+    new = [claim for claim in claims if exact_wording(claim) not in said]
     sources = _shortlists(source, new) if len(new) > _MOST_SEARCHES else [joined(source)] * len(new)
     judged = judge(_evidence(list(zip(sources, new, strict=True)), judge))
     found = dict(zip(new, judged, strict=True))

@@ -11,7 +11,7 @@ from textsim._base.arrays import Array
 from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_path
 from textsim._base.cache import Cache, load_once, text_bytes
 from textsim._base.validation import Pair
-from textsim._judge.facts import CONFLICT, DIFFER, checked, in_figures
+from textsim._judge.facts import CONFLICT, DIFFER, cased_forms, checked, in_figures
 from textsim._judge.language import is_unreadable
 from textsim._networks.served import ServedNetwork
 from textsim._text.analysis import Analyser
@@ -72,6 +72,11 @@ def wording(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".!。！ ")
 
 
+def exact_wording(text: str) -> tuple[str, ...]:
+    """Texts that agree in this are the same, with no need of the network."""
+    return wording(text), *cased_forms(text)
+
+
 @dataclass(frozen=True)
 class Judge:
     analyser: Analyser
@@ -105,7 +110,7 @@ class Judge:
         for pair, (respelt, agreement, is_readable) in zip(
             pairs, self._prepared(pairs), strict=True
         ):
-            if wording(respelt[0]) == wording(respelt[1]):
+            if exact_wording(respelt[0]) == exact_wording(respelt[1]):
                 found[pair] = EQUAL
             elif not is_readable:
                 found[pair] = UNJUDGED
