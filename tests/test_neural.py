@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_union
 
 import textsim
 from textsim import CrossEncoderScores, EncoderCosine
@@ -17,6 +18,11 @@ PAIRS = [
     ("It is raining.", "It is not raining."),
 ]
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
+
+
+def with_encoders(task, direction):
+    parts = textsim.PairFeatures(task), EncoderCosine(), CrossEncoderScores(direction=direction)
+    return textsim.PairClassifier(task, features=make_union(*parts), random_state=0)
 
 
 def test_without_the_extra_the_error_gives_the_command(monkeypatch):
@@ -65,7 +71,7 @@ def test_a_search_encodes_each_input_once(neural, data, monkeypatch):
         lambda self, pairs, **options: seen.extend(pairs) or predict(self, pairs, **options),
     )
     clear_caches()
-    model = textsim.PairClassifier(neural=True, random_state=0)
+    model = with_encoders("paraphrase", "minmax")
     search = GridSearchCV(model, {"classifier__n_epochs": [4, 8]}, cv=3).fit(
         data[0][:36], data[1][:36]
     )
@@ -74,11 +80,10 @@ def test_a_search_encodes_each_input_once(neural, data, monkeypatch):
 
 
 def test_saved_models_hold_names_not_weights(neural, data):
-    model = textsim.PairClassifier("entailment", neural=True, random_state=0).fit(
-        data[0][:36], data[1][:36]
-    )
+    model = with_encoders("entailment", "second").fit(data[0][:36], data[1][:36])
     textsim.save(model, "model")
     assert Path("model").stat().st_size < 100_000 > len(pickle.dumps(model))
     loaded = textsim.load("model")
-    assert [len(part.revision_) for part in loaded.features_[1:]] == [40, 40]
+    parts = loaded.features_[0].transformer_list[1:]
+    assert [len(part.revision_) for _, part in parts] == [40, 40]
     np.testing.assert_array_equal(loaded.predict_proba(PAIRS), model.predict_proba(PAIRS))

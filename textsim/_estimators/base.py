@@ -131,7 +131,7 @@ class PairModel(TextEstimator):
 
         That is the ready model's answer, or else "meaning". Other features may have neither.
         """
-        names = self._feature_names()
+        names = [name.rpartition("__")[2] for name in self._feature_names()]
         if self.task == "paraphrase":
             fast, ready = (
                 ["meaning_min", "meaning_max"],

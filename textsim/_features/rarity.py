@@ -113,7 +113,7 @@ def _runs(pairs: Sequence[Pair], analyser: Analyser) -> Items:
     n_runs = np.maximum(rows.lengths - _RUN + 1, 0)
     hashes = hashes.take(ranges(rows.starts, n_runs))
     keys = distinct(_CODE_AND_SIDE.pack(hashes, sides.repeat(n_runs)))
-    is_shared = np.append(keys[:-1] ^ keys[1:] == 1, False)
+    is_shared = np.append(keys[:-1] ^ keys[1:] == 1, False)[: len(keys)]
     kept = ~np.roll(is_shared, 1)
     codes, sides = _CODE_AND_SIDE.unpack(keys[kept])
     in_first = sides & 1 == 0
