@@ -264,6 +264,12 @@ def test_notes_below_ratings_and_texts(save):
         assert [row.text for row in texts] == ["It is down."]
 
 
+def test_code_fence_is_no_row_of_texts(save):
+    path = save("```csv\nid,text\n1,It is down.\n```\n")
+    with pytest.warns(UserWarning, match="```"), open_texts(path, missing="keep") as texts:
+        assert [row.text for row in texts] == ["It is down."]
+
+
 def test_lone_name_is_not_taken_silently(save):
     path = save("Wrong name\nWhere is my parcel\n")
     with pytest.warns(UserWarning, match="looks like a header"), open_texts(path) as texts:
@@ -447,6 +453,12 @@ def test_no_letter_of_another_code_page_is_misread_in_silence(page):
             except ValueError as error:
                 warnings.warn(str(error), stacklevel=1)
         assert ["--encoding" in str(own.message) for own in caught] == [True], letter
+
+
+def test_eastern_letters_among_shared_ones_ask_for_the_encoding(save):
+    words = [f"kér{'d' * count}és" for count in range(1, 20)]
+    with pytest.raises(ValueError, match=r"gives 'elsõ'.*--encoding"):
+        cells_in(save("\n".join(["text", *words, "első"]).encode("cp1250")))
 
 
 def test_one_odd_word_does_not_refuse_a_western_file(save):

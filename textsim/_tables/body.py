@@ -15,7 +15,7 @@ _TOTALS_NAME = re.compile(rf"(?:{_TOTALS})\s*:?", re.IGNORECASE)
 _FIGURE = re.compile(r"=.*|\W{0,2}\d[\d.,:'\s]*\W?")
 _LINE_END = re.compile(r"\r\n?|\n")
 _CAPTION = re.compile(r"\w+( \w+)?:")
-_NOTE_START = re.compile(rf"[*†]|(?:notes?|sources?|{_TOTALS})\s*:", re.IGNORECASE)
+_NOTE_START = re.compile(rf"[*†]|```|(?:notes?|sources?|{_TOTALS})\s*:", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,9 @@ from typing import Any
 
 from textsim._base.labels import as_rating, is_usual_label
 
-_FORMULA_START = re.compile(r"\s*[-=+@]")
 # An amount or a phone number, perhaps with its unit or extension, has nothing to call.
-_CALLS_NOTHING = re.compile(
-    r"\s*[-+][-+\d\s.,()/%$€£¥]*(?:(?<=\d)(?:[eE][-+]?\d+| ?[^\W\d_]+\.?[ \d]*))?"
-)
+_CALLS_NOTHING = r"[-+][-+\d\s.,()/%$€£¥]*(?:(?<=\d)(?:[eE][-+]?\d+| ?[^\W\d_]+\.?[ \d]*))?"
+_FORMULA = re.compile(rf"\s*(?!{_CALLS_NOTHING}\Z)[-=+@]")
 _CODE = re.compile(r"(?=.*[\d@])[!-~]+|(?=.*\d)[\W\d]+")
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
@@ -94,13 +92,9 @@ def is_no_label(text: str) -> bool:
 
 def guard_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run."""
-    return f"'{text}" if _needs_guard(text) else text
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def unguard_formula(text: str) -> str:
     """Undo `guard_formula`."""
-    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
-
-
-def _needs_guard(text: str) -> bool:
-    return bool(_FORMULA_START.match(text)) and not _CALLS_NOTHING.fullmatch(text)
+    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text

@@ -16,6 +16,7 @@ _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"'](?!utf)([\w.-]+)", r
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 # Windows-1252 decodes nearly any bytes, so other encodings are told by what it makes of them.
+# Libraries that guess misread many short Western files without a word, such as "£5" as "Ł5".
 _NEVER_WESTERN = re.compile(
     "[\udc80-\udcff]|[ÂÃ][\xa0-¿]|â€"  # UTF-8
     "|[¡-ÿ]{4}|(?:[‚ƒ].){3}"  # other scripts
@@ -23,10 +24,11 @@ _NEVER_WESTERN = re.compile(
 )
 _SELDOM_WESTERN = re.compile(
     "[a-zó][³¿][a-zóê]|[a-z³¿]¹|^[³£][a-zó]{2}"  # Polish
-    "|[ìù][a-z]|è[aeiouk]|[aeiu][æø]"  # Czech and Croatian
+    "|[ìù][a-z]|è[aeiouk]|[aeiu][æø]|pø[eií]"  # Czech and Croatian
     "|õ(?!e)|ã[^oes]|[^çfhlm]ã$"  # Hungarian and Romanian
     "|[a-z][þº][a-z]|ý.*ý|ý$"  # Turkish
 )
+_ODD_SHARE = 0.03
 _REMEDY = f"Save it as UTF-8, or give its {option('encoding')}, such as cp1252 or cp1250."
 
 
@@ -66,7 +68,7 @@ def _check_guess(block: str, file: File) -> None:
     """Refuse Eastern spelling. A short file may not show it, so the user sees what was read."""
     words = dict.fromkeys(filterfalse(str.isascii, re.findall("[A-Za-z\x80-\uffff]+", block)))
     guess = "the text is not UTF-8, and Windows-1252 gives"
-    if 10 * len(odd := list(filter(_SELDOM_WESTERN.search, words))) > len(words):
+    if len(odd := list(filter(_SELDOM_WESTERN.search, words))) > _ODD_SHARE * len(words):
         raise file.error(f"{guess} {listed(odd, 3)}. {_REMEDY}")
     remedy = f"If that is wrong, give its {option('encoding')}, such as cp1250."
     warnings.warn(f"{file.name}: {guess} {listed(words, 5)}. {remedy}", stacklevel=2)

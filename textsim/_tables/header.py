@@ -57,10 +57,10 @@ def grid_table(rows: Iterator[Row], file: File, separator: str | None = None) ->
     head, rows = peek(rows)
     if not head:
         raise file.error("the file is empty.")
-    header = file.header
-    position = None if header is False else _find_header(head, file)
+    position = None if file.header is False else _find_header(head, file)
     if position is None:
-        start = _comment_count(head) if file.content == "ratings" and header is None else 0
+        data = (n for n, row in enumerate(head) if not stripped(row.cells[0]).startswith("#"))
+        start = next(data, 0) if file.content == "ratings" and file.header is None else 0
         names: list[str] = []
     else:
         start = position + 1
@@ -185,7 +185,3 @@ def _looks_like_header(
     if are_headings:
         return "yes"
     return "likely" if len(below) >= _ROWS_THAT_SHOW_A_HABIT else "unclear"
-
-
-def _comment_count(head: list[Row]) -> int:
-    return next((i for i, row in enumerate(head) if not stripped(row.cells[0]).startswith("#")), 0)
