@@ -125,6 +125,16 @@ def test_a_changed_file_is_read_again_and_refused_to_old_pickles():
         pickle.loads(pickled)
 
 
+@pytest.mark.parametrize("kept", [0, 50, 140, -5])
+def test_a_cut_copy_in_the_cache_is_made_again(monkeypatch, kept):
+    monkeypatch.setenv("TEXTSIM_CACHE", "cache")
+    load(text())
+    (copy,) = Path("cache", "vectors").iterdir()
+    copy.write_bytes((whole := copy.read_bytes())[:kept])
+    assert WordVectors.load("vectors") == WordVectors(WORDS, MATRIX)
+    assert copy.read_bytes() == whole
+
+
 def test_an_unusable_cache_is_done_without(monkeypatch):
     Path("file").touch()
     monkeypatch.setenv("TEXTSIM_CACHE", "file")

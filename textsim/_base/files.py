@@ -22,6 +22,20 @@ class Unreadable(Exception):
     """A fault in a file, in words that follow its name."""
 
 
+@contextmanager
+def refusing(what: str) -> Iterator[None]:
+    """Turn a fault in a file into a ValueError that starts with ``what``."""
+    try:
+        yield
+    except Unreadable as error:
+        raise ValueError(f"{what}: {error}.") from None
+    except (ImportError, MemoryError, Warning):
+        raise
+    except Exception as error:  # Damaged files cause errors of every type.
+        cause = f"it is cut or damaged ({error!r:.200})"
+        raise ValueError(f"{what}: {cause}. Copy it again.") from error
+
+
 def decompressor(start: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
     """Return what unpacks a file that begins with ``start``, if it is gzip, bzip2 or xz."""
     modules = (name for name, pattern in _PACKED_STARTS.items() if re.match(pattern, start))

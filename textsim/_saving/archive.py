@@ -85,7 +85,8 @@ def read_archive(stream: BinaryIO) -> tuple[dict[str, Any], dict[str, Array]]:
                 return source.read(member.file_size)
 
         manifest = json.loads(read(_MANIFEST))
-        _check_format(manifest["format"])
+        if (version := manifest["format"]) not in range(1, FORMAT_VERSION + 1):
+            raise Unreadable(f"its format {version!r:.40} is unknown here; upgrade textsim")
         checksums = json.loads(read(_CHECKSUMS))
         if (
             sorted(archive.namelist()) != sorted({*checksums, _CHECKSUMS, _MANIFEST})
@@ -96,20 +97,11 @@ def read_archive(stream: BinaryIO) -> tuple[dict[str, Any], dict[str, Array]]:
         for name, checksum in checksums.items():
             if hashlib.sha256(data := read(name)).hexdigest() != checksum:
                 raise Unreadable(f"it has been altered: {name} does not match its checksum")
-            if name.startswith(FILES) and manifest["format"] > 1:
+            if name.startswith(FILES) and version > 1:
                 arrays[name] = np.frombuffer(data, np.uint8)
             elif name != _MANIFEST:
                 arrays[name] = _parse_array(data)
     return manifest, arrays
-
-
-def _check_format(version: object) -> None:
-    if type(version) is not int or version < 1:
-        raise Unreadable(f"it has been altered: its format version is {version!r:.40}")
-    if version > FORMAT_VERSION:
-        raise Unreadable(
-            f"its format {version} is newer than this textsim's {FORMAT_VERSION}; upgrade textsim"
-        )
 
 
 def _packed_array(array: Array) -> bytes:

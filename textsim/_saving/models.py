@@ -1,13 +1,10 @@
 """Saving and loading models."""
 
-import tokenize
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
 from textsim._base.artefacts import JUDGE, JUDGE_TOKENISER, shipped_checksum
-from textsim._base.files import StrPath, Unreadable, atomic_write
+from textsim._base.files import StrPath, Unreadable, atomic_write, refusing
 from textsim._base.version import __version__
 from textsim._saving.archive import read_archive, write_archive
 from textsim._saving.codec import Decoder, Encoder
@@ -16,10 +13,6 @@ from textsim._text.definitions import Definitions
 from textsim._text.versions import VERSION_1, VERSIONS
 
 _ARTEFACTS = [JUDGE, JUDGE_TOKENISER, *(name for d in VERSIONS.values() for name in d.artefacts)]
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, tokenize.TokenError, SyntaxError, EOFError, OSError),
-    *(ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError),
-)
 
 
 def save(model: Any, path: StrPath) -> None:
@@ -93,18 +86,11 @@ def load(path: StrPath) -> Any:
     >>> textsim.load("surface.textsim")
     SurfaceFeatures()
     """
-    with Path(path).open("rb") as stream:
-        try:
-            manifest, arrays = read_archive(stream)
-            _check_same_scores(manifest)
-            kind = "index" if "index" in manifest["model"] else "estimator"
-            return Decoder(arrays)({kind: manifest["model"][kind]})
-        except Unreadable as error:
-            raise ValueError(f"Cannot load {path}: {error}.") from None
-        except _DAMAGE as error:
-            raise ValueError(
-                f"Cannot load {path}: it is damaged ({error!r:.200}). Copy or save it again."
-            ) from error
+    with Path(path).open("rb") as stream, refusing(f"Cannot load {path}"):
+        manifest, arrays = read_archive(stream)
+        _check_same_scores(manifest)
+        kind = "index" if "index" in manifest["model"] else "estimator"
+        return Decoder(arrays)({kind: manifest["model"][kind]})
 
 
 def _identity(definitions: Definitions) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from textsim._base.arrays import Array, ratio
-from textsim._base.files import Unreadable
+from textsim._base.files import Unreadable, refusing
 from textsim._vectors.subwords import SubwordTable, in_whole_numbers
 
 _TENSORS, _TOKENISER = "model.safetensors", "tokenizer.json"
@@ -21,11 +21,9 @@ def read_folder(folder: Path) -> SubwordTable:
             f"{folder} is not a folder; expected one with {_TENSORS} and {_TOKENISER}. Fetch a "
             "published model with `hf download NAME --local-dir FOLDER`."
         )
-    try:
+    with refusing(f"Cannot read the sentence vectors in {folder}"):
         nested = folder / "0_StaticEmbedding"
         return _read(nested if nested.is_dir() else folder)
-    except Unreadable as error:
-        raise ValueError(f"Cannot read the sentence vectors in {folder}: {error}.") from None
 
 
 def _read(folder: Path) -> SubwordTable:

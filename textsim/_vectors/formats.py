@@ -2,24 +2,21 @@
 
 import codecs
 import io
-import lzma
 import math
 import re
 import zipfile
-import zlib
 from array import array
 from collections.abc import Iterator
-from contextlib import ExitStack
 from itertools import chain, count, islice, takewhile
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from textsim._base.arrays import Array
-from textsim._base.files import Unreadable, decompressor
+from textsim._base.files import Unreadable, decompressor, refusing
 from textsim._base.limits import MAX_LINE_BYTES, MAX_VECTOR_FILE_BYTES
 from textsim._base.progress import progress_bar
+from textsim._vectors.table import VectorTable
 
 _OTHER_FORMATS = {
     b"\xba\x16\x4f\x2f": "it is a fastText .bin model; use the .vec file that goes with it",
@@ -30,78 +27,64 @@ _OTHER_FORMATS = {
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,12})[ \t]+(\d{1,6})[ \t]*(?:\r\n?|\n|\Z)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _BUFFER = 2**20
-_DAMAGE = (
-    *(lzma.LZMAError, zipfile.BadZipFile, zlib.error),
-    *(EOFError, OSError, RuntimeError, ValueError),
-)
 
 # Where a vector stands in the file, its word and its numbers.
 _Record = tuple[str, bytes, "array[float]"]
 
 
-def read_vectors(
-    path: Path, *, limit: int | None, skip_broken_words: bool
-) -> tuple[list[str], Array, list[str]]:
-    """Return the words, their float32 matrix, and the places of the words that were skipped."""
+def read_vectors(path: Path, limit: int | None, skip_broken: bool) -> tuple[VectorTable, list[str]]:
+    """Return the vectors, and the places of the words that were skipped."""
     words: dict[str, None] = {}
     # A growing buffer needs no count of rows, and becomes the matrix without a copy.
     numbers = array("f")
     skipped = []
-    with ExitStack() as stack:
-        raw = stack.enter_context(path.open("rb"))
-        bar = stack.enter_context(progress_bar(path.name, total=path.stat().st_size, unit="B"))
-        try:
-            for number, (place, word, vector) in enumerate(_records(_unpacked(raw, stack))):
-                if not math.isfinite(sum(vector)):
-                    raise Unreadable(f"{place} has NaN or infinity; mend or remove it")
-                try:
-                    text = word.decode("utf-8")
-                except UnicodeDecodeError:
-                    if not skip_broken_words:
-                        raise Unreadable(
-                            f"the word on {place} is not UTF-8 ({word!r:.40}); mend it, or pass "
-                            "skip_broken_words=True"
-                        ) from None
-                    skipped.append(place)
-                    continue
-                if text not in words:
-                    words[text] = None
-                    numbers += vector
-                if len(words) == limit:
-                    break
-                if number % 2048 == 0:
-                    bar.update(raw.tell() - bar.n)
-            if not words:
-                raise Unreadable("it holds no vector; expected lines of a word and its numbers")
-        except Unreadable as error:
-            raise ValueError(f"Cannot read the vectors in {path}: {error}.") from None
-        except _DAMAGE as error:
-            raise ValueError(
-                f"Cannot read the vectors in {path}: it is cut or damaged ({error}). Copy it again."
-            ) from error
-    return list(words), np.frombuffer(numbers, dtype=np.float32).reshape(len(words), -1), skipped
+    with (
+        path.open("rb") as raw,
+        progress_bar(path.name, total=path.stat().st_size, unit="B") as bar,
+        refusing(f"Cannot read the vectors in {path}"),
+        io.BufferedReader(_unpacked(raw), _BUFFER) as stream,
+    ):
+        for number, (place, word, vector) in enumerate(_records(stream)):
+            if not math.isfinite(sum(vector)):
+                raise Unreadable(f"{place} has NaN or infinity; mend or remove it")
+            try:
+                text = word.decode("utf-8")
+            except UnicodeDecodeError:
+                if not skip_broken:
+                    raise Unreadable(
+                        f"the word on {place} is not UTF-8 ({word!r:.40}); mend it, or pass "
+                        "skip_broken_words=True"
+                    ) from None
+                skipped.append(place)
+                continue
+            if text not in words:
+                words[text] = None
+                numbers += vector
+            if len(words) == limit:
+                break
+            if number % 2048 == 0:
+                bar.update(raw.tell() - bar.n)
+        if not words:
+            raise Unreadable("it holds no vector; expected lines of a word and its numbers")
+    matrix = np.frombuffer(numbers, dtype=np.float32).reshape(len(words), -1)
+    return VectorTable(list(words), matrix), skipped
 
 
-def _unpacked(raw: IO[bytes], stack: ExitStack) -> "io.BufferedReader[Any]":
-    start = raw.read(8)
-    raw.seek(0)
-    stream: Any = raw
-    if start.startswith(b"PK\x03\x04"):
-        archive = stack.enter_context(zipfile.ZipFile(raw))
-        names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX"))]
-        if len(names) != 1:
-            raise Unreadable(f"it holds {len(names)} files ({', '.join(names[:6])}); unzip one")
-        stream = archive.open(names[0])
-    elif decompress := decompressor(start):
-        stream = decompress(raw)
-    return stack.enter_context(io.BufferedReader(stream, _BUFFER))
+def _unpacked(raw: "io.BufferedReader[Any]") -> Any:
+    if not (start := raw.peek()).startswith(b"PK\x03\x04"):
+        return decompress(raw) if (decompress := decompressor(start)) else raw
+    archive = zipfile.ZipFile(raw)
+    names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX"))]
+    if len(names) != 1:
+        raise Unreadable(f"it holds {len(names)} files ({', '.join(names[:6])}); unzip one")
+    return archive.open(names[0])
 
 
 def _records(stream: "io.BufferedReader[Any]") -> Iterator[_Record]:
-    for magic, cause in _OTHER_FORMATS.items():
-        if stream.peek(4).startswith(magic):
-            raise Unreadable(cause)
     start = stream.peek(_BUFFER)
+    for magic, cause in _OTHER_FORMATS.items():
+        if start.startswith(magic):
+            raise Unreadable(cause)
     lines = _lines(stream)
     if not (header := _HEADER.match(start)):
         if (first := next(lines, None)) is None:

@@ -84,7 +84,7 @@ class WordVectors(Unchanging):
         source = Path(path).resolve()
         if limit is not None:
             check_count("limit", limit)
-        table, skipped = open_vectors(source, limit=limit, skip_broken_words=skip_broken_words)
+        table, skipped = open_vectors(source, limit, skip_broken_words)
         if skipped:
             places = ", ".join(skipped[:5])
             message = f"Skipped {len(skipped):,} broken words in {path}, first on {places}."

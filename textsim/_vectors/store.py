@@ -2,9 +2,9 @@
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,68 +16,42 @@ from textsim._vectors.table import VectorTable
 _MAX_BYTES_ON_DISK = 8 * 2**30
 
 
-class Stored(NamedTuple):
-    table: VectorTable
-    skipped: list[str]
-
-
-def open_vectors(path: Path, *, limit: int | None, skip_broken_words: bool) -> Stored:
-    """Open the converted copy of a file, making it first if the file is new or has changed."""
+def open_vectors(path: Path, limit: int | None, skip_broken: bool) -> tuple[VectorTable, list[str]]:
+    """Return a file's vectors, and the places of skipped words. A changed file is read again."""
     status = path.stat()
     version = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    name = hashlib.sha256(ascii((str(path), limit, skip_broken_words)).encode()).hexdigest()[:32]
-    index = cache_folder() / "vectors" / f"{name}.json"
-    if copy := _open_copy(index, version):
-        return copy
-    words, matrix, skipped = read_vectors(path, limit=limit, skip_broken_words=skip_broken_words)
-    read = Stored(VectorTable(words, matrix), skipped)
-    try:
-        _write_copy(index, version, read)
-        _evict(index)
-    except OSError:
-        # A read-only or full cache costs speed only.
-        return read
-    return _open_copy(index, version) or read
+    name = hashlib.sha256(ascii((str(path), limit, skip_broken)).encode()).hexdigest()
+    copy = cache_folder() / "vectors" / f"{name}.npy"
+    if opened := _open_copy(copy, version):
+        return opened
+    table, skipped = read_vectors(path, limit, skip_broken)
+    with suppress(OSError):  # A read-only or full cache costs speed only.
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(copy) as stream:
+            np.save(stream, table.matrix)
+            stream.write(json.dumps([version, table.words, table.checksum, skipped]).encode())
+        _evict(copy)
+    return _open_copy(copy, version) or (table, skipped)
 
 
-def _matrix_path(index: Path, checksum: str) -> Path:
-    return index.with_suffix(f".{checksum[:16]}.npy")
-
-
-def _write_copy(index: Path, version: list[int], read: Stored) -> None:
-    index.parent.mkdir(parents=True, exist_ok=True)
-    table = read.table
-    matrix_path = _matrix_path(index, table.checksum)
-    for outdated in set(index.parent.glob(f"{index.stem}.*.npy")) - {matrix_path}:
-        outdated.unlink(missing_ok=True)
-    with atomic_write(matrix_path) as stream:
-        np.save(stream, table.matrix)
-    facts = {"version": version, "checksum": table.checksum, "skipped": read.skipped}
-    with atomic_write(index) as stream:
-        stream.write(json.dumps(facts | {"words": table.words}).encode())
+def _open_copy(copy: Path, version: list[int]) -> tuple[VectorTable, list[str]] | None:
+    """A copy is the matrix in NumPy's format, followed by the rest as JSON."""
+    with suppress(OSError, ValueError, EOFError), copy.open("rb") as stream:
+        matrix = np.load(copy, mmap_mode="r")
+        stream.seek(matrix.offset + matrix.nbytes)
+        converted, words, checksum, skipped = json.load(stream)
+        # Another process may have replaced the copy between the two openings.
+        if converted == version and os.path.samestat(os.fstat(stream.fileno()), copy.stat()):
+            with suppress(OSError):
+                copy.touch()
+            return VectorTable(words, matrix, checksum), skipped
+    return None
 
 
 def _evict(newest: Path) -> None:
     total = 0
-    for index in sorted(newest.parent.glob("*.json"), key=lambda p: -p.stat().st_mtime_ns):
-        parts = [index, *index.parent.glob(f"{index.stem}.*.npy")]
-        total += sum(part.stat().st_size for part in parts)
-        if total > _MAX_BYTES_ON_DISK and index != newest:
-            # Windows refuses while another process has the copy open.
-            with suppress(OSError):
-                for part in reversed(parts):
-                    part.unlink()
-
-
-def _open_copy(index: Path, version: list[int]) -> Stored | None:
-    try:
-        facts = json.loads(index.read_bytes())
-        if facts["version"] != version:
-            return None
-        matrix = np.load(_matrix_path(index, facts["checksum"]), mmap_mode="r")
-        stored = Stored(VectorTable(facts["words"], matrix, facts["checksum"]), facts["skipped"])
-    except (OSError, ValueError, KeyError, EOFError):
-        return None
-    with suppress(OSError):
-        index.touch()
-    return stored
+    for copy in sorted(newest.parent.glob("[!.]*"), key=lambda path: -path.stat().st_mtime_ns):
+        total += copy.stat().st_size
+        if total > _MAX_BYTES_ON_DISK and copy != newest:
+            with suppress(OSError):  # Windows refuses while another process has the copy open.
+                copy.unlink()
