@@ -10,7 +10,7 @@ import nltk.data
 import pytest
 
 from textsim.datasets import load_msrp, load_rte, load_sick, load_word_benchmark, read_pairs
-from textsim.datasets._catalogue import SOURCES, Source
+from textsim.datasets._locate import SOURCES, Source
 
 MSRP_NAME = "msr_paraphrase_train.txt"
 MSRP = '\ufeffQuality\t#1 ID\t#2 ID\t#1 String\t#2 String\n1\t7\t8\t"Go."\t"Leave.\n'.encode()

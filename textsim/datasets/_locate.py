@@ -5,12 +5,24 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, product
 from pathlib import Path
+from typing import NamedTuple
 
 from textsim._base.files import StrPath, cache_folder
 from textsim._base.progress import progress_bar
-from textsim.datasets._catalogue import SOURCES, Source
 
 _TIMEOUT_SECONDS = 30
+
+
+class Source(NamedTuple):
+    """A row of published.tsv: a file's folder under the data home, pinned address and checksum."""
+
+    folder: str
+    url: str
+    sha256: str
+
+
+_ROWS = Path(__file__).with_name("published.tsv").read_text("ascii").splitlines()[1:]
+SOURCES = {url.rpartition("/")[2]: Source(at, url, sha) for at, url, sha in map(str.split, _ROWS)}
 
 
 def corpus_file(name: str, data_home: StrPath | None, download: bool, archive: str = "") -> Path:
