@@ -163,19 +163,19 @@ def test_words(cli):
     assert report["skipped"] == [["car", "zzz"]]
 
 
-def test_reproduce(cli, data_home):
-    from textsim._cli.reproduce import _render, _write
-
+def test_reproduce(cli, data_home, monkeypatch):
     printed = cli("reproduce", "-o", "results.json")
     results = json.loads(Path("results.json").read_bytes())
     combined = [row for row in results if row["system"] == "Combined"]
     assert [row["paper_accuracy"] for row in combined] == [0.688, 0.715, 0.583, 0.589]
     assert all(row["accuracy"] >= row["paper_accuracy"] for row in combined[:2])
     assert printed.count("hybrid (not in the paper)") == 4
-    _write(results, "results.csv", "csv")
+    monkeypatch.setattr("textsim._cli.reproduce._results", lambda *_, **__: results)
+    assert cli("reproduce", "-o", "results.csv") == printed
+    assert json.loads(cli("reproduce", "--format", "json")) == results
     rows = csv.DictReader(Path("results.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [float(row["f1"]) for row in rows] == [row["f1"] for row in results]
-    assert _render(results, "markdown").count("| Combined |") == 4
+    assert cli("reproduce", "--format", "markdown").count("| Combined |") == 4
 
 
 @pytest.mark.parametrize(
@@ -336,6 +336,28 @@ def test_train_warns_of_a_rare_label(capsys):
 def test_a_hypothesis_means_entailment(cli):
     file = write_pairs([n % 3 for n in range(160)], ("premise", "hypothesis", "label"))
     assert "task entailment" in cli("train", file, "-o", "model", "--folds", "0")
+
+
+@pytest.mark.parametrize(
+    ("labels", "task"),
+    [
+        (["Supported", "hallucinated"], "entailment"),
+        (["support", "sales", "billing"], "paraphrase"),
+    ],
+)
+def test_labels_of_support_mean_entailment(cli, labels, task):
+    file = write_pairs((labels * 80)[:160])
+    assert f"task {task}" in cli("train", file, "-o", "model", "--folds", "0")
+
+
+def test_many_labels_get_numbered_columns_and_mistakes_come_surest_first(cli):
+    file = write_pairs([f"the team that is called {'abcdef'[n % 6]}" for n in range(160)])
+    cli("train", file, "-o", "model", "--folds", "0")
+    assert "6. the team that is called f" in (said := cli("evaluate", "model", file))
+    assert "predicted the team" not in said.partition("Worst")[0]
+    worst = json.loads(cli("evaluate", "model", file, "--json"))["mistakes"]
+    chances = textsim.load("model").predict_proba([(own["first"], own["second"]) for own in worst])
+    assert [own["probability"] for own in worst] == sorted(chances.max(axis=1), reverse=True)
 
 
 @pytest.mark.parametrize(

@@ -285,7 +285,7 @@ def test_the_command_says_how_long_it_will_take(neural, data, capsys):
     frame[:32].to_csv("few.csv", index=False)
     with pytest.raises(SystemExit, match="0"):
         main(["train", "few.csv", "--kind", "fine-tuned", "-o", "model"])
-    said = r"(?s)expect about \d+ \w+\n8 held-out pairs.*fast.*fine-tuned.*Saved"
+    said = r"(?s)expect about [\d.]+ \w+\n8 held-out pairs.*fast.*fine-tuned.*Saved"
     assert re.search(said, capsys.readouterr().out)
     assert textsim.load("model").score(data[0][100:], data[1][100:]) > 0.8
     with pytest.raises(SystemExit, match="0"):

@@ -6,7 +6,12 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from scipy.stats import binomtest, spearmanr
-from sklearn.metrics import accuracy_score, precision_recall_fscore_support, roc_auc_score
+from sklearn.metrics import (
+    accuracy_score,
+    precision_recall_fscore_support,
+    roc_auc_score,
+    roc_curve,
+)
 from sklearn.preprocessing import FunctionTransformer
 
 from textsim import WordVectors
@@ -97,6 +102,7 @@ def test_auc_and_best_threshold_equal_a_naive_search(seed):
     margins = Says(model.answers)
     margins.decision_function = lambda X: -scores
     fewest = min(((scores > cut) != truth).sum() for cut in [-1, *scores])
+    false, found, _ = roc_curve(truth, scores)
     for report in (
         evaluate_ratings(scoring(scores), [], y),
         evaluate_pairs(model, None, y),
@@ -107,6 +113,10 @@ def test_auc_and_best_threshold_equal_a_naive_search(seed):
         assert report.auc == pytest.approx(roc_auc_score(truth, scores))
         assert report.missed == (~accepted[truth]).mean()
         assert report.falsely_accepted == accepted[~truth].mean()
+        threshold, *shares = report.balanced
+        assert shares == [(scores[truth] <= threshold).mean(), (scores[~truth] > threshold).mean()]
+        assert sum(shares) == pytest.approx(1 - (found - false).max())
+        assert ("matter alike" in str(report)) == (threshold != report.best_threshold)
         assert json.loads(json.dumps(report.to_dict()))["best_threshold"] == report.best_threshold
         assert f"best threshold is {report.best_threshold}:" in str(report)
         assert "chosen on these same pairs" in str(report)

@@ -47,7 +47,7 @@ def test_the_fastest_that_is_not_clearly_worse_is_saved(train):
     assert list(verdicts) == ["fast", "ready", "neural"]
     expected = next(kind for kind, verdict in verdicts.items() if verdict != "clearly worse")
     assert f"Chose {expected}, the fastest" in said
-    assert "Judging 40 pairs: expect about" in said
+    assert "Judging 40 pairs" in said
     assert saved_kind() == expected
     assert textsim.load("model").score([row[:2] for row in rows], [row[2] for row in rows]) > 0.9
 
@@ -67,6 +67,23 @@ def test_too_few_labels_calibrate_the_ready_model(train):
     assert saved_kind() == "ready"
     pairs = [("The shop is shut", "The store is closed"), ("The shop is shut", "Birds sing")]
     assert textsim.load("model").predict(pairs).tolist() == ["pass", "fail"]
+
+
+@pytest.mark.parametrize("rare", [1, 0])
+def test_a_scarce_label_is_found_or_its_loss_is_reported(train, rare):
+    # The rare pairs are a quarter of the alike ones, so none is likelier than not.
+    alike = [(f"The {n} cats sleep", f"{n} cats are asleep") for n in range(24)]
+    apart = [(f"Tea costs {n} pence", f"We ran {n + 50} miles") for n in range(48)]
+    if not rare:
+        alike, apart = apart[:24], alike * 2
+    rows = [(*pair, rare if n % 4 == 0 else 1 - rare) for n, pair in enumerate(alike)]
+    rows += [(*pair, 1 - rare) for pair in apart]
+    said = train(rows, "--kind", "fast", "--folds", "2")
+    assert ("tuned for F1" in said, "never predicted 0" in said) == (rare == 1, rare == 0)
+    if rare:
+        assert 1 in textsim.load("model").predict(alike)
+        assert "tuned" not in train(rows, "--folds", "0", "--threshold", "0.5")
+        assert textsim.load("model").threshold_ == 0.5
 
 
 def test_other_languages_get_the_fast_model(train):

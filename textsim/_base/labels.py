@@ -31,6 +31,8 @@ _FAILED = frozenset(
     | {"contradicted", "hallucinated", "hallucination", "fabricated"}
 )
 _OPPOSITE = re.compile(r"(?:not|non|no|un|in|ir)[-_ ]?(?:an?[-_ ])?(.+)")
+# A verdict on whether a source bears an answer out.
+_OF_SUPPORT = re.compile("entail|support(?:ed|s)|refute|faithful|hallucinat|grounded|attributable")
 _NOT_ENTAILED = frozenset({"neutral", "contradiction"})
 _LARGEST_EXACT_FLOAT = 2**53
 _LABELS_SHOWN = 10
@@ -145,7 +147,7 @@ class Labels:
 
     @property
     def mean_entailment(self) -> bool:
-        return any("entail" in label_key(label) for label in self.counts)
+        return any(_OF_SUPPORT.search(label_key(label)) for label in self.counts)
 
     @property
     def rare(self) -> list[Any]:

@@ -7,38 +7,18 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from importlib import import_module
 
 import click
 
 from textsim._base.version import __version__
-from textsim._cli.check import check
-from textsim._cli.compare import compare
-from textsim._cli.dedupe import dedupe
-from textsim._cli.duplicates import duplicates
-from textsim._cli.evaluate import evaluate
-from textsim._cli.match import match
-from textsim._cli.predict import predict
-from textsim._cli.reproduce import reproduce
-from textsim._cli.train import train
-from textsim._cli.words import words
 
+_NAMES = "check compare dedupe duplicates evaluate match predict reproduce train words"
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 @click.group(
-    commands=[
-        check,
-        compare,
-        dedupe,
-        duplicates,
-        evaluate,
-        match,
-        predict,
-        reproduce,
-        train,
-        words,
-    ],
+    commands=[getattr(import_module(f"{__name__}.{name}"), name) for name in _NAMES.split()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="textsim")
@@ -64,12 +44,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         with _exiting_on_signals(), warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
-            warnings.showwarning = _show_warning
+            warnings.showwarning = lambda note, *_, **__: click.echo(f"Warning: {note}", err=True)
             # On Windows, click would expand $HOME, %% and * inside the texts to compare.
             commands(arguments, prog_name="textsim", windows_expand_args=False)
     except (ValueError, OSError, ImportError, MemoryError) as error:
         click.echo(f"Error: {_describe(error)}", err=True)
-        _discard_unwritable_output()
+        try:
+            sys.stdout.flush()
+        except OSError:
+            # Otherwise Python would try again at exit, and report a full disk a second time.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
 
 
@@ -85,19 +69,7 @@ def _exiting_on_signals() -> Iterator[None]:
         yield
 
 
-def _show_warning(message: Any, *_: Any, **__: Any) -> None:
-    click.echo(f"Warning: {message}", err=True)
-
-
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return str(error) or "Out of memory; try a smaller file."
-
-
-def _discard_unwritable_output() -> None:
-    # Otherwise Python would try again at exit, and report a full disk a second time.
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

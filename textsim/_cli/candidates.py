@@ -1,7 +1,6 @@
 """The models that ``textsim train`` tries, and what it says while it chooses and fits one."""
 
 import time
-from collections import Counter
 from typing import Any
 
 import click
@@ -14,8 +13,9 @@ from textsim._base.arrays import Array
 from textsim._base.cache import clear_caches
 from textsim._base.display import text_table
 from textsim._base.folds import Folds
-from textsim._base.labels import Labels
+from textsim._base.labels import Labels, listed_labels
 from textsim._base.validation import Pair
+from textsim._cli.options import note
 from textsim._estimators.cross_encoder import expected_seconds
 from textsim._estimators.deciding import fit_and_hold_out
 from textsim._features.judge import JudgeFeatures
@@ -29,26 +29,26 @@ def trained(
     kind: str | None, data: choosing.Examples, settings: dict[str, Any], n_folds: int | None
 ) -> Any:
     """Show how the candidates do, and return ``kind`` or else the one to choose, fitted."""
-    seed, everything = settings["random_state"], np.arange(len(data.y))
-    sample = choosing.sample_rows(data, seed)
+    sample = choosing.sample_rows(data, seed := settings["random_state"])
     some_pairs = data.part(sample).X
     if kind in (None, *_ON_THE_JUDGE) and np.mean(JudgeFeatures().unreadable(some_pairs)) > 0.5:
-        click.echo("Most pairs are not in English, and the judge reads nothing else.", err=True)
+        note("Most pairs are not in English, and the judge reads nothing else.")
         kind = kind or "fast"
     # The fastest first. The choice goes by this order, so that no clock can change it.
     kinds = ("fast", kind) if kind else ("fast", *_ON_THE_JUDGE)
     models = {name: _candidate(name, data, settings) for name in kinds}
     if kind == "fine-tuned":
-        seconds, device = expected_seconds(network := models[kind], data.X, data.y)
-        # Each fold trains on all but one fold's pairs.
-        click.echo(f"Fine-tuning {network.model} on {device}: {_expect(seconds * (n_folds or 1))}")
+        _announce(models[kind], data, n_folds or 1)
         if n_folds is None:
-            return _tuned_once(network, models["fast"], data)
-    if kind in (None, *_ON_THE_JUDGE):
-        speed = _pairs_a_second(textsim.load_pretrained(settings["task"]), some_pairs)
-        click.echo(f"Judging {len(sample):,} pairs: {_expect(len(sample) / speed)}", err=True)
+            return _tuned_once(models[kind], models["fast"], data)
+    if kind in (None, "ready"):
+        note(f"Judging {len(sample):,} pairs")
+        # Each fit then finds its pairs in the cache.
+        judge = textsim.load_pretrained(settings["task"])
+        judge.set_params(n_jobs=settings["n_jobs"], progress=True).predict(some_pairs)
     else:
-        sample = everything
+        # These read every pair in the end, so they may as well be measured on all.
+        sample = np.arange(len(data.y))
 
     trials = {}
     if n_folds != 0:
@@ -57,20 +57,24 @@ def trained(
     ranking = choosing.ranked(trials, balanced=bool(settings.get("class_weight"))) if trials else {}
     close = (name for name, (_, verdict) in ranking.items() if verdict != choosing.WORSE)
     chosen = kind or next(close, "ready")
-    if chosen == "neural" and (left := len(everything) - len(sample)):
-        click.echo(f"Judging the other {left:,} pairs: {_expect(left / speed)}", err=True)
+    if chosen == "neural" and (left := len(data.y) - len(sample)):
+        note(f"The neural model is clearly the best. Judging the other {left:,} pairs")
     # The ready model has only a few numbers to learn.
     model = (data.part(sample) if chosen == "ready" else data).teach(models[chosen])
 
-    # Timing empties the caches, so it comes after the last fit.
-    if rows := [
-        [name, f"{loss:.3f}", verdict, f"{_pairs_a_second(trials[name].model, some_pairs):,.0f}"]
-        for name, (loss, verdict) in ranking.items()
-    ]:
+    if trials:
+        # Timing empties the caches, so it comes after the last fit.
+        speeds = {name: _pairs_a_second(own.model, some_pairs) for name, own in trials.items()}
+        rows = [[n, f"{loss:.3f}", how, f"{speeds[n]:,.0f}"] for n, (loss, how) in ranking.items()]
         loss_name = "squared error" if data.are_rated else "log-loss"
         click.echo("\n" + text_table(["model", loss_name, "verdict", "pairs a second"], rows))
+        unsaid = np.setdiff1d(trials[chosen].truth, trials[chosen].predictions).tolist()
+        if unsaid and not data.are_rated:
+            note(f"Warning: {chosen} never predicted {listed_labels(unsaid)}. Try --balanced.")
     if kind is None:
-        why = "the fastest that is not clearly worse than the best" if rows else "for so few labels"
+        why = (
+            "the fastest that is not clearly worse than the best" if trials else "as labels are few"
+        )
         click.echo(f"Chose {chosen}, {why}. For another, give --kind.")
     return model
 
@@ -84,7 +88,6 @@ def _candidate(kind: str, data: choosing.Examples, settings: dict[str, Any]) -> 
     is_three_way = settings["task"] == "entailment" and Labels(data.y).kind == "three-way"
     name = "similarity" if data.are_rated else "inference" if is_three_way else settings["task"]
     ready = clone(textsim.load_pretrained(name))
-    ready.features.set_params(n_jobs=settings["n_jobs"], progress=True)
     return ready.set_params(**settings | {"task": ready.task})
 
 
@@ -108,7 +111,7 @@ def _tuned_once(network: Any, fast: Any, data: choosing.Examples) -> Any:
     """Fit a network, and compare it with the others on the pairs that only calibrated it."""
     held = fit_and_hold_out(network, data.X, data.y, None, data.names).rows
     rest = np.setdiff1d(np.arange(len(data.y)), held)
-    folds = [(rest, held)] if min(Counter(data.y[rest]).values()) > 1 else []
+    folds = [(rest, held)] if np.unique(data.y[rest], return_counts=True)[1].min() > 1 else []
     models = {"fast": fast, "fine-tuned": FrozenEstimator(network)}
     _compared(f"{len(held):,} held-out pairs", models, data, folds, rest)
     return network
@@ -124,8 +127,8 @@ def _pairs_a_second(model: Any, X: list[Pair]) -> float:
     return done / seconds
 
 
-def _expect(seconds: float) -> str:
-    unit, size = (
-        ("hours", 3600) if seconds > 7200 else ("minutes", 60) if seconds > 100 else ("seconds", 1)
-    )
-    return f"expect about {max(seconds / size, 2):.0f} {unit}"
+def _announce(network: Any, data: choosing.Examples, n_fits: int) -> None:
+    seconds, device = expected_seconds(network, data.X, data.y)
+    minutes = seconds * n_fits / 60
+    wait = f"{minutes / 60:.0f} hours" if minutes > 120 else f"{minutes:.1f} minutes"
+    click.echo(f"Fine-tuning {network.model} on {device}: expect about {wait}")

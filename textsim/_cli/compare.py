@@ -15,20 +15,9 @@ _COMPARED = ("similarity", "paraphrase", "entailment", "contradiction", "differe
 @click.command()
 @click.argument("first")
 @click.argument("second")
-@click.option(
-    "--task",
-    type=click.Choice(options.TASKS),
-    help="Default: paraphrase. For entailment, SECOND is the hypothesis.",
-)
-@click.option(
-    "--model", "model_name", metavar="FILE", help="Your own model, in place of the shipped one."
-)
-@click.option(
-    "--metric",
-    default="hybrid",
-    metavar="NAME",
-    help="The word metric of the alignment. Default: hybrid.",
-)
+@options.choice("--task", options.TASKS, "Entailment asks if SECOND follows. Default: paraphrase.")
+@options.value("--model model_name", "FILE", "Your own model, in place of the shipped one.")
+@options.value("--metric", "NAME", "The word metric of the alignment.", "hybrid")
 @options.as_json
 def compare(
     first: str, second: str, task: str | None, model_name: str | None, metric: str, as_json: bool
@@ -55,11 +44,9 @@ def compare(
         raise ValueError(f"{model_name} was trained for {own_task}, not {task}. Leave --task out.")
     pair = first, second
     label = model.predict([pair]).tolist()[0]
-    probability = (
-        model.predict_proba([pair])[0, model.classes_.tolist().index(label)]
-        if hasattr(model, "predict_proba")
-        else None
-    )
+    probability = None
+    if hasattr(model, "predict_proba"):
+        probability = model.predict_proba([pair])[0, model.classes_.tolist().index(label)]
     ((judged, reasons),) = why(model, [pair], [label], own_task)
     lexicon = getattr(model, "lexicon", None)
     explanation = replace(

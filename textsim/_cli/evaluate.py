@@ -1,8 +1,6 @@
 """textsim evaluate"""
 
 import json
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import click
@@ -11,39 +9,20 @@ import textsim
 from textsim._base.display import printable, text_table
 from textsim._cli import options
 from textsim._cli.inputs import labelled_pairs, open_model_or_metric
-from textsim._cli.plots import check_plot, save_plots
+from textsim._cli.plots import plot_saver
 
-# A row, what went wrong with it, and the same in words.
-_Mistake = tuple[int, dict[str, Any], str]
+_MOST_NAMED_COLUMNS = 4
 
 
 @click.command()
 @click.argument("model_name", metavar="MODEL")
 @click.argument("file")
-@click.option(
-    "--mistakes",
-    type=click.IntRange(min=0),
-    default=5,
-    metavar="N",
-    help="How many of the worst to show. Default: 5.",
-)
-@click.option("--plot", metavar="FILE", help="Save plots of the quality (extra 'plot').")
+@options.number("--mistakes", 0, "How many of the worst to show.", 5)
+@options.value("--plot", "FILE", "Save plots of the quality (extra 'plot').")
 @options.as_json
-@options.pos_label
-@options.jobs
-@options.text_columns
-@options.label_column
-@options.missing
-@options.reading
+@options.labelled_input
 def evaluate(
-    model_name: str,
-    file: str,
-    mistakes: int,
-    plot: str | None,
-    as_json: bool,
-    pos_label: str | None,
-    jobs: int | None,
-    **reading: Any,
+    model_name: str, file: str, mistakes: int, plot: str | None, as_json: bool, **reading: Any
 ) -> None:
     """Measure a model or a metric on labelled pairs that it was not trained on.
 
@@ -57,56 +36,46 @@ def evaluate(
       textsim evaluate paraphrase msrp
       textsim evaluate meaning stsb
     """
+    import numpy as np
+    from scipy.stats import rankdata
     from sklearn.base import is_classifier
 
-    check_plot(plot, file, model_name)
-    model = open_model_or_metric(model_name, jobs=jobs)
+    save_plots, pos_label = plot_saver(plot, file, model_name), reading.pop("pos_label")
+    model = open_model_or_metric(model_name, jobs=reading.pop("jobs"))
     X, y, *_ = labelled_pairs(file, for_training=False, **reading)
     report: Any
     if y.dtype.kind == "f" or not is_classifier(model):
         report = textsim.evaluation.evaluate_ratings(model, X, y, pos_label=pos_label)
-        plots, heading, worst = [report.plot], "Furthest out of rank", _out_of_rank(report)
-        summary = str(report)
+        plots, summary, heading = [report.plot], str(report), "Furthest out of rank"
+        facts, wording = {"rating": report.ratings, "score": report.scores}, "scored {score:.2f}"
+        worst = np.argsort(-abs(rankdata(report.ratings) - rankdata(report.scores)), kind="stable")
     else:
         report = textsim.evaluation.evaluate_pairs(model, X, y, pos_label=pos_label)
         plots = [report.plot_precision_recall, report.plot_calibration]
-        heading, worst = "Worst mistakes", _surest_mistakes(report)
-        summary = f"{report}\n\n{_confusion_table(report)}"
-    shown = list(islice(worst, mistakes))
-    if plot:
-        save_plots(plot, [plots])
+        summary, heading = f"{report}\n\n{_confusion_table(report)}", "Worst mistakes"
+        sure = np.full(len(y), None)
+        worst, wording = np.flatnonzero(report.y_true != report.y_pred), "predicted {predicted}"
+        if report.probabilities is not None:
+            sure = report.probabilities[report.y_pred[:, None] == report.labels]
+            worst = worst[np.argsort(-sure[worst], kind="stable")]
+            wording += " with probability {probability:.2f}"
+        facts = {"label": report.y_true, "predicted": report.y_pred, "probability": sure}
+    shown = {int(n): {name: own.item(n) for name, own in facts.items()} for n in worst[:mistakes]}
+    save_plots([plots])
     if as_json:
-        rows = [{"pair": n + 1, "first": X[n][0], "second": X[n][1]} | own for n, own, _ in shown]
+        rows = [{"pair": n + 1, "first": X[n][0], "second": X[n][1]} | shown[n] for n in shown]
         click.echo(json.dumps(report.to_dict() | {"mistakes": rows}, indent=2))
         return
     click.echo(summary + f"\n\n{heading}" * bool(shown))
-    for row, _, verdict in shown:
-        click.echo("\n  ".join(map(printable, (f"Pair {row + 1}: {verdict}", *X[row]))))
+    for row, own in shown.items():
+        verdict = f"Pair {row + 1}: is {y[row]}, {wording.format(**own)}"
+        click.echo("\n  ".join(map(printable, (verdict, *X[row]))))
 
 
 def _confusion_table(report: Any) -> str:
-    rows = zip(report.labels, report.confusion, strict=True)
-    header = ["true label", *(f"predicted {label}" for label in report.labels)]
-    return text_table(header, [[str(label), *map(str, counts)] for label, counts in rows])
-
-
-def _out_of_rank(report: Any) -> Iterator[_Mistake]:
-    from scipy.stats import rankdata
-
-    gaps = abs(rankdata(report.ratings) - rankdata(report.scores))
-    for row in (-gaps).argsort(kind="stable").tolist():
-        rating, score = float(report.ratings[row]), float(report.scores[row])
-        yield row, {"rating": rating, "score": score}, f"rated {rating:g}, scored {score:.2f}"
-
-
-def _surest_mistakes(report: Any) -> Iterator[_Mistake]:
-    chances, truth, said = report.probabilities, report.y_true.tolist(), report.y_pred.tolist()
-    wrong = {
-        row: None if chances is None else float(chances[row, report.labels.index(label)])
-        for row, label in enumerate(said)
-        if label != truth[row]
-    }
-    for row in sorted(wrong, key=lambda row: -(wrong[row] or 0)):
-        facts = {"label": truth[row], "predicted": said[row], "probability": wrong[row]}
-        how_sure = "" if chances is None else f" with probability {wrong[row]:.2f}"
-        yield row, facts, f"is {truth[row]}, predicted {said[row]}{how_sure}"
+    names, header = map(str, report.labels), [f"predicted {label}" for label in report.labels]
+    if len(header) > _MOST_NAMED_COLUMNS:
+        header = [str(number + 1) for number in range(len(header))]
+        names = map("{}. {}".format, header, report.labels)
+    rows = [[name, *map(str, own)] for name, own in zip(names, report.confusion, strict=True)]
+    return text_table(["true label", *header], rows)

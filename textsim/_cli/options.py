@@ -1,101 +1,87 @@
-"""Options that several commands share."""
+"""What commands share: options, the four shapes that an option has, and notes to the user."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-Decorator = Callable[[Command], Command]
+from textsim._base.display import printable
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 TASKS = ("paraphrase", "entailment")
 
 
-def _together(*options: Any) -> Decorator[Any]:
-    def decorate(command: Any) -> Any:
-        for option in reversed(options):
-            command = option(command)
-        return command
+def note(text: str) -> None:
+    # Standard output keeps to the figures, which scripts may read by line.
+    click.echo(printable(text, 1000), err=True)
 
-    return decorate
+
+def value(names: str, metavar: str, text: str, default: Any = None, **rest: Any) -> Decorator:
+    """Make an option that takes a value. ``names`` are split at spaces; help shows the default."""
+    if default is not None:
+        text, rest["default"] = f"{text} Default: {default}.", default
+    return click.option(*names.split(), metavar=metavar, help=text, **rest)
+
+
+def number(names: str, least: int, text: str, default: int | None = None) -> Decorator:
+    return value(names, "N", text, default, type=click.IntRange(min=least))
+
+
+def choice(names: str, among: Sequence[str], text: str, default: str | None = None) -> Decorator:
+    return value(names, f"[{'|'.join(among)}]", text, default, type=click.Choice(among))
+
+
+def flag(names: str, text: str) -> Decorator:
+    return click.option(*names.split(), is_flag=True, help=text)
+
+
+def _together(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def joined_columns(*names: str, whose: str, default: str = "all that hold text") -> Decorator:
+    text = f"{whose} text column, by name or number; or several. Default: {default}."
+    return value(
+        " ".join(names),
+        "A,B",
+        text,
+        callback=lambda _, __, given: given.split(",") if given else [],
+    )
+
+
+def threshold(default: str) -> Decorator:
+    text = f"The least score. Default: {default}."
+    return value("--threshold", "SCORE", text, type=click.FloatRange(0, 1))
+
+
+def top_k(default: int) -> Decorator:
+    return number("--top-k", 1, "Matches for each text.", default)
 
 
 reading = _together(
-    click.option("--separator", metavar="CHAR", help="The input's separator; 'tab' for a tab."),
-    click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1250."),
+    value("--separator", "CHAR", "The input's separator; 'tab' for a tab."),
+    value("--encoding", "NAME", "The input's encoding, such as cp1250."),
     click.option("--header/--no-header", default=None, help="Whether the input names its columns."),
     click.option("--quoting/--no-quoting", default=None, help="Whether quotes enclose cells."),
-    click.option("--sheet", metavar="NAME", help="The workbook's sheet, by name or number."),
+    value("--sheet", "NAME", "The workbook's sheet, by name or number."),
 )
-text_columns = click.option(
-    "--text-columns", metavar="A,B", help="The two text columns, by name or number."
-)
-label_column = click.option(
-    "--label-column", metavar="NAME", help="The label column, by name or number."
-)
-
-
-def _missing(default: str) -> Decorator[Any]:
-    return click.option(
-        "--missing",
-        type=click.Choice(["error", "skip", "keep"]),
-        default=default,
-        help="For an incomplete row: stop, leave it out, or read its text as empty. "
-        f"Default: {default}.",
-    )
-
-
-def joined_columns(*names: str, whose: str, default: str = "all that hold text") -> Decorator[Any]:
-    return click.option(
-        *names,
-        metavar="A,B",
-        callback=lambda _context, _option, value: value.split(",") if value else [],
-        help=f"{whose} text column, by name or number; or several. Default: {default}.",
-    )
-
-
-def threshold(default: str) -> Decorator[Any]:
-    return click.option(
-        "--threshold",
-        type=click.FloatRange(0, 1),
-        metavar="SCORE",
-        help=f"The least score. Default: {default}.",
-    )
-
-
-def top_k(default: int) -> Decorator[Any]:
-    return click.option(
-        "--top-k",
-        type=click.IntRange(min=1),
-        default=default,
-        metavar="N",
-        help=f"Matches for each text. Default: {default}.",
-    )
-
-
-missing, missing_kept = _missing("error"), _missing("keep")
-scoring_model = click.option(
-    "--model",
-    "model_name",
-    metavar="MODEL",
-    help="Score by a saved model. It helps only if it was trained on near misses like yours.",
-)
-encoder = click.option(
-    "--encoder",
-    metavar="MODEL",
-    help="Find and score by a sentence-transformers name or folder, as for other languages.",
-)
-pos_label = click.option(
-    "--pos-label", metavar="LABEL", help="The positive label, if its spelling does not say."
-)
-jobs = click.option("--jobs", type=int, metavar="N", help="Worker processes; -1 uses every core.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+text_columns = value("--text-columns", "A,B", "The two text columns, by name or number.")
+label_column = value("--label-column", "NAME", "The label column, by name or number.")
+_FOR_A_GAP = "For an incomplete row: stop, leave it out, or read its text as empty."
+missing = choice("--missing", ("error", "skip", "keep"), _FOR_A_GAP, "error")
+missing_kept = choice("--missing", ("error", "skip", "keep"), _FOR_A_GAP, "keep")
+_BY_A_MODEL = "Score by a saved model. It helps only if it was trained on near misses like yours."
+scoring_model = value("--model model_name", "MODEL", _BY_A_MODEL)
+_BY_VECTORS = "Find and score by a sentence-transformers name or folder, as for other languages."
+encoder = value("--encoder", "MODEL", _BY_VECTORS)
+pos_label = value("--pos-label", "LABEL", "The positive label, if its spelling does not say.")
+jobs = value("--jobs", "N", "Worker processes; -1 uses every core.", type=int)
+as_json = flag("--json as_json", "Print JSON.")
+labelled_input = _together(pos_label, jobs, text_columns, label_column, missing, reading)
+_FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
 table_output = _together(
     click.option("-o", "--output", default="-", metavar="FILE", help="Default: standard output."),
-    click.option(
-        "--format",
-        "output_format",
-        type=click.Choice(["csv", "tsv", "jsonl", "xlsx", "parquet"]),
-        help="The output's format. Default: by its extension.",
-    ),
+    choice("--format output_format", _FORMATS, "The output's format. Default: by its extension."),
 )

@@ -18,21 +18,14 @@ _FIRST_CHARACTERS, _CHARACTERS_A_JOB, _QUICK_SECONDS = 20_000, 1_000_000, 2
 @click.argument("model_name", metavar="MODEL")
 @click.argument("file")
 @options.table_output
-@click.option("--why", is_flag=True, help="Add the reasons, in words. It takes longer.")
+@options.flag("--why", "Add the reasons, in words. It takes longer.")
 @options.pos_label
 @options.jobs
 @options.text_columns
 @options.missing
 @options.reading
 def predict(
-    model_name: str,
-    file: str,
-    output: str,
-    output_format: str | None,
-    why: bool,
-    pos_label: str | None,
-    jobs: int | None,
-    **reading: Any,
+    model_name: str, file: str, output: str, output_format: str | None, why: bool, **reading: Any
 ) -> None:
     """Copy a table of pairs, adding a label and a probability, or a score, to each row.
 
@@ -52,8 +45,8 @@ def predict(
     from textsim._tables import open_pairs, open_writer
 
     check_output(output, file, model_name)
-    model = open_model_or_metric(model_name, jobs=jobs)
-    added, decide = _decider(model, pos_label)
+    model = open_model_or_metric(model_name, jobs=(jobs := reading.pop("jobs")))
+    added, decide = _decider(model, reading.pop("pos_label"))
     added += ["why"] * why
     with open_pairs(file, **reading) as pairs:
         table = pairs.table
@@ -102,10 +95,9 @@ def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[An
     """Return the names of the columns to add, and the function from pairs to their values."""
     from sklearn.base import is_classifier
 
-    from textsim._base.targets import class_scores
-    from textsim._estimators.deciding import Decider, labels_from
     from textsim._estimators.threshold import positive_index
     from textsim._features.base import check_fitted
+    from textsim.evaluation._pairs import decisions
     from textsim.evaluation._ratings import graded_scores
 
     if not is_classifier(model):
@@ -116,12 +108,7 @@ def _decider(model: Any, pos_label: str | None) -> tuple[list[str], Callable[[An
     column = positive_index(model.classes_, pos_label) if has_positive else None
 
     def decide(X: Any) -> tuple[Any, Any]:
-        if hasattr(model, "predict_proba"):
-            scores = model.predict_proba(X)
-        else:
-            scores = model.decision_function(X)
-            scores = 2 * class_scores(scores) if scores.ndim == 1 else scores
-        labels = labels_from(model, scores) if isinstance(model, Decider) else model.predict(X)
+        labels, scores = decisions(model, X)
         return labels, scores.max(axis=1) if column is None else scores[:, column]
 
     return ["label", "probability" if hasattr(model, "predict_proba") else "score"], decide

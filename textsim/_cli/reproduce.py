@@ -1,7 +1,8 @@
 """textsim reproduce"""
 
 import json
-from itertools import groupby
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import textsim
 from textsim._base.display import markdown_table, text_table
 from textsim._base.files import atomic_write
 from textsim._base.progress import progress_bar
+from textsim._cli import options
 from textsim._cli.inputs import check_output
 
 _FORMATS = {".txt": "text", ".md": "markdown", ".csv": "csv", ".json": "json"}
@@ -25,35 +27,12 @@ _MEASURES = ("accuracy", "precision", "recall", "f1")
 
 @click.command()
 @click.argument("corpus", required=False, type=click.Choice(["msrp", "rte"]))
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    help="Also write the tables to a .md, .csv, .json or .txt file.",
-)
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(list(_FORMATS.values())),
-    help="Of the file or, without one, of what is printed.",
-)
-@click.option(
-    "--all-senses", is_flag=True, help="Use every sense of a word, not just its most frequent."
-)
-@click.option(
-    "--data-home",
-    metavar="FOLDER",
-    help="Where the corpora are. Default: TEXTSIM_DATA, or a download.",
-)
-@click.option("--neural", is_flag=True, help="Add a model that learns on top of the judge.")
-def reproduce(
-    corpus: str | None,
-    output: str | None,
-    output_format: str | None,
-    all_senses: bool,
-    data_home: str | None,
-    neural: bool,
-) -> None:
+@options.value("-o --output", "FILE", "Also write the tables to a .md, .csv, .json or .txt file.")
+@options.choice("--format form", [*_FORMATS.values()], "Of the file, or else of what is printed.")
+@options.flag("--all-senses", "Use every sense of a word, not just its most frequent.")
+@options.value("--data-home", "FOLDER", "Of the corpora. Default: TEXTSIM_DATA, or a download.")
+@options.flag("--neural", "Add a model that learns on top of the judge.")
+def reproduce(corpus: str | None, output: str | None, form: str | None, **settings: Any) -> None:
     """Run Corley and Mihalcea's (2005) experiments on MSRP and RTE-1.
 
     \b
@@ -61,81 +40,57 @@ def reproduce(
       textsim reproduce
       textsim reproduce rte -o rte.md
     """
-    check_output(output)
-    if output == "-":
-        output = None
-    if output and not (output_format := output_format or _FORMATS.get(Path(output).suffix.lower())):
+    from textsim._tables import open_writer
+
+    check_output(output := output or "-")
+    if output != "-" and not (form := form or _FORMATS.get(Path(output).suffix.lower())):
         raise ValueError(
             f"Cannot tell a format from {output}; use {', '.join(_FORMATS)} or give --format."
         )
-    corpora = [corpus] if corpus else ["msrp", "rte"]
-    results = _run(corpora, data_home, None if all_senses else 1, neural)
-    _write(results, output or "-", output_format)
-    if output:
-        _write(results, "-", "text")
-
-
-def _run(
-    corpora: list[str], data_home: str | None, max_senses: int | None, neural: bool
-) -> list[dict[str, Any]]:
-    from textsim.datasets import load_msrp, load_rte
-    from textsim.evaluation._paper import PUBLISHED, SETTINGS, systems
-
-    data = {
-        corpus: [load_msrp(split, data_home=data_home) for split in ("train", "test")]
-        if corpus == "msrp"
-        else [load_rte(1, split, data_home=data_home) for split in ("dev", "test")]
-        for corpus in corpora
-    }
-    runs = [
-        (corpus, setting, system)
-        for corpus in corpora
-        for setting in SETTINGS
-        for system in systems(corpus, setting, max_senses=max_senses, neural=neural)
-    ]
-    results = []
-    with progress_bar("Reproducing", total=len(runs), unit="system") as bar:
-        for corpus, setting, system in runs:
-            training, test = data[corpus]
-            report = textsim.evaluation.evaluate_pairs(system.model.fit(*training), *test)
-            published = PUBLISHED[corpus, setting] if system.name == "Combined" else None
-            results.append(
-                {"corpus": corpus, "setting": setting, "system": system.name}
-                | {"in_paper": system.in_paper}
-                | {measure: round(getattr(report, measure), 6) for measure in _MEASURES}
-                | {"paper_accuracy": published}
-            )
-            bar.update()
-    return results
-
-
-def _write(results: list[dict[str, Any]], target: str, output_format: str | None) -> None:
-    from textsim._tables import open_writer
-
-    if output_format == "csv":
-        with open_writer(target, list(results[0]), format="csv") as writer:
+    results = [*_results([corpus] if corpus else ["msrp", "rte"], **settings)]
+    if form == "csv":
+        with open_writer(output, list(results[0]), format="csv") as writer:
             writer.write_all(list(row.values()) for row in results)
-    elif target == "-":
-        click.echo(_render(results, output_format), nl=False)
-    else:
-        with atomic_write(Path(target).expanduser()) as stream:
-            stream.write(_render(results, output_format).encode())
+    elif output != "-":
+        with atomic_write(Path(output).expanduser()) as stream:
+            stream.write(_render(results, form).encode())
+    if output != "-" or form != "csv":
+        click.echo(_render(results, form if output == "-" else "text"), nl=False)
 
 
-def _render(results: list[dict[str, Any]], output_format: str | None) -> str:
-    if output_format == "json":
+def _results(
+    corpora: list[str], all_senses: bool, data_home: str | None, neural: bool
+) -> Iterator[Any]:
+    from textsim.datasets import load_msrp, load_rte
+    from textsim.evaluation._paper import NOT_IN_PAPER, PUBLISHED, systems
+
+    loaders: Any = {"msrp": (load_msrp, "train"), "rte": (partial(load_rte, 1), "dev")}
+    for corpus in corpora:
+        load, split = loaders[corpus]
+        training, test = (load(own, data_home=data_home) for own in (split, "test"))
+        for setting, published in PUBLISHED[corpus].items():
+            models = systems(corpus, setting, max_senses=None if all_senses else 1, neural=neural)
+            with progress_bar(f"{corpus}, {setting}", total=len(models), unit="system") as bar:
+                for name, model in models.items():
+                    report = textsim.evaluation.evaluate_pairs(model.fit(*training), *test)
+                    yield (
+                        {"corpus": corpus, "setting": setting, "system": name}
+                        | {"in_paper": name not in NOT_IN_PAPER}
+                        | {measure: round(getattr(report, measure), 6) for measure in _MEASURES}
+                        | {"paper_accuracy": published if name == "Combined" else None}
+                    )
+                    bar.update()
+
+
+def _render(results: list[dict[str, Any]], form: str | None) -> str:
+    if form == "json":
         return json.dumps(results, indent=2) + "\n"
-    table, mark = (markdown_table, "### ") if output_format == "markdown" else (text_table, "")
+    table, mark = (markdown_table, "### ") if form == "markdown" else (text_table, "")
     header = ["System", "Accuracy", "Precision", "Recall", "F-measure", "Paper's accuracy"]
-    sections = []
-    for (corpus, setting), rows in groupby(results, lambda row: (row["corpus"], row["setting"])):
-        cells = [
-            [row["system"] + ("" if row["in_paper"] else " (not in the paper)")]
-            + [
-                "" if row[name] is None else f"{100 * row[name]:.1f}"
-                for name in (*_MEASURES, "paper_accuracy")
-            ]
-            for row in rows
-        ]
-        sections.append(f"{mark}{_TITLES[corpus]}: {_TITLES[setting]}\n\n{table(header, cells)}\n")
-    return "\n".join(sections)
+    tables: dict[str, list[list[str]]] = {}
+    for row in results:
+        corpus, setting, name, in_paper, *shares = row.values()
+        figures = ["" if share is None else f"{100 * share:.1f}" for share in shares]
+        cells = [name + " (not in the paper)" * (not in_paper), *figures]
+        tables.setdefault(f"{mark}{_TITLES[corpus]}: {_TITLES[setting]}", []).append(cells)
+    return "\n".join(f"{title}\n\n{table(header, rows)}\n" for title, rows in tables.items())

@@ -1,70 +1,44 @@
 """textsim train"""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
 import click
 
 import textsim
-from textsim._base.display import printable
 from textsim._base.labels import Labels, as_rating, listed_labels
 from textsim._cli import options
 from textsim._cli.inputs import check_output, labelled_pairs
+from textsim._cli.options import note
 
-_LABELS_SHOWN = 12
+_KINDS = ("fast", "ready", "neural", "fine-tuned")
+# Below this share, the positive label's probability seldom reaches a half.
+_SCARCE, _LABELS_SHOWN = 0.15, 12
+_THRESHOLD_HELP = "The probability to exceed, or its aim. Default: 0.5, or f1 if few are positive."
+_FOLDS_HELP = "0 skips cross-validation. Default: 5, or for fine-tuning some held-out pairs."
 
 
 @click.command()
 @click.argument("file")
-@click.option("-o", "--output", required=True, metavar="MODEL", help="The model's file.")
-@click.option(
-    "--kind",
-    type=click.Choice(["fast", "ready", "neural", "fine-tuned"]),
-    help="Save this kind, whichever is best. Fine-tuning a network needs the extra 'neural'.",
-)
-@click.option("--neural", is_flag=True, help="Learn on top of the judge, as --kind neural does.")
-@click.option(
-    "--task",
-    type=click.Choice(options.TASKS),
-    help="Default: entailment if the columns or the labels say so, otherwise paraphrase.",
-)
-@click.option(
-    "--threshold",
-    default="0.5",
-    metavar="P|accuracy|f1",
-    help="The probability to exceed, or what to tune it for.",
-)
-@click.option("--balanced", is_flag=True, help="Give rare labels as much weight as common ones.")
-@click.option(
-    "--folds",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Of the cross-validation; 0 skips it and saves the fast model. Default: 5, or for a "
-    "fine-tuned network some held-out pairs.",
-)
-@click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Default: 0."
-)
-@options.pos_label
-@options.jobs
-@options.text_columns
-@options.label_column
-@click.option("--group-column", metavar="NAME", help="Keep rows that agree here in one fold.")
-@options.missing
-@options.reading
-@click.option("--ratings", is_flag=True, help="Take whole numbers as ratings, not as classes.")
+@options.value("-o --output", "MODEL", "The model's file.", required=True)
+@options.choice("--kind", _KINDS, "Save this kind. Fine-tuning a network needs the extra 'neural'.")
+@options.flag("--neural", "The same as --kind neural.")
+@options.choice("--task", options.TASKS, "Default: as the columns or labels say, else paraphrase.")
+@options.value("--threshold", "P|accuracy|f1", _THRESHOLD_HELP)
+@options.flag("--balanced", "Give rare labels as much weight as common ones.")
+@options.number("--folds", 0, _FOLDS_HELP)
+@options.value("--seed", "N", "Of the folds and the learner.", 0, type=click.IntRange(0, 2**32 - 1))
+@options.value("--group-column", "NAME", "Keep rows that agree here in one fold.")
+@options.labelled_input
+@options.flag("--ratings", "Take whole numbers as ratings, not as classes.")
 def train(
     file: str,
     output: str,
     kind: str | None,
     neural: bool,
     task: str | None,
-    threshold: str,
-    balanced: bool,
     folds: int | None,
     seed: int,
-    pos_label: str | None,
     jobs: int | None,
     group_column: str | None,
     **reading: Any,
@@ -91,37 +65,25 @@ def train(
         raise click.UsageError(f"--neural and --kind {kind} ask for two models; give one of them.")
     kind = "neural" if neural else kind or ("fast" if folds == 0 else None)
     check_output(output, file)
+    for_classes = {name: reading.pop(name) for name in ("threshold", "balanced", "pos_label")}
     pairs = labelled_pairs(file, for_training=True, **reading)
     names = None if group_column is None else _group_names(file, group_column, pairs.X, reading)
     data, task = Examples(pairs.X, pairs.y, names), task or options.TASKS[pairs.is_entailment]
     click.echo(f"{len(data.X):,} pairs, task {task}")
     if pairs.columns:
-        _say("Texts from {!r} and {!r}, labels from {!r}".format(*pairs.columns))
-    settings: dict[str, Any] = {
-        "task": task,
-        "n_jobs": jobs,
-        "progress": True,
-        "random_state": seed,
-    }
-    if data.are_rated:
-        if threshold != "0.5" or balanced or pos_label is not None or kind == "fine-tuned":
-            raise ValueError(
-                "The labels are ratings, but --threshold, --balanced, --pos-label and fine-tuning "
-                "are for classes. Leave them out, or name a column of classes with --label-column."
-            )
-        _say(f"Ratings from {data.y.min():g} to {data.y.max():g}, mean {data.y.mean():.3g}")
+        note("Texts from {!r} and {!r}, labels from {!r}".format(*pairs.columns))
+    settings = {"task": task, "n_jobs": jobs, "progress": True, "random_state": seed}
+    if not data.are_rated:
+        settings |= _for_classes(Labels(data.y.tolist()), **for_classes)
+    elif set(for_classes.values()) - {None, False, "0.5"} or kind == "fine-tuned":
+        raise ValueError(
+            "The labels are ratings, but --threshold, --balanced, --pos-label and fine-tuning "
+            "are for classes. Leave them out, or name a column of classes with --label-column."
+        )
     else:
-        _describe(labels := Labels(data.y.tolist()))
-        settings |= {
-            "threshold": threshold if (number := as_rating(threshold)) is None else number,
-            "pos_label": labels.positive(pos_label),
-            "class_weight": "balanced" if balanced else None,
-        }
+        note(f"Ratings from {data.y.min():g} to {data.y.max():g}, mean {data.y.mean():.3g}")
     model = trained(kind, data, settings, folds)
-    for part in (model, getattr(model, "features", None), *getattr(model, "features_", ())):
-        if part is not None:
-            part.set_params(n_jobs=None, progress=False)
-    textsim.save(model, Path(output).expanduser())
+    textsim.save(model.set_params(n_jobs=None, progress=False), Path(output).expanduser())
     click.echo(f"Saved {output}")
 
 
@@ -145,23 +107,21 @@ def _group_names(file: str, column: str, X: list[tuple[str, str]], reading: dict
     return np.array(names, dtype=object)
 
 
-def _say(note: str) -> None:
-    # Standard output keeps to the figures, which scripts may read by line.
-    click.echo(printable(note, 1000), err=True)
-
-
-def _describe(labels: Labels) -> None:
+def _for_classes(labels: Labels, threshold: Any, balanced: bool, pos_label: Any) -> dict[str, Any]:
+    """Describe the labels, and return a classifier's settings for them."""
     counts = [f"{label} ({count:,})" for label, count in labels.counts.most_common()]
     more = f", and {len(counts) - _LABELS_SHOWN:,} more" * (len(counts) > _LABELS_SHOWN)
-    _say(f"Labels: {', '.join(counts[:_LABELS_SHOWN])}{more}")
+    note(f"Labels: {', '.join(counts[:_LABELS_SHOWN])}{more}")
     if len(counts) > 3 and None not in map(as_rating, labels.counts):
-        _say("These numbers are taken as classes. If they are ratings, give --ratings.")
-    if rare := labels.rare:
-        warnings.warn(
-            printable(
-                f"Few pairs have the label {listed_labels(rare)}. Correct it if it is a slip; "
-                "otherwise add such pairs, or try --balanced.",
-                1000,
-            ),
-            stacklevel=1,
-        )
+        note("These numbers are taken as classes. If they are ratings, give --ratings.")
+    if labels.rare:
+        remedy = "Correct it if it is a slip; otherwise add such pairs, or try --balanced."
+        note(f"Warning: Few pairs have the label {listed_labels(labels.rare)}. {remedy}")
+    positive = labels.positive(pos_label)
+    is_scarce = len(counts) == 2 and labels.counts[positive] < _SCARCE * labels.counts.total()
+    if threshold is None and is_scarce and not balanced:
+        threshold = "f1"
+        note("Few pairs are positive, so the threshold is tuned for F1. --threshold sets another.")
+    number = as_rating(threshold := threshold or 0.5)
+    settings = {"threshold": threshold if number is None else number, "pos_label": positive}
+    return settings | {"class_weight": "balanced" if balanced else None}

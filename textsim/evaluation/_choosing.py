@@ -18,8 +18,8 @@ from textsim._base.progress import progress_bar
 from textsim._base.validation import Pair
 from textsim._features.semantic import SemanticSimilarity
 from textsim._features.tfidf import TfidfCosine
+from textsim.evaluation._figures import correlations, estimated, row_samples
 from textsim.evaluation._pairs import measured
-from textsim.evaluation._ratings import report_scores
 
 # A sample keeps the judge to a minute or so. Long pairs make it smaller.
 _SAMPLE_PAIRS, _SAMPLE_CHARACTERS = (300, 2000), 500_000
@@ -86,25 +86,18 @@ def folds_testing(rows: Array, data: Examples, n_folds: int, seed: int) -> Folds
         apart = np.flatnonzero(rare | ~np.isin(groups, groups[rows[unseen]]))
         folds.append((np.union1d(rows[seen], apart), rows[unseen]))
     if any(np.isin(groups[unseen], groups[seen]).any() for seen, unseen in folds):
-        warnings.warn(
-            "Too few groups have each label, so the folds split them. Expect lower figures on "
-            "new groups.",
-            stacklevel=1,
-        )
+        note = "So many pairs share a text or a group that the folds had to split them."
+        warnings.warn(f"{note} Expect lower figures on new groups.", stacklevel=1)
     return folds if all(len(np.unique(data.y[seen])) > 1 for seen, _ in folds) else []
 
 
 def baselines(data: Examples) -> dict[str, Any]:
-    if data.are_rated:
-        untrained = SemanticSimilarity("meaning", idf="builtin")
-        return {
-            "tf.idf cosine": make_pipeline(TfidfCosine(), LinearRegression()),
-            "meaning, untrained": make_pipeline(untrained, LinearRegression()),
-        }
-    return {
-        "most frequent label": DummyClassifier(),
-        "tf.idf cosine": make_pipeline(TfidfCosine(), LogisticRegression(C=100)),
-    }
+    line = LinearRegression() if data.are_rated else LogisticRegression(C=100)
+    cosine = {"tf.idf cosine": make_pipeline(TfidfCosine(), line)}
+    if not data.are_rated:
+        return {"most frequent label": DummyClassifier()} | cosine
+    untrained = SemanticSimilarity("meaning", idf="builtin")
+    return cosine | {"meaning, untrained": make_pipeline(untrained, line)}
 
 
 def cross_validate(name: str, system: Any, data: Examples, folds: Folds) -> Trial:
@@ -129,12 +122,10 @@ def figures_table(title: str, trials: dict[str, Trial], pos_label: Any) -> str:
         if labels := list(getattr(model, "classes_", ())):
             codes = np.searchsorted(labels, truth), np.searchsorted(labels, predictions)
             positive = None if pos_label is None else labels.index(pos_label)
-            _, figures, intervals = measured(*codes, len(labels), positive, 0)
+            _, figures = measured(*codes, len(labels), positive, 0)
         else:
-            report = report_scores(predictions, truth, 0)
-            figures = {"spearman": report.spearman, "pearson": report.pearson}
-            intervals = report.intervals
-        bounds = "{:.3f} to {:.3f}".format(*intervals[first := next(iter(figures))])
+            figures = estimated(correlations, row_samples([truth, predictions], 0))
+        bounds = "{:.3f} to {:.3f}".format(*figures.pop("intervals")[first := next(iter(figures))])
         rows.append([name, *(f"{value:.3f}" for value in figures.values()), bounds])
     return text_table([title, *figures, f"95% interval of {first}"], rows)
 

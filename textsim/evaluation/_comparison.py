@@ -5,20 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.stats import binomtest, spearmanr, t
 
 from textsim._base.arrays import Array
 from textsim._base.validation import rereadable
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
-from textsim.evaluation._bootstrap import (
+from textsim.evaluation._figures import (
     Interval,
-    interval,
-    paired_interval,
-    rank_correlations,
-    resample_counts,
+    correlation_problem,
+    correlations,
+    count_samples,
+    estimated,
+    row_samples,
 )
 from textsim.evaluation._pairs import outcomes
-from textsim.evaluation._words import BenchmarkLike, as_benchmark, correlation_problem, raw_scores
+from textsim.evaluation._words import BenchmarkLike, as_benchmark, raw_scores
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,16 +90,14 @@ def compare_pairs(
     >>> compare_pairs(*models, [("Hello", "Hello")], [1]).p_value
     1.0
     """
-    from scipy.stats import binomtest
-
     X = rereadable(X)
-    a, b = (np.equal(*outcomes(model, X, y)[1:]) for model in (first, second))
-    wins, losses, size = int((a & ~b).sum()), int((b & ~a).sum()), len(a)
-    draws = resample_counts(np.array([wins, losses, size - wins - losses]), random_state)
+    a, b = (np.equal(*outcomes(model, X, y)[1:3]) for model in (first, second))
+    _, losses, wins, _ = counts = np.bincount(2 * a + b, minlength=4)
+    samples = count_samples(counts, random_state)
     p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
-    bounds = interval((draws[:, 0] - draws[:, 1]) / size)
-    accuracies = float(a.mean()), float(b.mean())
-    return Comparison("accuracy", *accuracies, (wins - losses) / size, bounds, p_value, size, 1.0)
+    found = estimated(lambda own: {"lead": (own[:, 2] - own[:, 1]) / len(a)}, samples)
+    accuracies, bounds = (float(a.mean()), float(b.mean())), found["intervals"]["lead"]
+    return Comparison("accuracy", *accuracies, found["lead"], bounds, p_value, len(a), 1.0)
 
 
 def compare_words(
@@ -130,33 +130,25 @@ def compare_words(
     4
     """
     data = as_benchmark(benchmark)
-    a, b = raw_scores(first, data, lexicon), raw_scores(second, data, lexicon)
-    both = ~np.isnan(a + b)
-    ratings, a, b, size = data.ratings[both], a[both], b[both], int(both.sum())
-    if size < 4:
+    columns = np.array([data.ratings, *(raw_scores(own, data, lexicon) for own in (first, second))])
+    ratings, a, b = columns = columns[:, ~np.isnan(columns).any(axis=0)]
+    if (size := len(ratings)) < 4:
         raise ValueError(
             f"Only {size} pairs of {data.name} are covered by both metrics; the test takes 4."
         )
     if problem := correlation_problem(ratings, a) or correlation_problem(ratings, b):
         raise ValueError(f"Cannot compare the metrics on {data.name}: {problem}.")
 
-    def lead(ratings: Array, a: Array, b: Array) -> Array:
-        gaps: Array = rank_correlations(ratings, a) - rank_correlations(ratings, b)
-        return gaps
+    def lead(own: Array) -> dict[str, Array]:
+        return {"lead": np.subtract(*(correlations(own[[0, n]])["spearman"] for n in (1, 2)))}
 
-    rho_a, rho_b, mutual = rank_correlations(
-        np.array([ratings, ratings, a]), np.array([a, b, b])
-    ).tolist()
-    bounds = paired_interval(lead, [ratings, a, b], random_state)
-    p_value = _williams(rho_a, rho_b, mutual, size)
-    return Comparison(
-        "spearman", rho_a, rho_b, rho_a - rho_b, bounds, p_value, size, float(both.mean())
-    )
+    found = estimated(lead, row_samples(columns, random_state))
+    rho_a, rho_b, mutual = spearmanr(columns, axis=1)[0][[0, 0, 1], [1, 2, 2]].tolist()
+    test = found["intervals"]["lead"], _williams(rho_a, rho_b, mutual, size)
+    return Comparison("spearman", rho_a, rho_b, found["lead"], *test, size, size / len(data.pairs))
 
 
 def _williams(first: float, second: float, mutual: float, size: int) -> float:
-    from scipy.stats import t
-
     determinant = 1 - first**2 - second**2 - mutual**2 + 2 * first * second * mutual
     spread = (
         2 * (size - 1) / (size - 3) * determinant + (first + second) ** 2 / 4 * (1 - mutual) ** 3

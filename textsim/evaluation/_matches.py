@@ -5,14 +5,12 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from textsim._base.arrays import Array
-from textsim.evaluation._bootstrap import Interval, interval, measure_table, resample_rows
+from textsim.evaluation._figures import Interval, Report, estimated, row_samples
 
 
 @dataclass(frozen=True, repr=False)
-class MatchReport:
+class MatchReport(Report):
     """The result of :func:`evaluate_matches`. Print it for a table.
 
     A *query* is a left text that has a true match. One that got no row counts as a miss.
@@ -44,12 +42,8 @@ class MatchReport:
     intervals: dict[str, Interval]
     n_queries: int
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return the figures as plain data that ``json`` can write."""
-        return dict(vars(self))
-
     def __repr__(self) -> str:
-        return f"{self.n_queries:,} queries\n{measure_table(self, 'precision')}"
+        return f"{self.n_queries:,} queries\n{self._table(self.intervals, 'precision')}"
 
 
 def evaluate_matches(rows: Any, true_pairs: Any, *, random_state: int | None = 0) -> MatchReport:
@@ -86,18 +80,15 @@ def evaluate_matches(rows: Any, true_pairs: Any, *, random_state: int | None = 0
         ranked[i][j] = None
     n_rows = sum(map(len, ranked.values()))
     ranks = [[n for n, j in enumerate(ranked[i], 1) if j in true] for i, true in truth.items()]
-    inverses = np.array([1 / own[0] if own else 0.0 for own in ranks])
-    found, wanted = (np.array([*map(len, sets)]) for sets in (ranks, truth.values()))
+    inverses = [1 / own[0] if own else 0.0 for own in ranks]
+    found, wanted = ([*map(len, sets)] for sets in (ranks, truth.values()))
+    figures = estimated(_measures, row_samples([inverses, found, wanted], random_state))
+    return MatchReport(**figures, precision=sum(found) / max(n_rows, 1), n_queries=len(truth))
 
-    def measures(chosen: Array) -> Array:
-        recall = found[chosen].sum(axis=1) / wanted[chosen].sum(axis=1)
-        top1, mrr = (inverses[chosen] == 1).mean(axis=1), inverses[chosen].mean(axis=1)
-        return np.column_stack([top1, recall, mrr])
 
-    top1, recall, mrr = measures(np.arange(len(truth))[None])[0].tolist()
-    bounds = map(interval, resample_rows(measures, len(truth), random_state).T)
-    intervals = dict(zip(("top1", "recall", "mrr"), bounds, strict=True))
-    return MatchReport(top1, recall, mrr, int(found.sum()) / max(n_rows, 1), intervals, len(truth))
+def _measures(columns: Array) -> dict[str, Array]:
+    inverses, found, wanted = columns.mean(axis=-1)
+    return {"top1": (columns[0] == 1).mean(axis=-1), "recall": found / wanted, "mrr": inverses}
 
 
 def _tuples(rows: Any, name: str, fields: tuple[str, ...]) -> Iterator[tuple[Any, ...]]:

@@ -5,16 +5,22 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import RegressorMixin
+from sklearn.metrics import precision_recall_curve
 
 from textsim._base.arrays import Array, ratio
 from textsim._base.labels import Labels, declared_positive, label_key, positive_label, says_yes
 from textsim._base.plotting import axes_or_new
 from textsim._base.targets import check_pair_labels, class_scores
 from textsim._base.validation import rereadable
-from textsim.evaluation._bootstrap import Interval, interval, measure_table, resample_counts
-from textsim.evaluation._separation import FIGURES, Separation, separation
+from textsim._estimators.deciding import Decider, labels_from
+from textsim.evaluation._figures import (
+    Interval,
+    Separation,
+    count_samples,
+    estimated,
+    with_separation,
+)
 
-MEASURES = ("accuracy", "precision", "recall", "f1")
 _BINS = 10
 
 
@@ -26,9 +32,8 @@ class PairReport(Separation):
     ----------
     accuracy, precision, recall, f1 : float
         The last three are for ``pos_label`` or, where that is None, means over the classes.
-    auc, best_threshold, missed, falsely_accepted : float or None
-        As in :class:`RatingReport`, for the probability of ``pos_label`` or else its decision
-        function.
+    auc, best_threshold, missed, falsely_accepted, balanced
+        As in :class:`RatingReport`, for the probability of ``pos_label``, or else its margin.
     intervals : dict of str to (low, high)
         The 95% interval of each of the first four, and of ``auc``.
     calibration_error : float or None
@@ -63,16 +68,8 @@ class PairReport(Separation):
     y_pred: Array
     probabilities: Array | None
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return the figures as plain data that ``json`` can write."""
-        names = (*MEASURES, *FIGURES, "intervals", "calibration_error", "n_pairs", "labels")
-        figures = {name: getattr(self, name) for name in (*names, "pos_label")}
-        return figures | {"confusion": self.confusion.tolist()}
-
     def plot_precision_recall(self, *, ax: Any = None) -> Any:
         """Draw precision against recall, and return the Axes."""
-        from sklearn.metrics import precision_recall_curve
-
         probabilities, ax = self._known_probabilities(), axes_or_new(ax)
         for column, label in enumerate(self.labels):
             if self.pos_label in (None, label) and (is_own := self.y_true == label).any():
@@ -86,10 +83,8 @@ class PairReport(Separation):
 
     def plot_calibration(self, *, ax: Any = None) -> Any:
         """Draw observed frequency against predicted probability, and return the Axes."""
-        counts, said, seen = _reliability(
-            self._known_probabilities(), self.y_true, self.labels, self.pos_label
-        )
-        ax = axes_or_new(ax)
+        probabilities, ax = self._known_probabilities(), axes_or_new(ax)
+        counts, said, seen = _reliability(probabilities, self.y_true, self.labels, self.pos_label)
         ax.plot([0, 1], [0, 1], ":", color="grey")
         ax.plot(said, seen)
         ax.scatter(said, seen, s=10 + 150 * counts / counts.max())
@@ -105,7 +100,7 @@ class PairReport(Separation):
     def __repr__(self) -> str:
         is_mean = self.pos_label is None
         scope = "means over the labels" if is_mean else f"positive label {self.pos_label!r}"
-        table = measure_table(self, "calibration_error")
+        table = self._table(self.intervals, "calibration_error")
         return f"{self.n_pairs:,} pairs, {scope}\n{table}{self._advice()}"
 
 
@@ -140,7 +135,7 @@ def evaluate_pairs(
     1.0
     """
     X, declared = rereadable(X), declared_positive(model)
-    labels, truth, guesses = outcomes(model, X, y, pos_label)
+    labels, truth, guesses, scores = outcomes(model, X, y, pos_label)
     positive = None
     if pos_label is not None:
         # It may be spelt as in y, or as in the model.
@@ -148,23 +143,17 @@ def evaluate_pairs(
         positive = int(named[0]) if len(named) else labels.index(positive_label(labels, pos_label))
     elif len(labels) == 2 or declared is not None:
         positive = labels.index(positive_label(labels, declared))
+    confusion, figures = measured(truth, guesses, len(labels), positive, random_state)
+    if scores is not None and positive is not None:
+        figures = with_separation(figures, scores[:, positive], truth == positive)
     pos_label = None if positive is None else labels[positive]
     y_true, y_pred = np.array(labels)[truth], np.array(labels)[guesses]
-    confusion, figures, intervals = measured(truth, guesses, len(labels), positive, random_state)
-
-    scores = probabilities = error = None
-    if hasattr(model, "predict_proba"):
-        scores = probabilities = model.predict_proba(X)
+    probabilities, error = scores if hasattr(model, "predict_proba") else None, None
+    if probabilities is not None:
         counts, said, seen = _reliability(probabilities, y_true, labels, pos_label)
         error = float(np.average(np.abs(said - seen), weights=counts))
-    elif hasattr(model, "decision_function") and len(labels) == 2:
-        scores = 2 * class_scores(model.decision_function(X))
-    if scores is not None and positive is not None:
-        ranking, bounds = separation(scores[:, positive], truth == positive)
-        figures, intervals = figures | ranking, intervals | bounds
     return PairReport(
         **figures,
-        intervals=intervals,
         calibration_error=error,
         n_pairs=len(truth),
         labels=labels,
@@ -176,21 +165,33 @@ def evaluate_pairs(
     )
 
 
-def outcomes(model: Any, X: Any, y: Any, pos_label: Any = None) -> tuple[list[Any], Array, Array]:
-    """Return the model's labels, and the place among them of each true and predicted label."""
+def decisions(model: Any, X: Any) -> tuple[Array, Any]:
+    """Return a classifier's labels, and each class's probability, or else its margin, or None."""
+    scores: Any = None
+    if hasattr(model, "predict_proba"):
+        scores = model.predict_proba(X)
+    elif hasattr(model, "decision_function"):
+        scores = model.decision_function(X)
+        scores = 2 * class_scores(scores) if scores.ndim == 1 else scores
+    labels = labels_from(model, scores) if isinstance(model, Decider) else model.predict(X)
+    return np.asarray(labels), scores
+
+
+def outcomes(model: Any, X: Any, y: Any, pos_label: Any = None) -> tuple[Any, Array, Array, Any]:
+    """Return the model's labels, the places of the true and predicted ones, and its scores."""
     if not hasattr(model, "predict") or isinstance(model, RegressorMixin):
         raise ValueError(
             f"{model!r:.60} gives scores, not labels. For its AUC and its best threshold, pass "
             "the same arguments to evaluate_ratings."
         )
-    predictions = np.asarray(model.predict(X))
+    predictions, scores = decisions(model, X)
     if not len(predictions):
         raise ValueError("X is empty; there is nothing to evaluate.")
     known = model.classes_ if hasattr(model, "classes_") else np.unique([*predictions, *y])
     labels = np.asarray(known).tolist()
     truth = check_pair_labels(y, len(predictions), unify=False)
     codes = _label_codes(truth, labels, pos_label, declared_positive(model))
-    return labels, codes, _label_codes(predictions, labels, None, None)
+    return labels, codes, _label_codes(predictions, labels, None, None), scores
 
 
 def _label_codes(y: Array, labels: list[Any], pos_label: Any, declared: Any) -> Array:
@@ -200,10 +201,8 @@ def _label_codes(y: Array, labels: list[Any], pos_label: Any, declared: Any) -> 
     """
     distinct, codes = np.unique(y, return_inverse=True)
     given, keys = distinct.tolist(), [label_key(label) for label in labels]
-    if all(label in labels for label in given):
-        places = [labels.index(label) for label in given]
-    elif all(label_key(label) in keys for label in given):
-        places = [keys.index(label_key(label)) for label in given]
+    if all(label_key(label) in keys for label in given):
+        places = [labels.index(n) if n in labels else keys.index(label_key(n)) for n in given]
     else:
         try:
             ours = labels.index(positive_label(labels, declared))
@@ -236,37 +235,31 @@ def are_positive(given: list[Any], pos_label: Any) -> list[bool]:
 
 def measured(
     truth: Array, guesses: Array, size: int, positive: int | None, seed: int | None
-) -> tuple[Array, dict[str, Any], dict[str, Interval]]:
-    """Return the confusion matrix of ``size`` numbered labels, its measures and their intervals."""
+) -> Any:
+    """Return the confusion matrix of ``size`` numbered labels, and its figures."""
+
+    def measures(confusions: Array) -> dict[str, Array]:
+        right = np.einsum("nii->ni", confusions)
+        true, said = confusions.sum(axis=2), confusions.sum(axis=1)
+        counted = true + said > 0 if positive is None else np.arange(size)[None] == positive
+        by_class = ratio(right, said), ratio(right, true), ratio(2 * right, true + said)
+        precision, recall, f1 = (
+            (own * counted).sum(axis=1) / counted.sum(axis=1) for own in by_class
+        )
+        accuracy = right.sum(axis=1) / len(truth)
+        return {"accuracy": accuracy, "precision": precision, "recall": recall, "f1": f1}
+
     confusion = np.bincount(truth * size + guesses, minlength=size * size).reshape(size, size)
-    figures = _measures(confusion[None], positive)[:, 0].tolist()
-    bounds = map(interval, _measures(resample_counts(confusion, seed), positive))
-    intervals = dict(zip(MEASURES, bounds, strict=True))
-    return confusion, dict(zip(MEASURES, figures, strict=True)), intervals
-
-
-def _measures(confusions: Array, positive: int | None) -> Array:
-    """Return the four measures, one column for each confusion matrix."""
-    right = np.einsum("nii->ni", confusions)
-    true, said = confusions.sum(axis=2), confusions.sum(axis=1)
-    counted = true + said > 0 if positive is None else np.arange(right.shape[1])[None] == positive
-    by_class = ratio(right, said), ratio(right, true), ratio(2 * right, true + said)
-    means = [(values * counted).sum(axis=1) / counted.sum(axis=1) for values in by_class]
-    return np.array([right.sum(axis=1) / true.sum(axis=1), *means])
+    return confusion, estimated(measures, count_samples(confusion, seed))
 
 
 def _reliability(
     probabilities: Array, y_true: Array, labels: list[Any], pos_label: Any
 ) -> tuple[Array, Array, Array]:
     """Bin the positive, or else the likeliest, label's probability. Return counts and means."""
-    columns = (
-        probabilities.argmax(axis=1)
-        if pos_label is None
-        else np.full(len(y_true), labels.index(pos_label))
-    )
+    columns = probabilities.argmax(axis=1) if pos_label is None else labels.index(pos_label)
     said = probabilities[np.arange(len(y_true)), columns]
-    _, bins, counts = np.unique(
-        np.minimum(said * _BINS, _BINS - 1).astype(int), return_inverse=True, return_counts=True
-    )
+    places = np.minimum(said * _BINS, _BINS - 1).astype(int)
+    _, bins, counts = np.unique(places, return_inverse=True, return_counts=True)
     is_right = y_true == np.array(labels)[columns]
     return counts, np.bincount(bins, said) / counts, np.bincount(bins, is_right) / counts

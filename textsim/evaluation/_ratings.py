@@ -16,16 +16,16 @@ from textsim._base.validation import rereadable
 from textsim._estimators.threshold import positive_index
 from textsim._features.semantic import SemanticSimilarity
 from textsim._features.sentences import SentenceVectors
-from textsim.evaluation._bootstrap import (
+from textsim.evaluation._figures import (
     Interval,
+    Separation,
+    correlation_problem,
     correlations,
-    measure_table,
-    paired_interval,
-    rank_correlations,
+    estimated,
+    row_samples,
+    with_separation,
 )
 from textsim.evaluation._pairs import are_positive
-from textsim.evaluation._separation import FIGURES, Separation, separation
-from textsim.evaluation._words import correlation_problem
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -42,6 +42,8 @@ class RatingReport(Separation):
         Accepting the scores above it makes the fewest mistakes. It is chosen on these same pairs.
     missed, falsely_accepted : float or None
         The shares of the positive pairs that it misses, and of the others that it accepts.
+    balanced : (threshold, missed, falsely_accepted) or None
+        The same for the threshold with the least sum of those shares, which suits a rare label.
     intervals : dict of str to (low, high)
         The 95% interval of each correlation, and of ``auc``.
     n_pairs : int
@@ -61,12 +63,6 @@ class RatingReport(Separation):
     ratings: Array
     scores: Array
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return the figures as plain data that ``json`` can write; an undefined one is None."""
-        names = ("spearman", "pearson", *FIGURES, "intervals")
-        figures = {n: None if math.isnan(self.spearman) else getattr(self, n) for n in names}
-        return figures | {"n_pairs": self.n_pairs}
-
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the scores against the ratings, and return the Axes."""
         ax = scatter(ax, self.ratings, self.scores)
@@ -74,7 +70,7 @@ class RatingReport(Separation):
         return ax
 
     def __repr__(self) -> str:
-        return f"{self.n_pairs:,} pairs\n{measure_table(self)}{self._advice()}"
+        return f"{self.n_pairs:,} pairs\n{self._table(self.intervals)}{self._advice()}"
 
 
 def evaluate_ratings(
@@ -111,7 +107,15 @@ def evaluate_ratings(
     """
     if not len(scores := graded_scores(model, rereadable(X))):
         raise ValueError("X is empty; there is nothing to evaluate.")
-    return report_scores(scores, _as_numbers(ratings, len(scores), pos_label), random_state)
+    ratings = _as_numbers(ratings, len(scores), pos_label)
+    if problem := correlation_problem(ratings, scores):
+        warnings.warn(f"There is {problem}.", stacklevel=2)
+        undefined = dict.fromkeys(("spearman", "pearson"), (math.nan, math.nan))
+        return RatingReport(math.nan, math.nan, undefined, len(scores), ratings, scores)
+    figures = estimated(correlations, row_samples([ratings, scores], random_state))
+    if ratings.max() == 1 and len(np.unique(ratings)) == 2:
+        figures = with_separation(figures, scores, ratings == 1)
+    return RatingReport(**figures, n_pairs=len(scores), ratings=ratings, scores=scores)
 
 
 def _as_numbers(ratings: Any, n_pairs: int, pos_label: Any) -> Array:
@@ -138,23 +142,6 @@ def graded_scores(model: Any, X: Any) -> Array:
         scores = model.predict_proba(X)[:, positive_index(model.classes_, declared_positive(model))]
     else:
         raise ValueError(f"{model!r:.60} gives only labels; expected a model with predict_proba.")
-    scores = np.asarray(scores, dtype=np.float64)
-    if scores.ndim == 2 and scores.shape[1] != 1:
-        raise ValueError(
-            f"{model!r:.60} gives {scores.shape[1]} columns; choose one that gives one."
-        )
-    flat: Array = scores.reshape(-1)
-    return flat
-
-
-def report_scores(scores: Array, ratings: Array, seed: int | None) -> RatingReport:
-    measures = {"spearman": rank_correlations, "pearson": correlations}
-    if problem := correlation_problem(ratings, scores):
-        warnings.warn(f"There is {problem}.", stacklevel=3)
-        undefined = dict.fromkeys(measures, (math.nan, math.nan))
-        return RatingReport(math.nan, math.nan, undefined, len(scores), ratings, scores)
-    spearman, pearson = (float(f(ratings[None], scores[None])[0]) for f in measures.values())
-    intervals = {name: paired_interval(f, [ratings, scores], seed) for name, f in measures.items()}
-    is_yes_or_no = ratings.max() == 1 and len(np.unique(ratings)) == 2
-    figures, auc = separation(scores, ratings == 1) if is_yes_or_no else ({}, {})
-    return RatingReport(spearman, pearson, intervals | auc, len(scores), ratings, scores, **figures)
+    if np.ndim(scores) == 2 and (width := np.shape(scores)[1]) != 1:
+        raise ValueError(f"{model!r:.60} gives {width} columns; choose one that gives one.")
+    return np.asarray(scores, dtype=np.float64).ravel()

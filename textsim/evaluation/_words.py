@@ -3,9 +3,11 @@
 import math
 import warnings
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.stats import pearsonr, spearmanr
 
 from textsim._base.arrays import Array, row_cosines
 from textsim._base.cache import lazy
@@ -20,7 +22,14 @@ from textsim._text.analysis import Analyser
 from textsim._vectors.builtin import NO_VECTOR, builtin_vectors
 from textsim._vectors.handle import WordVectors
 from textsim.datasets import WordBenchmark, load_word_benchmark
-from textsim.evaluation._bootstrap import Interval, paired_interval, rank_correlations
+from textsim.evaluation._figures import (
+    Interval,
+    Report,
+    correlation_problem,
+    correlations,
+    estimated,
+    row_samples,
+)
 
 BenchmarkLike = WordBenchmark | StrPath
 
@@ -33,7 +42,7 @@ class ScoredPair(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class WordReport:
+class WordReport(Report):
     """The result of :func:`evaluate_words`. Print it for a summary.
 
     Attributes
@@ -82,7 +91,8 @@ class WordReport:
     def interval(self) -> Interval:
         if self.problem:
             return math.nan, math.nan
-        return paired_interval(rank_correlations, [*self._scored()], self._seed)
+        figures = estimated(correlations, row_samples(self._scored(), self._seed))
+        return tuple(figures["intervals"]["spearman"])
 
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the scores against the ratings, and return the Axes."""
@@ -109,10 +119,8 @@ class WordReport:
             f"coverage {self.coverage:.1%}",
         ]
         borrowed = [f"{word} ({how})" for word, how in self.approximated.items()]
-        for heading, items in (
-            ("Skipped", list(map("/".join, self.skipped))),
-            ("Borrowed vectors", borrowed),
-        ):
+        skipped = list(map("/".join, self.skipped))
+        for heading, items in (("Skipped", skipped), ("Borrowed vectors", borrowed)):
             if items:
                 more = f", and {len(items) - 5:,} more" if len(items) > 5 else ""
                 lines.append(f"{heading}: {', '.join(items[:5])}{more}")
@@ -157,8 +165,6 @@ def evaluate_words(
     >>> round(report.spearman, 2), report.coverage
     (1.0, 1.0)
     """
-    from scipy.stats import pearsonr, spearmanr
-
     check_choice("unknown", unknown, ("skip", "zero", "raise"))
     name, data = check_metric(metric).name, as_benchmark(benchmark)
     scores = raw_scores(metric, data, lexicon)
@@ -176,12 +182,10 @@ def evaluate_words(
     else:
         spearman, p_value = map(float, spearmanr(data.ratings[counted], scores[counted]))
         pearson = float(pearsonr(data.ratings[counted], scores[counted])[0])
-    pairs = [
-        ScoredPair(*pair, rating, score if counts else None)
-        for pair, rating, score, counts in zip(
-            data.pairs, data.ratings.tolist(), scores.tolist(), counted, strict=True
-        )
-    ]
+    rows = zip(
+        data.pairs, data.ratings.tolist(), np.where(counted, scores, np.array(None)), strict=True
+    )
+    pairs = [ScoredPair(*pair, rating, score) for pair, rating, score in rows]
     skipped = [(pair.first, pair.second) for pair in pairs if pair.score is None]
     return WordReport(
         metric=name,
@@ -208,39 +212,24 @@ def as_benchmark(benchmark: BenchmarkLike) -> WordBenchmark:
 def raw_scores(metric: MetricLike, data: WordBenchmark, lexicon: Lexicon | None) -> Array:
     """Return each pair's score, or NaN where the metric has none."""
     if isinstance(metric, WordVectors):
-        scores = np.full(len(data.pairs), np.nan)
-        if known := [n for n, (a, b) in enumerate(data.pairs) if a in metric and b in metric]:
-            sides = (
-                np.array([metric[data.pairs[n][side]] for n in known], np.float64)
-                for side in (0, 1)
-            )
-            scores[known] = row_cosines(*sides)
+        known = np.array([a in metric and b in metric for a, b in data.pairs])
+        sides = [[metric[word] for word in pair] for pair in compress(data.pairs, known)]
+        scores = np.full(len(known), np.nan)
+        scores[known] = row_cosines(*np.array(sides, np.float64).swapaxes(0, 1)) if sides else []
         return scores
     if callable(metric):
         return np.array([call_word_function(metric, *pair) for pair in data.pairs])
-    words = [((a, p), (b, q)) for (a, b), (p, q) in zip(data.pairs, data.pos, strict=True)]
-    return score_words(words, check_metric(metric), Analyser.of(lexicon))
+    return score_words(_with_classes(data), check_metric(metric), Analyser.of(lexicon))
 
 
-def correlation_problem(ratings: Array, scores: Array) -> str | None:
-    if len(scores) < 3:
-        return f"no correlation, because only {len(scores)} pairs were scored and it takes 3"
-    for name, values in (("score", scores), ("rating", ratings)):
-        if np.ptp(values) < 1e-9:
-            return f"no correlation, because every {name} is {values[0]:g}"
-    return None
+def _with_classes(data: WordBenchmark) -> list[Any]:
+    return [((a, p), (b, q)) for (a, b), (p, q) in zip(data.pairs, data.pos, strict=True)]
 
 
 def _approximated(metric: MetricLike, data: WordBenchmark, analyser: Analyser) -> dict[str, str]:
     if not check_metric(metric).uses_builtin_vectors:
         return {}
-    words = {
-        word
-        for pair, pos in zip(data.pairs, data.pos, strict=True)
-        for word in zip(pair, pos, strict=True)
-    }
+    words = sorted({word for pair in _with_classes(data) for word in pair}, key=str)
     vectors = builtin_vectors(analyser.definitions)
-    notes = {
-        word[0]: vectors.describe(read_alone(word, analyser)[0]) for word in sorted(words, key=str)
-    }
+    notes = {word[0]: vectors.describe(read_alone(word, analyser)[0]) for word in words}
     return {word: note for word, note in notes.items() if note and note != NO_VECTOR}
