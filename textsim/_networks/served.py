@@ -72,11 +72,13 @@ class ServedNetwork:
 
     def __init__(self, graph: bytes, tokeniser: bytes, *, is_shipped: bool = False) -> None:
         self.graph, self.tokeniser = graph, tokeniser
-        # Inspecting our own graph would be a tenth of the time to a process's first answer.
+        # Inspecting and hashing our own graph would delay a process's first answer.
         self._is_shipped = is_shipped
 
     @lazy
-    def checksum(self) -> str:
+    def _key(self) -> str:
+        if self._is_shipped:
+            return "shipped"
         digest = hashlib.sha256(self.graph)
         digest.update(self.tokeniser)
         return digest.hexdigest()
@@ -132,7 +134,7 @@ class ServedNetwork:
                     bar.update()
             return readings
 
-        return _readings.get_many(self.checksum, pairs, compute)
+        return _readings.get_many(self._key, pairs, compute)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
