@@ -8,13 +8,11 @@ from typing import Any
 from textsim._base.validation import Pair, check_pair
 from textsim._explaining.explain import ONE_WAY, explain
 from textsim._explaining.explanation import Decision, Explanation, FeatureEffect
-from textsim._explaining.reasons import LEAST_LOG_ODDS, Reason
 from textsim._explaining.why import log_odds, task_of, verdict_of, why
 from textsim._text.places import Span
 
 # Beyond this many in a text, neighbouring words are left out together.
 _MOST_PIECES = 60
-_REASONS = 3
 _WORD = re.compile(r"[^\s.,;:!?]+(?:[.,;:][^\s.,;:!?]+)*")
 
 
@@ -26,16 +24,11 @@ def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
     pieces = [(side, span) for side, text in enumerate(judged) for span in _pieces(text)]
     variants = [_without(judged, *piece) for piece in pieces]
     whole, *parts = log_odds(model, [pair, *variants])[:, column].tolist()
-    ranked = sorted(zip(pieces, (whole - part for part in parts), strict=True), key=_by_size)
     effects = [
-        FeatureEffect(judged[side][slice(*span)], side + 1.0, effect)
-        for (side, span), effect in ranked
+        FeatureEffect(judged[side][slice(*span)], side + 1.0, whole - part)
+        for (side, span), part in zip(pieces, parts, strict=True)
     ]
-    by_words = tuple(
-        Reason(f"rests on: {own.name}", own.effect, False, (span,) * (1 - side), (span,) * side)
-        for ((side, span), _), own in zip(ranked, effects, strict=True)
-        if own.effect >= LEAST_LOG_ODDS
-    )
+    effects.sort(key=lambda own: -abs(own.effect))
     decision = Decision(
         label,
         float(model.predict_proba([pair])[0, column]),
@@ -48,13 +41,9 @@ def explain_by_omission(model: Any, first: str, second: str) -> Explanation:
         explain(*judged, metric="hybrid", direction=ONE_WAY[task]),
         first=pair[0],
         decision=decision,
-        reasons=reasons or by_words[:_REASONS],
+        reasons=reasons,
         evidence=None if judged == pair else judged[0],
     )
-
-
-def _by_size(row: tuple[Any, float]) -> float:
-    return -abs(row[1])
 
 
 def _pieces(text: str) -> list[Span]:

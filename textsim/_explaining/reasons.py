@@ -9,7 +9,7 @@ from textsim._explaining.variants import variants_of
 from textsim._text.places import Span
 
 # The least effect that is a reason: in log-odds, and as a share of the range of a rating.
-LEAST_LOG_ODDS, _LEAST_SHARE = 0.5, 0.03
+_LEAST_LOG_ODDS, _LEAST_SHARE = 0.5, 0.03
 # A rewording is accepted if it costs a rating less than this share of its range.
 _ACCEPTED_SHARE = 0.15
 # A difference that did not decide needs this many times the least effect. One that is all there
@@ -57,13 +57,13 @@ class Trial:
         effects = (log_odds[1:, verdict] - log_odds[0, verdict]).tolist()
         if verdict == alike:
             agreement = [Reason(self._agreement, 0.0, False, (), ())] if self._agreement else []
-            reasons = self._reasons(effects, -1, [True] * len(effects), LEAST_LOG_ODDS)
+            reasons = self._reasons(effects, -1, [True] * len(effects), _LEAST_LOG_ODDS)
             return *agreement, *sorted(reasons, key=lambda reason: reason.is_difference)
         accepted = [label == alike for label in labels]
         if all(accepted):
             # It takes several together, or the model is barely sure.
             accepted = [False] * len(effects)
-        return self._reasons(effects, 1, accepted, LEAST_LOG_ODDS)
+        return self._reasons(effects, 1, accepted, _LEAST_LOG_ODDS)
 
     def for_rating(self, ratings: Array, extent: float) -> tuple[Reason, ...]:
         effects = (ratings[1:] - ratings[0]).tolist()
