@@ -134,6 +134,7 @@ def said(model, first, second, task="paraphrase"):
         ("The dog bit the man", "The man bit the dog", "roles swapped: dog, man"),
         ("Only I saw the red van", "I saw the only red van", "word order differs: only"),
         ("It weighs 2 kg", "It weighs 2000 g", "written otherwise: 2 kg, 2000 g"),
+        ("There is no man dancing", "A man is dancing", "only the first is negated: no"),
         ("It is open.", "It is open", "case, spacing or punctuation differs"),
         ("IT IS OPEN", "it is open", "the same main words"),
         ("It left. It has not come", "It left", "only in the first: It has not come"),
@@ -154,6 +155,30 @@ def test_any_model_has_reasons_and_one_difference_does_not_hide_another(first, s
 )
 def test_a_source_may_say_more_unless_that_decides(source, claim, reason):
     assert said(Within(), source, claim, "entailment") == [reason]
+
+
+class Lenient(Strict):
+    def agrees(self, first, second):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rewordings"),
+    [
+        ("She has a dozen eggs", "She has 12 eggs", ["a dozen, 12"]),
+        ("Wait half an hour", "Wait 30 minutes", ["half an hour, 30 minutes"]),
+        ("It weighs 5 pounds", "It weighs 5 lb", ["5 pounds, 5 lb"]),
+        ("It costs $5", "It costs $6", []),
+        (
+            "The big dog, the red van, the old inn, the wet cat that was asleep on the roof ran",
+            "The huge dog, the pink van, the new inn, the dry cat that was asleep on the roof left",
+            ["big, huge", "red, pink", "old, new"],
+        ),
+    ],
+)
+def test_a_rewording_is_one_stretch_for_another(first, second, rewordings):
+    reasons = said(Lenient(), first, second)
+    assert [r.removeprefix("reworded: ") for r in reasons if "reworded" in r] == rewordings
 
 
 def test_a_pair_costs_one_batch_of_five_predictions_at_most():

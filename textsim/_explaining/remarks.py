@@ -25,6 +25,7 @@ _UNSEEN = ("case", "punctuation", "spacing")
 Group = Sequence[Difference]
 # Some terms of each text.
 Sides = Sequence[Sequence[Term]]
+Spans = tuple[tuple[Span, ...], ...]
 
 
 class Remark(NamedTuple):
@@ -34,7 +35,7 @@ class Remark(NamedTuple):
     objection: str
     # Empty where acceptance only shows that a model is blind to them, or that they are slight.
     acceptance: str
-    spans: tuple[tuple[Span, ...], ...]
+    spans: Spans
     # Worth a word only if it decides, as when a source says more than the claim does.
     is_idle: bool = False
 
@@ -76,12 +77,14 @@ class Remarks:
         first, second = terms = _terms(group)
         objection, marked = self._objection(group)
         is_aside = self._is_claim and (not second or _dwarfs(first, second))
-        acceptance = ""
+        is_idle, acceptance = is_aside and not _has_main(_lone(group)[1]), ""
+        facts = [FACTS.intersection(term.kind for term in own) for own in _lone(group)]
         if _keys(first) == _keys(second):
             acceptance = f"moved: {self._quotes([(), second])}"
-        elif all(terms) and not is_aside and all(d.kind == "words" for d in group):
-            acceptance = f"reworded: {self._quotes(terms, _NEAR)}"
-        is_idle = is_aside and not _has_main(_lone(group)[1])
+        elif all(terms) and not is_aside and facts[0].isdisjoint(facts[1]):
+            # Scattered pieces would be quoted as if they stood for each other.
+            is_idle = any(len(spans) > 1 for spans in self._spans(terms, _NEAR))
+            acceptance = "" if is_idle else f"reworded: {self._quotes(terms, _NEAR)}"
         return Remark(group, objection, acceptance, self._spans(marked), is_idle)
 
     def _objection(self, group: Group) -> tuple[str, Sides]:
@@ -90,7 +93,7 @@ class Remarks:
         if len(group) == 2 and next(_swaps(group), None):
             parties = [self._quotes([d.first.terms, ()]) for d in group]
             return f"roles swapped: {_listed(parties)}", terms
-        if len(group) == 1 and _is_negation(group[0]):
+        if _is_negation(group):
             marked = [[term for term in own if term.is_negation] for own in terms]
             side = "first" if marked[0] else "second"
             return f"only the {side} is negated: {self._quotes(marked)}", marked
@@ -123,9 +126,9 @@ class Remarks:
             quotes += [" ... ".join(pieces) + " ..." * (len(runs) > _MOST_QUOTED)] * bool(runs)
         return _listed(quotes)
 
-    def _spans(self, sides: Sides) -> tuple[tuple[Span, ...], ...]:
+    def _spans(self, sides: Sides, bridge: re.Pattern[str] = _TOUCHING) -> Spans:
         both = zip(self._pair, sides, strict=True)
-        return tuple(tuple(_runs(text, terms, _TOUCHING)) for text, terms in both)
+        return tuple(tuple(_runs(text, terms, bridge)) for text, terms in both)
 
 
 def _groups(found: list[Difference], is_claim: bool) -> list[Group]:
@@ -143,7 +146,7 @@ def _groups(found: list[Difference], is_claim: bool) -> list[Group]:
         is_slight = not (is_replacement or _has_main(first.terms + second.terms))
         if difference.kind == "exact" and is_replacement:
             facts.append([difference])
-        elif _is_negation(difference):
+        elif _is_negation([difference]):
             negations.append([difference])
         elif _has_moved(difference) or (has_moves and is_slight):
             moves.append(difference)
@@ -173,13 +176,13 @@ def _has_moved(difference: Difference) -> bool:
     return one != other or bool(one and not (first.lone or second.lone))
 
 
-def _is_negation(difference: Difference) -> bool:
+def _is_negation(group: Group) -> bool:
     """Accept "does not work" for "works", but no whole clause that happens to be negated."""
-    denied, other = sorted(difference.sides, key=lambda s: not any(t.is_negation for t in s.terms))
+    denied, other = sorted(_terms(group), key=lambda own: not any(t.is_negation for t in own))
     return (
-        any(term.is_negation for term in denied.lone)
-        and not any(term.is_negation for term in other.terms)
-        and sum(term.is_main for term in denied.terms) - 1 <= len(other.terms) <= _SHORT
+        any(term.is_negation for term in chain(*_lone(group)))
+        and not any(term.is_negation for term in other)
+        and sum(term.is_main for term in denied) - 1 <= len(other) <= _SHORT
     )
 
 
