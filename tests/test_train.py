@@ -37,7 +37,8 @@ def some_rows(size):
 
 def saved_kind():
     model = textsim.load("model")
-    assert not any(value for name, value in model.get_params().items() if "progress" in name)
+    settings = [item for part in (model, *model.features_) for item in part.get_params().items()]
+    assert not any(value for name, value in settings if name.endswith(("progress", "n_jobs")))
     return "neural" if model.neural else "fast" if model.features is None else "ready"
 
 
@@ -47,7 +48,7 @@ def test_the_fastest_that_is_not_clearly_worse_is_saved(train):
     assert list(verdicts) == ["fast", "ready", "neural"]
     expected = next(kind for kind, verdict in verdicts.items() if verdict != "clearly worse")
     assert f"Chose {expected}, the fastest" in said
-    assert "Judging 40 pairs" in said
+    assert "will read 40 pairs" in said
     assert saved_kind() == expected
     assert textsim.load("model").score([row[:2] for row in rows], [row[2] for row in rows]) > 0.9
 
@@ -56,7 +57,7 @@ def test_the_fastest_that_is_not_clearly_worse_is_saved(train):
     ("flags", "kind"), [([], "fast"), (["--kind", "ready"], "ready"), (["--neural"], "neural")]
 )
 def test_no_folds_and_forced_kinds(train, flags, kind):
-    assert "cross-validat" not in train(some_rows(8), "--folds", "0", *flags)
+    assert "cross-validat" not in train(some_rows(8), "--folds", "0", "--jobs", "1", *flags)
     assert saved_kind() == kind
 
 
@@ -92,7 +93,7 @@ def test_other_languages_get_the_fast_model(train):
     rows += [(f"Wir sind nicht im {n}", f"Ich suche keinen {n[::-1]}", 0) for n in nouns]
     said = train(rows, "--folds", "2")
     assert "not in English" in said
-    assert "Judging" not in said
+    assert "will read" not in said
     assert saved_kind() == "fast"
 
 
@@ -104,7 +105,7 @@ def test_the_judge_reads_only_a_sample_of_a_large_file(train, monkeypatch):
     monkeypatch.setattr(
         ServedNetwork, "read", lambda self, X, *rest: asked.update(X) or read(self, X, *rest)
     )
-    assert "Judging 12 pairs" in train(some_rows(60), "--folds", "2", "--kind", "ready")
+    assert "will read 12 pairs" in train(some_rows(60), "--folds", "2", "--kind", "ready")
     assert 0 < len(asked) <= 12
 
 

@@ -22,7 +22,7 @@ from textsim._features.judge import JudgeFeatures
 from textsim.evaluation import _choosing as choosing
 
 _ON_THE_JUDGE = ("ready", "neural")
-_FOLDS, _TIMED_SECONDS = 5, 0.3
+_FOLDS, _TIMED_SECONDS = 5, 0.2
 
 
 def trained(
@@ -42,10 +42,7 @@ def trained(
         if n_folds is None:
             return _tuned_once(models[kind], models["fast"], data)
     if kind in (None, "ready"):
-        note(f"Judging {len(sample):,} pairs")
-        # Each fit then finds its pairs in the cache.
-        judge = textsim.load_pretrained(settings["task"])
-        judge.set_params(n_jobs=settings["n_jobs"], progress=True).predict(some_pairs)
+        note(f"The judge will read {len(sample):,} pairs")
     else:
         # These read every pair in the end, so they may as well be measured on all.
         sample = np.arange(len(data.y))
@@ -67,7 +64,7 @@ def trained(
         speeds = {name: _pairs_a_second(own.model, some_pairs) for name, own in trials.items()}
         rows = [[n, f"{loss:.3f}", how, f"{speeds[n]:,.0f}"] for n, (loss, how) in ranking.items()]
         loss_name = "squared error" if data.are_rated else "log-loss"
-        click.echo("\n" + text_table(["model", loss_name, "verdict", "pairs a second"], rows))
+        click.echo("\n" + text_table(["model", loss_name, "verdict", "pairs a CPU second"], rows))
         unsaid = np.setdiff1d(trials[chosen].truth, trials[chosen].predictions).tolist()
         if unsaid and not data.are_rated:
             note(f"Warning: {chosen} never predicted {listed_labels(unsaid)}. Try --balanced.")
@@ -76,7 +73,7 @@ def trained(
             "the fastest that is not clearly worse than the best" if trials else "as labels are few"
         )
         click.echo(f"Chose {chosen}, {why}. For another, give --kind.")
-    return model
+    return _unconfigured(model)
 
 
 def _candidate(kind: str, data: choosing.Examples, settings: dict[str, Any]) -> Any:
@@ -88,6 +85,7 @@ def _candidate(kind: str, data: choosing.Examples, settings: dict[str, Any]) -> 
     is_three_way = settings["task"] == "entailment" and Labels(data.y).kind == "three-way"
     name = "similarity" if data.are_rated else "inference" if is_three_way else settings["task"]
     ready = clone(textsim.load_pretrained(name))
+    ready.features.set_params(n_jobs=settings["n_jobs"], progress=True)
     return ready.set_params(**settings | {"task": ready.task})
 
 
@@ -114,17 +112,28 @@ def _tuned_once(network: Any, fast: Any, data: choosing.Examples) -> Any:
     folds = [(rest, held)] if np.unique(data.y[rest], return_counts=True)[1].min() > 1 else []
     models = {"fast": fast, "fine-tuned": FrozenEstimator(network)}
     _compared(f"{len(held):,} held-out pairs", models, data, folds, rest)
-    return network
+    return _unconfigured(network)
+
+
+def _unconfigured(model: Any) -> Any:
+    """Take this run's workers and progress bars out of a model and its features."""
+    usual = {"n_jobs": None, "progress": False}
+    leaves = {name: name.rpartition("__")[2] for name in model.get_params()}
+    return model.set_params(**{name: usual[leaf] for name, leaf in leaves.items() if leaf in usual})
 
 
 def _pairs_a_second(model: Any, X: list[Pair]) -> float:
     """Time a model on pairs that no cache holds, in batches that grow until the time tells."""
-    model.predict(X[-1:])
+    _unconfigured(model)
     clear_caches()
-    done, start = 0, time.perf_counter()
-    while (seconds := time.perf_counter() - start) < _TIMED_SECONDS and done < len(X):
-        done += len(model.predict(X[done : 5 * done + 4]))
-    return done / seconds
+    done, seconds, fastest = 0, 0.0, 0.0
+    while seconds < _TIMED_SECONDS and (batch := X[done : 5 * done + 4]):
+        start = time.process_time()
+        done += len(model.predict(batch))
+        # Windows counts processor time in steps of this size.
+        seconds = max(time.process_time() - start, 1 / 64)
+        fastest = max(fastest, len(batch) / seconds)
+    return fastest
 
 
 def _announce(network: Any, data: choosing.Examples, n_fits: int) -> None:

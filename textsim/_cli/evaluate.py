@@ -28,7 +28,7 @@ def evaluate(
 
     MODEL is as in predict. FILE is a table, - for standard input, or the test set of msrp, rte1,
     rte2, rte3 or stsb. A regressor, a metric, or any model on ratings gets correlations. Two
-    labels also give the AUC, and the threshold that makes the fewest mistakes on these pairs.
+    labels also give the AUC, and the best threshold on these pairs.
 
     \b
     Examples:

@@ -72,6 +72,8 @@ def train(
     click.echo(f"{len(data.X):,} pairs, task {task}")
     if pairs.columns:
         note("Texts from {!r} and {!r}, labels from {!r}".format(*pairs.columns))
+        if task == "entailment":
+            note("The first text is the source. If it is not, reorder them with --text-columns.")
     settings = {"task": task, "n_jobs": jobs, "progress": True, "random_state": seed}
     if not data.are_rated:
         settings |= _for_classes(Labels(data.y.tolist()), **for_classes)
@@ -82,8 +84,7 @@ def train(
         )
     else:
         note(f"Ratings from {data.y.min():g} to {data.y.max():g}, mean {data.y.mean():.3g}")
-    model = trained(kind, data, settings, folds)
-    textsim.save(model.set_params(n_jobs=None, progress=False), Path(output).expanduser())
+    textsim.save(trained(kind, data, settings, folds), Path(output).expanduser())
     click.echo(f"Saved {output}")
 
 
