@@ -26,7 +26,8 @@ def save(model: Any, path: StrPath) -> None:
     model : estimator or DuplicateIndex
         Any textsim estimator, and scikit-learn's Pipeline, FeatureUnion, ColumnTransformer,
         FrozenEstimator, StandardScaler, LogisticRegression, Ridge and LinearSVC. A fitted search is
-        saved as its best estimator.
+        saved as its best estimator. A Pipeline's ``memory`` is not saved. Loading a
+        ColumnTransformer that was fitted on a frame needs pandas or polars.
     path : str or path
         The file, by custom ``*.textsim``.
 

@@ -138,6 +138,8 @@ def _trial(sample: list[str], separator: str, quoting: bool) -> list[list[str]]:
 
 def _is_quoted(sample: list[str]) -> bool:
     """Tell a spreadsheet's tab-separated text from a corpus's, whose quotes are just text."""
+    if not any('"' in line for line in sample):
+        return True
     quoted, bare = _trial(sample, "\t", quoting=True), _trial(sample, "\t", quoting=False)
     width = Counter(map(len, filter(None, quoted + bare[:1]))).most_common(1)[0][0]
     quoted_faults, bare_faults = (sum(len(r) != width for r in rows) for rows in (quoted, bare))

@@ -53,6 +53,7 @@ def class_names(table: Table, index: int) -> list[str]:
 
 def _values(arrow: Any, column: Any) -> Any:
     """Return a column as Python's values, or with its times as text if Python cannot hold them."""
+    # Inside lists or structs, times finer than a microsecond need pandas.
     if not arrow.types.is_temporal(kind := column.type):
         return column.to_pylist()
     if arrow.types.is_timestamp(kind):

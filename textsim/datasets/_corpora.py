@@ -114,7 +114,9 @@ def load_msrp(
 def load_paws(
     split: str = "dev", *, data_home: StrPath | None = None, download: bool = True
 ) -> LabelledPairs:
-    """Load PAWS-Wiki (Zhang, Baldridge and He 2019, Google): the same words in another order.
+    """Load PAWS-Wiki (Zhang, Baldridge and He 2019): the same words in another order.
+
+    It is free for any use, with credit to Google.
 
     Parameters
     ----------
@@ -145,7 +147,9 @@ def load_rte(
 ) -> LabelledPairs:
     """Load a PASCAL Recognising Textual Entailment challenge, as NLTK distributes it.
 
-    NLTK's data folders are searched too, for ``corpora/rte`` or ``corpora/rte.zip``.
+    NLTK's data folders are searched too, for ``corpora/rte`` or ``corpora/rte.zip``. Its RTE-1
+    development set has 567 pairs where Corley and Mihalcea count 580, and its RTE-2 development
+    set has 400 of the original 800. The terms are the challenges' own.
 
     Parameters
     ----------

@@ -95,7 +95,8 @@ def load_word_benchmark(
         ``"rg65"``, ``"wordsim353"``, ``"simlex999"``, ``"men"``, ``"simverb3500"``, ``"yp130"``,
         ``"mturk287"``, ``"men-dev"``, ``"men-test"``, ``"simverb-dev"`` or ``"simverb-test"``,
         with any case and hyphens. Anything else is a file, in a format that `read_pairs` reads or
-        separated by spaces.
+        separated by spaces. A column ``POS``, or a suffix on every word as in ``warm-j``, gives
+        the word classes. Each benchmark is under its authors' terms.
     data_home, download
         As in :func:`load_msrp`.
     text_columns : pair of str or int, optional
