@@ -238,3 +238,17 @@ def test_the_diff_loads_nothing_for_a_usual_pair():
         print([name for name in opened if ".npz" in name], {"scipy", "sklearn"} & set(sys.modules))
     """
     assert python_output(code) == "[] set()"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_equal"),
+    [
+        ("five dollars and fifty cents", "$5.50", True),
+        ("2 hours 30 minutes", "150 minutes", True),
+        ("2 hours 30 minutes", "2 hours 40 minutes", False),
+        ("2 hours and 1 hour", "3 hours", False),
+    ],
+)
+def test_an_amount_in_two_units_is_one_amount(first, second, is_equal):
+    kinds = {own.kind for own in differences(f"It says {first}", f"It says {second}")}
+    assert kinds == {"harmless"} if is_equal else "exact" in kinds

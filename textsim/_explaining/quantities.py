@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from textsim._judge.facts import Fact, with_sums
 from textsim._lexicon.morphology import CARDINAL, NOUN, OTHER
 from textsim._text import amounts, dates
 from textsim._text.phrases import Cues, Line
@@ -35,6 +36,11 @@ class _Line(Line):
 
 def quantities_in(text: str) -> Iterator[tuple[int, int, str, str]]:
     """Yield each one's start, stop, kind and key. A plain number or ordinal may be left out."""
+    for fact in with_sums(_facts(text), text):
+        yield *fact.span, fact.kind, fact.key
+
+
+def _facts(text: str) -> Iterator[Fact]:
     tokens, starts, stops = zip(*_MARGIN, *_tokens(text), *_MARGIN, strict=True)
     words = {token: _word(token) for token in set(tokens)}
     _CUES.mark(words.values())
@@ -52,7 +58,8 @@ def quantities_in(text: str) -> Iterator[tuple[int, int, str, str]]:
                 first -= line.forms[first - 1] == "-" and typed.startswith(tokens[first - 1][1])
                 start, stop = starts[first], stops[done - 1]
                 if not _DOUBTFUL.match(text, start):
-                    yield start, stop, "number" if kind == "spelling" else kind, key
+                    parts = frozenset(form.rstrip("s") for form in line.forms[first:done])
+                    yield Fact(kind.replace("spelling", "number"), key, (start, stop), parts=parts)
 
 
 def _tokens(text: str) -> Iterator[tuple[Token, int, int]]:

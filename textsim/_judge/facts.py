@@ -85,7 +85,7 @@ def checked(pair: Pair, analyses: tuple[Analysis, Analysis]) -> tuple[Pair, int]
     if _forms_clash(*pair):
         return pair, CONFLICT
     own, other = (
-        _with_sums(_facts(text, words), text) for text, words in zip(pair, analyses, strict=True)
+        with_sums(_facts(text, words), text) for text, words in zip(pair, analyses, strict=True)
     )
     first, second = pair
     wordings = {f.key: first[slice(*f.span)] for f in own if f.kind in _CONVERTIBLE}
@@ -119,7 +119,7 @@ def _facts(text: str, words: Analysis) -> Iterator[Fact]:
         yield Fact("series", " ".join(numbers), found.span())
 
 
-def _with_sums(facts: Iterable[Fact], text: str) -> list[Fact]:
+def with_sums(facts: Iterable[Fact], text: str) -> list[Fact]:
     """Make one amount of "2 hours 30 minutes", and of "5 dollars and 50 cents"."""
     result: list[Fact] = []
     for fact in facts:
