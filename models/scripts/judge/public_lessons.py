@@ -19,6 +19,8 @@ from lessons import (
 from sklearn.feature_extraction.text import TfidfVectorizer
 from teachers import relations, with_cosines
 
+from textsim import SentenceVectors
+
 # The teacher overlooks these, so it is not asked about texts that differ in little else.
 _SMALL_WORDS = re.compile(r"is|are|am|was|were|will|ll|did|had|has|have|may|must|can|should|only")
 _PAWS_APART = 500
@@ -56,6 +58,35 @@ def longer_hypotheses():
     for name, n in (("MNLI", 2400), ("Wikipedia NLI", 700), ("SNLI", 600)):
         found = [row for row in _drawn(name, 70_000, longest=220) if len(row[1]) > len(row[0])]
         yield from (Lesson(name, a, b, NLI_LABELS[label]) for a, b, label in found[-n:])
+
+
+def revision():
+    """Further pairs of MultiNLI. The teacher's doubts disturb less than people's firm labels."""
+    pairs = _drawn("MNLI unlabelled", 10_500, longest=260)
+    return [
+        Lesson("MNLI", *pair, own, paraphrase=0 if own.follows < 0.1 else nan)
+        for pair, own in zip(pairs, relations(pairs), strict=True)
+    ]
+
+
+def fragments(n):
+    """Pair a few words of one text with a few, or all, of another on a different subject."""
+    rng = random.Random(0)
+    pools = [sentences(name, longest=70) for name in ("Tatoeba", "queries", "banking77")]
+    pools += [sentences(name, 1, longest=70) for name in ("MNLI", "Wikipedia NLI")]
+
+    def fragment(sizes):
+        words = rng.choice(rng.choice(pools)).split()
+        size = min(rng.choice(sizes), len(words))
+        start = rng.choice((len(words) - size, rng.randint(0, len(words) - size)))
+        text = " ".join(words[start : start + size]).strip(".,?!")
+        return rng.choice((str, str, str.capitalize, str.title))(text)
+
+    pairs = [(fragment((2, 3, 4, 5, 99)), fragment((1, 2, 2, 3, 4))) for _ in range(n)]
+    firsts, seconds = (SentenceVectors().fit_transform(texts) for texts in zip(*pairs, strict=True))
+    for pair, cosine in zip(pairs, (firsts * seconds).sum(axis=1), strict=True):
+        if cosine < 0.25:
+            yield Lesson("fragments", *pair, NEUTRAL, NEUTRAL, 0, nan, 0.04)
 
 
 def taught(kind, pairs):
@@ -155,3 +186,17 @@ def public_lessons():
         pairs = neighbours(sentences(name, column, longest=120), 900)
         lessons += with_cosines([Lesson(f"{name}, neighbours", *pair) for pair in pairs])
     return lessons
+
+
+def public_sample():
+    """A little of the chief kinds, so that a late stage does not forget them."""
+    return [
+        *inference("Wikipedia NLI", 900, 200),
+        *inference("SNLI", 500, 500),
+        *taught("Tatoeba pairs", _drawn("Tatoeba pairs", 400)),
+        *taught("queries", neighbours(sentences("queries", longest=70), 350)),
+        *customers(350),
+        *list(reorderings())[::4],
+        *replies(300),
+        *splits(200),
+    ]

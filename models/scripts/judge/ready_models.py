@@ -10,7 +10,7 @@ from corpora import rows
 from lessons import CONFLICTS, FOLLOWS, NEUTRAL, NLI_LABELS, Lesson
 from public_lessons import reorderings
 from sklearn.linear_model import LogisticRegression, Ridge
-from written import GROUPED, grouped, lines, rated
+from written import CLAIMS, GROUPED, grouped, rated, retold
 
 import textsim
 from textsim._base.artefacts import shipped_path
@@ -22,15 +22,13 @@ _WEIGHT_STEP = 2.0**-16
 
 
 def held_apart():
-    lessons = [lesson for name in GROUPED for lesson in grouped(name, apart=True)]
+    names = dict.fromkeys((*GROUPED, *CLAIMS))
+    lessons = [lesson for name in names for lesson in grouped(name, apart=True)]
     columns = "sentence1", "sentence2", "gold_label"
     for first, second, label in list(rows("wiki-nli/*/val.tsv", *columns, delimiter="\t"))[::6]:
         if label in NLI_LABELS:
             lessons.append(Lesson("Wikipedia NLI", first, second, NLI_LABELS[label]))
-    # Two writers' versions of a report are rated 3 or 4 if they differ in minor details at most.
-    for first, second, rating in lines("retold")[::2]:
-        lessons.append(Lesson("retold", first, second, paraphrase=int(rating) >= 3))
-    return [*lessons, *reorderings(apart=True)]
+    return [*lessons, *retold(apart=True), *reorderings(apart=True)]
 
 
 def _balanced(labels):
@@ -53,18 +51,18 @@ def _classifier(task, lessons, labels, weights):
 
 def paraphrase(lessons):
     """A claim is too plainly no paraphrase of its source to teach anything."""
-    lessons = [own for own in lessons if own.kind != "claims" and not np.isnan(own.paraphrase)]
+    lessons = [own for own in lessons if own.kind not in CLAIMS and not np.isnan(own.paraphrase)]
     labels = [int(lesson.paraphrase > 0.5) for lesson in lessons]
     return _classifier("paraphrase", lessons, labels, _balanced(labels))
 
 
 def entailment_and_inference(lessons):
-    """Both take half of all pairs to be entailments, so that they agree."""
+    """Each takes its own labels to be equally common."""
     lessons = [own for own in lessons if own.forward in (FOLLOWS, NEUTRAL, CONFLICTS)]
     lessons = [own for own in lessons if own.kind not in ("questions", "PAWS")]
     names = [_NAMES[lesson.forward] for lesson in lessons]
     labels = [int(name == "entailment") for name in names]
-    return [_classifier("entailment", lessons, y, _balanced(labels)) for y in (labels, names)]
+    return [_classifier("entailment", lessons, y, _balanced(y)) for y in (labels, names)]
 
 
 def similarity(lessons):

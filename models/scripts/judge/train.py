@@ -14,10 +14,10 @@ from corpora import is_free
 from edits import edited_lessons
 from narrowing import narrowed_lessons
 from network import Judge, padded, small_tokeniser
-from public_lessons import longer_hypotheses, public_lessons
+from public_lessons import fragments, longer_hypotheses, public_lessons, public_sample, revision
 from teachers import BUILD, with_cosines
 from torch.nn import functional
-from written import GROUPED, grouped, rated, strangers, with_rough_rating
+from written import GROUPED, grouped, rated, retold, strangers, with_rough_rating
 
 from textsim._judge.short import reading_order
 from textsim._networks.served import open_tokeniser
@@ -52,23 +52,33 @@ def second_stage():
     return [*_public(1), *longer_hypotheses(), *edited, *written, *with_cosines(rated())]
 
 
+def _recalled(rng, sizes):
+    """Return so many lessons of each written file."""
+    for name, n in sizes.items():
+        yield from map(with_rough_rating, rng.sample(grouped(name), n))
+
+
 def third_stage():
     """Short texts that have nothing to do with each other, among a sample of what came before."""
-    rng, lessons = random.Random(0), [*strangers(2200, 1500)]
-    for name, n in (
-        ("everyday", 2200),
-        ("phrases", 2200),
-        ("small-words", 900),
-        ("questions", 700),
-    ):
-        lessons += map(with_rough_rating, rng.sample(grouped(name), n))
-    for pool, n in (
-        (public_lessons(), 1700),
-        (grouped("claims"), 250),
-        (with_cosines(rated()), 500),
-    ):
-        lessons += rng.sample(pool, n)
+    rng = random.Random(0)
+    sizes = {"everyday": 2200, "phrases": 2200, "small-words": 900, "questions": 700}
+    lessons = [*strangers(0, 2200, 1500), *_recalled(rng, sizes)]
+    lessons += rng.sample(public_lessons(), 1700)
+    lessons += rng.sample(grouped("claims"), 250)
+    lessons += rng.sample(with_cosines(rated()), 500)
     return [lesson for lesson in lessons + edited_lessons(2)[::12] if is_free(*lesson.pair)]
+
+
+def fourth_stage():
+    """More of MultiNLI, bare phrases, and claims as assistants write them; and all the rest."""
+    rng = random.Random(1)
+    sizes = {"everyday": 6000, "phrases": 5500, "small-words": 4500, "questions": 1800}
+    lessons = [*_recalled(rng, {**sizes, "claims": 900, "news": 900}), *public_sample()]
+    lessons += [*rng.sample(edited_lessons(3), 2800), *list(narrowed_lessons())[::4]]
+    lessons += [*grouped("passages"), *grouped("summaries"), *revision()]
+    lessons += with_cosines([*rated(), *retold()])
+    lessons += [*strangers(1, 2800, 2200), *fragments(6000)]
+    return [lesson for lesson in lessons if is_free(*lesson.pair)]
 
 
 # Each stage's lessons, and its share of the peak rate at a step out of so many.
@@ -76,7 +86,11 @@ STAGES = (
     (first_stage, lambda step, _: (step + 1) / _WARM_UP),
     (second_stage, lambda step, n: 1.3 * (1 - step / n)),
     (third_stage, lambda step, n: 0.6 * min((step + 1) / 15, 1 - step / n)),
+    (fourth_stage, lambda step, n: 0.45 * min((step + 1) / 40, 1, 1.5 * (1 - step / n))),
 )
+# Before the last stage the layers go so far back to where they began, which restores much of
+# what they knew then and costs little of what they have learned.
+_RETREAT = 0.45
 
 
 def _batches(lessons, tokeniser, seed):
@@ -143,6 +157,7 @@ def train(n_stages):
     description, rows = small_tokeniser()
     tokeniser, judge = open_tokeniser(description), Judge(rows)
     optimiser, done = _optimiser(judge), (0, 0)
+    beginning = [weights.detach().clone() for weights in judge.layers.parameters()]
     if STATE.exists():
         weights, moments, done = torch.load(STATE)
         judge.load_state_dict(weights)
@@ -151,6 +166,10 @@ def train(n_stages):
         lessons, recent = lessons_of(), []
         print(Counter(lesson.kind.partition(",")[0] for lesson in lessons))
         batches = _batches(lessons, tokeniser, stage)
+        if done == (len(STAGES) - 1, 0):
+            optimiser = _optimiser(judge)
+            for weights, first in zip(judge.layers.parameters(), beginning, strict=True):
+                weights.data.lerp_(first, _RETREAT)
         for step in range(done[1], len(batches)):
             share = min(share_at(step, len(batches)), 1)
             recent.append(_step(judge, optimiser, batches[step], share))

@@ -12,6 +12,7 @@ from textsim import SentenceVectors
 
 FOLDER = Path(__file__).parents[2] / "data"
 GROUPED = ("everyday", "small-words", "questions", "news", "claims", "phrases")
+CLAIMS = ("claims", "passages", "summaries")
 # Forward, backward, paraphrase, cosine and rating. models/data/README.md explains the marks.
 _MARKS = {
     "=": (FOLLOWS, FOLLOWS, 1, nan, 0.97),
@@ -50,7 +51,7 @@ def grouped(name, *, apart=False, n_groups=None):
             found.append(random.Random(anchor).choice(crossed))
         for first, second, mark in found:
             lesson = Lesson(name, first, second, *_MARKS[mark])
-            if name == "claims":
+            if name in CLAIMS:
                 backward = DOES_NOT_FOLLOW if mark == "!" else NEUTRAL
                 lesson = lesson._replace(backward=backward, paraphrase=0)
             lessons.append(lesson)
@@ -65,12 +66,20 @@ def rated(*, apart=False):
     ]
 
 
-def strangers(n_random, n_related):
+def retold(*, apart=False):
+    """Two writers' versions of a report are rated 3 or 4 if they differ in minor details alone."""
+    return [
+        Lesson("retold", first, second, paraphrase=float(int(rating) >= 3))
+        for first, second, rating in lines("retold")[not apart :: 2]
+    ]
+
+
+def strangers(seed, n_random, n_related):
     """Pair short texts from different lines.
 
     Within a line, two texts with no word in common nearly always mean the same.
     """
-    rng, names = random.Random(0), ("everyday", "phrases")
+    rng, names = random.Random(seed), ("everyday", "phrases")
     line_of = {text: own.first for n in names for own in grouped(n) for text in own.pair}
     texts = [text for text in line_of if len(text) < 45]
     vectors = SentenceVectors().fit_transform(texts)
@@ -85,7 +94,7 @@ def strangers(n_random, n_related):
 
 def with_rough_rating(lesson):
     """Rate a marked pair that differs, or all pairs of its kind would seem to be rated high."""
-    if lesson.paraphrase > 0.5:
+    if lesson.paraphrase > 0.5 or lesson.kind in CLAIMS:
         return lesson
     rating = 0.65 if FOLLOWS in (lesson.forward, lesson.backward) else 0.4
     return lesson._replace(rating=rating + 0.1 * (lesson.kind == "small-words"))
