@@ -9,6 +9,7 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 
 import textsim
+import textsim.evaluation._choosing as choosing
 from textsim._base.arrays import Array
 from textsim._base.cache import clear_caches
 from textsim._base.display import text_table
@@ -19,7 +20,6 @@ from textsim._cli.options import note
 from textsim._estimators.cross_encoder import expected_seconds
 from textsim._estimators.deciding import fit_and_hold_out
 from textsim._features.judge import JudgeFeatures
-from textsim.evaluation import _choosing as choosing
 
 _ON_THE_JUDGE = ("ready", "neural")
 _FOLDS, _TIMED_SECONDS = 5, 0.2
