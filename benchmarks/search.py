@@ -1,7 +1,7 @@
 """How fast and how complete the search is: ``python benchmarks/search.py [PART]...``.
 
-Each system runs in a fresh process, on WordNet's glosses. Needs the corpora, NLTK's wordnet data
-and the semhash package.
+Each system runs in a fresh process, on WordNet's glosses. Name a system, such as ``deduplicate``,
+to time only that beside semhash. Needs the corpora, NLTK's wordnet data and the semhash package.
 """
 
 import json
@@ -9,6 +9,7 @@ import random
 import statistics
 import sys
 import tempfile
+import time
 from itertools import chain
 from pathlib import Path
 
@@ -37,49 +38,57 @@ def brute_force(texts):
 
 
 SYSTEMS = {
-    "semhash, with the same vectors": semhash,
-    "Every cosine of those vectors": lambda: brute_force,
+    "semhash": semhash,
+    "every_cosine": lambda: brute_force,
     "deduplicate": lambda: textsim.deduplicate,
-    "match, a half against a half": lambda: lambda texts: textsim.match(texts[::2], texts[1::2]),
-    "find_duplicates, threshold 0.8": lambda: lambda t: textsim.find_duplicates(t, threshold=0.8),
-    "find_duplicates, no threshold": lambda: textsim.find_duplicates,
+    "match_halves": lambda: lambda texts: textsim.match(texts[::2], texts[1::2]),
+    "find_duplicates_from_0.8": lambda: lambda t: textsim.find_duplicates(t, threshold=0.8),
+    "find_duplicates": lambda: textsim.find_duplicates,
 }
 
 
 def measure(name, path):
     system, texts = SYSTEMS[name](), json.loads(Path(path).read_bytes())
-    system(["A dog barked at the postman.", "The mail carrier heard a hound."])
-    print(timed(system, texts)[1])
+    # This loads the judge too. Timed, its loading would make the growth look smaller.
+    system(["How do I reset my password?", "How can I reset my password?"])
+    start = time.process_time()
+    print(timed(system, texts)[1], time.process_time() - start)
 
 
 def run(name, texts):
+    """Return the seconds, the seconds of CPU time and the peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "texts.json").write_text(json.dumps(texts))
-        seconds, _, peak = run_python(__file__, name, path)
-    return float(seconds), peak
+        times, _, peak = run_python(__file__, "--measure", name, path)
+    return np.array([*map(float, times.split()), peak])
 
 
-def speed():
-    texts = glosses(100_000)
-    results = {name: (run(name, texts[:10_000])[0], *run(name, texts)) for name in SYSTEMS}
-    peer = results["semhash, with the same vectors"][1]
-    rows = [
-        [name, *(f"{x:.1f}" for x in (few, many, many / few)), f"{many / peer:.2f}", f"{peak:.0f}"]
-        for name, (few, many, peak) in results.items()
-    ]
-    header = ["System", "10,000, s", "100,000, s", "Growth", "x semhash", "Peak MB"]
+def speed(names=SYSTEMS):
+    texts, rows = glosses(100_000), []
+    names = dict.fromkeys(["semhash", *names])
+    results = {name: (run(name, texts[:10_000]), run(name, texts)) for name in names}
+    for name, (few, many) in results.items():
+        growth, share = many / few, many / results["semhash"][1]
+        ratios = f"{growth[0]:.1f} ({growth[1]:.1f})", f"{share[0]:.2f} ({share[1]:.2f})"
+        rows.append([name, f"{few[0]:.1f}", f"{many[0]:.1f}", *ratios, f"{many[2]:.0f}"])
+    header = ["System", "10,000, s", "100,000, s", "Growth (CPU)", "x semhash (CPU)", "Peak MB"]
     print(markdown_table(header, rows))
 
 
-def million():
+def million_texts():
     """There are not that many glosses, so each text is the start of one and the end of another."""
     rows, rng = [text.split() for text in glosses(100_000)], random.Random(0)
     halves = ((rng.choice(rows), rng.choice(rows)) for _ in range(1_000_000))
-    texts = [" ".join(a[: len(a) // 2 + 1] + b[len(b) // 2 :]) for a, b in halves]
-    for kind, own in (("spliced glosses", texts), ("records", records(len(texts)))):
-        for size in (100_000, 1_000_000):
-            seconds, peak = run("deduplicate", own[:size])
-            print(f"deduplicate, {size:,} {kind}: {seconds:.0f} s, {peak:.0f} MB", flush=True)
+    at_scale("texts", [" ".join(a[: len(a) // 2 + 1] + b[len(b) // 2 :]) for a, b in halves])
+
+
+def million_records():
+    at_scale("records", records(1_000_000))
+
+
+def at_scale(kind, rows):
+    _, seconds, peak = run("deduplicate", rows)
+    print(f"deduplicate, {len(rows):,} {kind}: {seconds:.0f} s of CPU time, {peak:.0f} MB")
 
 
 def records(count):
@@ -154,11 +163,15 @@ def shares_found(pool, size, metric):
     return [*above, found(np.sort(exact)[:, -5], 5, None)]
 
 
-PARTS = {part.__name__: part for part in (speed, queries, recall, million)}
+PARTS = {part.__name__: part for part in (speed, queries, recall, million_texts, million_records)}
 
 if __name__ == "__main__":
-    if sys.argv[1:] and sys.argv[1] in SYSTEMS:
-        measure(*sys.argv[1:])
-    else:
-        for part in sys.argv[1:] or PARTS:
-            PARTS[part]()
+    chosen = sys.argv[1:] or list(PARTS)
+    if chosen[0] == "--measure":
+        sys.exit(measure(*chosen[1:]))
+    if unknown := set(chosen) - {*PARTS, *SYSTEMS}:
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose among {', '.join([*PARTS, *SYSTEMS])}.")
+    if systems := [name for name in chosen if name in SYSTEMS]:
+        speed(systems)
+    for name in filter(PARTS.__contains__, chosen):
+        PARTS[name]()

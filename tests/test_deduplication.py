@@ -94,6 +94,11 @@ def test_what_stays_apart(first, second, frame):
         Photo Studio | Photo Studio Deluxe
         12 Oak | 12 Oak Road
         How do I pay? | How do I complain?
+        The fee is about 50 dollars | The fee is 50 dollars
+        She left with high honours | She left with highest honours
+        Delete the file in the folder | Delete the files in the folder
+        The wind is from the northeast | The wind is from the north-northeast
+        Can I have a virtual card? | Can I have a card?
     """),
 )
 @pytest.mark.parametrize("prompt", ["", LONG.format("help me. ") * 3], ids=["bare", "prompt"])
@@ -157,6 +162,19 @@ def test_each_link_has_its_score_and_reasons():
     assert (stricter.merged, stricter.review) == (result.merged, [])
 
 
+def test_a_rewording_scores_at_least_what_the_judge_gives():
+    texts = ["How do I close my account?", "How can I close my account?"]
+    ((*_, score, reasons),) = deduplicate(texts).merged
+    assert reasons[-1] == "the judge agrees"
+    assert sameness.SAME <= score < 1
+    assert deduplicate(texts, threshold=score + 1e-6).merged == []
+
+
+def test_no_other_language_reaches_a_yes():
+    result = deduplicate(["Das Paket ist in Ordnung", "Das Paket ist so in Ordnung"], threshold=0)
+    assert (result.merged, len(result.review)) == ([], 1)
+
+
 def test_empty_and_odd_input():
     assert deduplicate([]).kept == deduplicate(pd.DataFrame(columns=["a", "b"])).kept == []
     assert deduplicate([(None, ""), (None, "")]).kept == [0, 1]
@@ -184,9 +202,10 @@ def test_the_rows_that_meet_are_those_of_a_naive_scan(seed):
     wanted = set()
     for row, (key,) in enumerate(keys):
         earlier = [n for n in range(row) if keys[n] == key >= 0]
-        wanted |= {60 * row + n for n in earlier[:1] + earlier[-blocking._WINDOW :]}
+        wanted |= {60 * row + n for n in earlier[-blocking._WINDOW :]}
     runs = blocking._Runs(keys)
-    assert sorted([*runs.met(range(25)), *runs.met(range(25, 60))]) == sorted(wanted)
+    i, j, _ = blocking.Scored.joined([runs.met(range(25)), runs.met(range(25, 60))])
+    assert sorted(60 * i + j) == sorted(wanted)
 
 
 FIELDS = ["name", "address", "zip", "phone"]
@@ -210,13 +229,15 @@ def test_records_of_every_kind(kind):
     cases("""
         Acme,1 Oak Rd,5550100 | Acme Dental,1 Oak Road,555-0100 | merged
         Acme,1 N Oak Rd,5550100 | Acme,1 North Oak,5550100 | merged
-        Acme,1 Winthrop Ave,5550100 | Acme,1 Winthorp,5550100 | merged
+        Acme,1 Winthrop Ave,5550100 | Acme,1 Winthorp,5550100 | review
         Acme,2021-03-03,$5 | ACME,3 March 2021,5 dollars | merged
         Acme,1 Oak Rd, | Acme Dental,1 Oak Rd, | review
         Acme,1 Oak Rd,5550100 | Acme,1 Oak Lane,5550100 | review
         Acme,Flat 3 12 Oak Rd,5550100 | Acme,Flat 12 3 Oak Rd,5550100 | review
         Acme,1 Oak Rd,5550100 | Acme,1 Oak Rd Flat B,5550100 | review
         Acme,5550100 | Acme,5550199 | review
+        Acme,1 Oak Rd,5550100 | Acme,1 Oak Court Rd,5550100 | review
+        Cable,1234567,7654321 | Cable Tie,1234567,7654321 | review
         Ann Lee,1 Oak Rd,5550100 | Bo Lee,1 Oak Rd,5550100 | review
         Al Lee,1 Oak Rd,5550100 | Al Lee Jr,1 Oak Rd,5550100 | review
         George W. Bush,1 Oak Rd,5550100 | George H. W. Bush,1 Oak Rd,5550100 | review

@@ -8,7 +8,7 @@ from usearch.index import Index
 import textsim
 from textsim import find_duplicates, group_duplicates, similarity_matrix
 from textsim._search import search
-from textsim._search.neighbours import Graph, largest, scan
+from textsim._search.neighbours import Graph, scan
 
 
 def test_small_pools_equal_scoring_all_pairs():
@@ -232,8 +232,7 @@ def test_bad_options(options, message):
         find_duplicates(["a", "b"], **options)
 
 
-def test_largest_equals_sorting():
-    rng = np.random.default_rng(0)
-    for size in (3, 50, 1000, 1003):
-        values = rng.integers(40, size=size)
-        np.testing.assert_array_equal(largest(values, 7), np.argsort(-values, kind="stable")[:7])
+def test_the_scan_gives_ties_to_the_earliest():
+    points = np.random.default_rng(0).integers(4, size=(1003, 1))
+    found = scan(points, np.ones(1003, bool), np.ones((1, 1)), 7)
+    np.testing.assert_array_equal(found.j, np.argsort(-points[:, 0], kind="stable")[:7])

@@ -9,17 +9,17 @@ from itertools import combinations
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import coo_array, csr_array, hstack
 
 from textsim._base.arrays import Array, number_distinct, number_rows, ratio, run_starts, spans
 from textsim._search.scored import Scored
 from textsim._search.words import valued_words
 
 # A row's keys are its cells, and the pairs of its rarest words. It meets so many earlier rows with
-# each key, and keeps those with which it has the most keys in common.
-_RAREST, _WINDOW, _MOST_MET = 6, 12, 16
+# each key, and keeps those with which it has the most keys in common, where rare ones count more.
+_RAREST, _WINDOW, _MOST_MET = 6, 12, 10
 _BLOCK, _STEM, _LONGEST_SPELLING = 8192, 5, 400
-_LOOK_ALIKE, ALMOST, _RELATED, _FEW_WORDS, _ONE_CONFLICT = 0.85, 0.99, 0.6, 2, 0.8
+_MOST_SLIPS, ALMOST, _RELATED, _FEW_WORDS, _ONE_CONFLICT = 4, 0.99, 0.6, 2, 0.8
 _UNSTEADY = re.compile(r"(?<=.)[aeiouy]|(?<=(.))\1|s$")
 
 
@@ -44,6 +44,7 @@ class Column:
 
         skeletons, words = number_rows(map(sorted, map(read, distinct)))
         self._spellings, self._digits = np.array(spellings, object), np.array(digits, np.int64)
+        self._sizes = np.fromiter(map(len, spellings), np.int32)
         self.is_filled = (words.lengths > 0)[self._numbers]
         # A field with few values, such as the country, says little.
         self.weight = np.log1p(np.count_nonzero(words.lengths))
@@ -69,7 +70,8 @@ class Column:
         is_alike = self._digits[i] == self._digits[j]
         clashes = ~is_alike & (self._digits[i] != hash("")) & (self._digits[j] != hash(""))
         sides = self._spellings[i[is_alike]], self._spellings[j[is_alike]]
-        is_alike[is_alike] = cpdist(*sides, scorer=Indel.normalized_similarity) >= _LOOK_ALIKE
+        slips = cpdist(*sides, scorer=Indel.distance, score_cutoff=_MOST_SLIPS)
+        is_alike[is_alike] = slips <= np.minimum(self._sizes[i[is_alike]] // 3, _MOST_SLIPS)
         return cosines, is_alike, clashes, np.minimum(np.diff(first.indptr), np.diff(second.indptr))
 
 
@@ -99,9 +101,9 @@ def neighbours(columns: Sequence[Column]) -> Iterator[tuple[range, Scored]]:
     size = len(columns[0].is_filled)
     for start in range(0, size, _BLOCK):
         block = range(start, min(start + _BLOCK, size))
-        cells = np.concatenate([runs.met(block) for runs in keys])
-        cells, votes = np.unique(cells, return_counts=True)
-        i, j, _ = Scored(*np.divmod(cells, size), votes).best(_MOST_MET)
+        i, j, votes = Scored.joined([runs.met(block) for runs in keys])
+        met = coo_array((votes, (i - start, j)), (_BLOCK, size)).tocsr().tocoo()
+        i, j, _ = Scored(met.row + np.intp(start), met.col, met.data).best(_MOST_MET)
         yield block, Scored(i, j, likeness(columns, i, j))
 
 
@@ -128,25 +130,23 @@ class _Runs:
     """The rows in the order of their keys."""
 
     def __init__(self, keys: Array) -> None:
-        self._size, self._width = keys.shape
+        self._width = keys.shape[1]
         order = np.argsort(keys, axis=None, kind="stable")
-        self._rows = (order // self._width).astype(np.int32)
+        self._rows = order // self._width
         self._places = np.empty(len(order), np.int32)
         self._places[order] = np.arange(len(order))
         self._starts = run_starts(keys.ravel()[order])
         self._n_blank = np.count_nonzero(keys < 0)
 
-    def met(self, block: range) -> Array:
-        """Number each row's pairs with the last few rows that had its key, and with the first."""
+    def met(self, block: range) -> Scored:
+        """Pair each row with the last few that had its key, by the key's rarity so far."""
         places = self._places[block.start * self._width : block.stop * self._width]
         places = places[places >= self._n_blank].astype(np.intp)
         firsts = self._starts[self._starts.searchsorted(places, side="right") - 1]
         lengths = np.minimum(places - firsts, _WINDOW)
         owners, earlier = spans(places - lengths, lengths)
-        is_far = places - firsts > _WINDOW
-        i, j = np.append(places[owners], places[is_far]), np.append(earlier, firsts[is_far])
-        cells: Array = self._rows[i].astype(np.int64) * self._size + self._rows[j]
-        return cells
+        votes = 1 / (places - firsts)[owners]
+        return Scored(self._rows[places[owners]], self._rows[earlier], votes)
 
 
 def without_templates(texts: Sequence[str]) -> list[str]:

@@ -1,96 +1,133 @@
-"""Narrowing a pool to the few families that are worth an exact score."""
+"""Narrowing a pool to the few families that are worth an exact score, by ever closer estimates."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from textsim._base.arrays import Array
+from textsim._base.arrays import Array, Packing, Ragged, distinct, find, run_starts
 from textsim._metrics.registry import MEANING, METRICS
-from textsim._search import estimates
-from textsim._search.pool import View
+from textsim._scores.meaning import CODE_LIFT, length_powers
 from textsim._search.scored import Scored
-from textsim._search.sketches import Sketcher, Sketches
+from textsim._search.sketches import UNIT, Sketcher, Sketches
 
+# So many of the nearest points are aligned, and so many above a high threshold. A score hardly ever
+# closes more than the next two shares of its gap to 1: from the points' cosine, and from the
+# estimate. Chosen on glosses, questions and product titles.
+_MEANING_MARGINS, _WORD_MARGINS = (32, 32, 0.4, 0.2), (192, 48, 0.6, 0.57)
 # Above a high threshold, a little rare weight in common says nothing that the points do not.
 _HIGH_THRESHOLD, _SHARED_IF_HIGH = 0.7, 0.2
-_MATCHES_SHARE = 0.38
-_QUERY_SHARES = {"mean": 0.5, "first": 1.0, "second": 0.0}
+# A lemma in more texts than this finds too many to tell apart.
+_RARE = 100
+# A sketch leaves out function words and repeats.
+_TOKENS_A_WORD = 1.4
+_MATCHES_SHARE, _QUERY_SHARES = 0.38, {"mean": 0.5, "first": 1.0, "second": 0.0}
+_PAIRS_AT_ONCE, _QUERY_AND_CODE = 4096, Packing(32)
 
-
-class _Margins(NamedTuple):
-    """How far the stand-ins can be trusted. Chosen on glosses, questions and product titles."""
-
-    # How many of the nearest points are aligned, and how many above a high threshold.
-    n_nearest: int
-    n_nearest_if_high: int
-    # A score hardly ever closes more than these shares of the gap to 1: from the cosine of the
-    # two points, and from the estimate.
-    cosine_gain: float
-    gain: float
-
-
-_MEANING_MARGINS, _WORD_MARGINS = _Margins(32, 32, 0.4, 0.2), _Margins(192, 48, 0.6, 0.57)
+# From the queries' points, and how many each wants, to their nearest.
+Nearest = Callable[[Array, int], Scored]
 
 
 class Candidates:
-    """Finds the candidates of one search. An infinite estimate means that a pair must be scored."""
+    def __init__(self, pool: Sketches, is_live: Array, sketcher: Sketcher) -> None:
+        self._pool, self._is_live, self._is_meaning = pool, is_live, sketcher.imitates_meaning
+        # The share of a score that is the query's side.
+        (self._metric,), self._ours = (
+            sketcher.scorer.metrics,
+            _QUERY_SHARES[sketcher.scorer.direction],
+        )
 
-    def __init__(
-        self,
-        view: View,
-        nearest: Callable[[Array, Array, int], Scored],
-        sketcher: Sketcher,
-        top_k: int,
-        threshold: float,
-    ) -> None:
-        self._pool, self._is_live, self._nearest = view.sketches, view.firsts >= 0, nearest
-        scorer, self._is_meaning = sketcher.scorer, sketcher.imitates_meaning
-        (self._metric,), self._first = scorer.metrics, _QUERY_SHARES[scorer.direction]
-        self._margins = _MEANING_MARGINS if self._metric.scores_whole_texts else _WORD_MARGINS
-        imitated = (MEANING, METRICS["hybrid"], METRICS["lexical"])
+    def __call__(self, queries: Sketches, nearest: Nearest, top_k: int, least: float) -> Scored:
+        """Estimate the pairs that may be among the best, and may reach the least score."""
+        is_whole = self._metric.scores_whole_texts
+        count, count_if_high, cosine_gain, gain = _MEANING_MARGINS if is_whole else _WORD_MARGINS
         # Only estimates on the scale of the scores can rule a pair out, and cosines have no sides.
-        self._threshold = threshold if self._metric in imitated or self._metric.vectors else 0.0
-        self._cosine_threshold = self._threshold if scorer.direction == "mean" else 0.0
-        self._is_high = self._cosine_threshold >= _HIGH_THRESHOLD
-        count = self._margins.n_nearest_if_high if self._is_high else self._margins.n_nearest
-        self._count = max(count, 4 * top_k)
-
-    def every(self, queries: Sketches, own: Array) -> Scored:
-        live = np.flatnonzero(self._is_live)
-        return _certain(np.arange(len(own)).repeat(len(live)), np.tile(live, len(own)))
-
-    def likely(self, queries: Sketches, own: Array) -> Scored:
-        """``own`` gives each query's own family, or -1."""
-        pool, pairs = self._pool, self._near(queries)
-        pairs = pairs.where(pairs.j != own[pairs.i])
-        if self._cosine_threshold > (gain := self._margins.cosine_gain):
-            pairs = pairs.where(self._reach(queries, pairs, gain) >= self._cosine_threshold)
-        if self._is_meaning or not self._metric.scores_whole_texts:
-            matches = estimates.aligned(pool, queries, pairs, self._first)
-            share = _MATCHES_SHARE if self._is_meaning else 1.0
+        imitated = (MEANING, METRICS["hybrid"], METRICS["lexical"])
+        least = least if self._metric in imitated or self._metric.vectors else 0.0
+        least_cosine = least if self._ours == _QUERY_SHARES["mean"] else 0.0
+        is_high = least_cosine >= _HIGH_THRESHOLD
+        count = max(count_if_high if is_high else count, 4 * top_k)
+        sharing = self._sharing_rare_words(queries)
+        sharing = sharing.where(sharing.scores >= is_high * _SHARED_IF_HIGH).best(count // 3)
+        pairs = Scored.joined([nearest(queries.points, count), sharing]).distinct()
+        pairs = pairs._replace(scores=self._cosines(queries, pairs))
+        if least_cosine > cosine_gain:
+            pairs = pairs.where(_reach(self._lifted(queries, pairs), cosine_gain) >= least_cosine)
+        if self._is_meaning or not is_whole:
+            share, matches = (
+                _MATCHES_SHARE if self._is_meaning else 1,
+                self._aligned(queries, pairs),
+            )
             pairs = pairs._replace(scores=share * matches + (1 - share) * pairs.scores)
-        pairs = pairs.where(self._reach(queries, pairs, self._margins.gain) >= self._threshold)
-        i = np.flatnonzero(np.append(self._is_live, False)[own])
-        return Scored.joined([self._lifted(queries, pairs), _certain(i, own[i])])
+        scores = self._lifted(queries, pairs)
+        return pairs._replace(scores=scores).where(_reach(scores, gain) >= least)
 
-    def _near(self, queries: Sketches) -> Scored:
-        """Return the cosines with the nearest points, and with texts that share rare words."""
-        pool, is_live, count = self._pool, self._is_live, self._count
-        near = self._nearest(is_live, queries.points, count)
-        least = self._is_high * _SHARED_IF_HIGH
-        sharing = estimates.sharing_rare_words(pool, is_live, queries, self._first, least)
-        return estimates.with_cosines(pool, queries, near, sharing.best(count // 3))
+    def _sharing_rare_words(self, queries: Sketches) -> Scored:
+        """Score pairs by the share of their weight that lies in rare words of both."""
+        lemmas = distinct(queries.vocabulary.lemmas[queries.words.values])
 
-    def _lifted(self, queries: Sketches, pairs: Scored) -> Scored:
-        if self._is_meaning:
-            return estimates.lifted_like_meaning(self._pool, queries, pairs)
-        return pairs
+        def by_lemma(texts: Sketches, is_counted: Array) -> csr_array:
+            columns = find(lemmas, texts.vocabulary.lemmas)
+            places = np.flatnonzero((columns >= 0)[texts.words.values])
+            rows = texts.words.starts.searchsorted(places, side="right") - 1
+            places, rows = places[is_counted[rows]], rows[is_counted[rows]]
+            cells = rows, columns[texts.words.values[places]]
+            return csr_array((texts.shares[places], cells), (len(is_counted), len(lemmas)))
 
-    def _reach(self, queries: Sketches, pairs: Scored, gain: float) -> Array:
-        reach: Array = gain + (1 - gain) * np.maximum(self._lifted(queries, pairs).scores, 0)
-        return reach
+        theirs = by_lemma(self._pool, self._is_live)
+        rare = np.flatnonzero(np.bincount(theirs.indices, minlength=len(lemmas)) <= _RARE)
+        ours, theirs = by_lemma(queries, queries.words.lengths > 0)[:, rare], theirs[:, rare].T
+        shared = (
+            self._ours * ours @ theirs.sign() + (1 - self._ours) * ours.sign() @ theirs
+        ).tocoo()
+        return Scored(shared.row.astype(np.intp), shared.col.astype(np.intp), shared.data)
+
+    def _cosines(self, queries: Sketches, pairs: Scored) -> Array:
+        products = np.empty(len(pairs.i))
+        for start in range(0, len(products), _PAIRS_AT_ONCE):
+            block = slice(start, start + _PAIRS_AT_ONCE)
+            first, second = queries.points[pairs.i[block]], self._pool.points[pairs.j[block]]
+            products[block] = np.einsum("ij,ij->i", first, second, dtype=np.int32)
+        return np.asarray(products / (queries.lengths[pairs.i] * self._pool.lengths[pairs.j]))
+
+    def _aligned(self, queries: Sketches, pairs: Scored) -> Array:
+        """Return the mean best match of each pair's words. Pairs are in their queries' order."""
+        pool = self._pool
+        owners, places = pool.words.locate(pairs.j)
+        theirs = Ragged.from_lengths(pool.words.values[places], pool.words.lengths[pairs.j])
+        lemmas, vectors = pool.vocabulary.lemmas[theirs.values], pool.vocabulary.vectors
+        ours, best = np.zeros(len(theirs)), np.zeros(len(places))
+        bounds = np.append(theirs.starts, len(places))
+        for start, stop in pairwise([*run_starts(pairs.i).tolist(), len(theirs)]):
+            query, part = pairs.i[start], slice(bounds[start], bounds[stop])
+            own = queries.words[query]
+            cells = queries.vocabulary.vectors[own].astype(np.float32) @ (
+                vectors.take(theirs.values[part], axis=0).astype(np.float32).T
+            )
+            cells[queries.vocabulary.lemmas[own, None] == lemmas[part]] = UNIT**2
+            best[part] = cells.max(axis=0)
+            maxima = np.maximum.reduceat(cells, theirs.starts[start:stop] - part.start, axis=1)
+            shares = queries.shares[queries.words.starts[query] :][: len(own)]
+            ours[start:stop] = np.einsum("w,wp->p", shares, np.maximum(maxima, 0), dtype=np.float64)
+        others = np.bincount(owners, np.maximum(best, 0) * pool.shares[places], len(theirs))
+        return np.asarray((self._ours * ours + (1 - self._ours) * others) / UNIT**2)
+
+    def _lifted(self, queries: Sketches, pairs: Scored) -> Array:
+        """Raise scores as "meaning" does: those of long texts, and of texts that share a code."""
+        if not self._is_meaning:
+            return pairs.scores
+        pool, words = self._pool, queries.words
+        sizes = _TOKENS_A_WORD * (words.lengths[pairs.i] + pool.words.lengths[pairs.j]) / 2
+        scores: Array = np.maximum(pairs.scores, 0) ** np.minimum(length_powers(sizes), 1)
+        rows, places = pool.words.locate(pairs.j)
+        theirs = pool.vocabulary.codes[pool.words.values[places]]
+        rows, theirs = rows[theirs > 0], theirs[theirs > 0]
+        ours = _QUERY_AND_CODE.pack(words.owners(), queries.vocabulary.codes[words.values])
+        sharing = rows[find(distinct(ours), _QUERY_AND_CODE.pack(pairs.i[rows], theirs)) >= 0]
+        scores[sharing] += (1 - scores[sharing]) * CODE_LIFT
+        return scores
 
 
-def _certain(i: Array, j: Array) -> Scored:
-    return Scored(i, j, np.full(len(i), np.inf))
+def _reach(estimates: Array, gain: float) -> Array:
+    return np.asarray(gain + (1 - gain) * np.maximum(estimates, 0))

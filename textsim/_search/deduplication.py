@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from numbers import Integral
@@ -16,18 +16,18 @@ from textsim._base.progress import progress_bar
 from textsim._judge.short import Judge
 from textsim._search.blocking import ALMOST, Column, neighbours, without_templates
 from textsim._search.encoders import Encoder
-from textsim._search.exact import ExactScore
+from textsim._search.exact import ExactScore, Options
 from textsim._search.rarity import scorer_for
 from textsim._search.rows import Row, Rows, counts, joined, rows_of
-from textsim._search.sameness import Agreement, Sameness, fullest, says_more
+from textsim._search.sameness import Sameness, fullest, says_more
 from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
-from textsim._search.sketches import Sketcher
 
 _THRESHOLD, _MODEL_THRESHOLD = 0.8, 0.5
 # A row's closest few are scored, if their words are this alike or the rows are few.
-_CLOSEST, _LEAST_LIKENESS, _FEW_ROWS = 5, 0.45, 500
-_MOST_GROUPS = 3
+_CLOSEST, _LEAST_LIKENESS, _FEW_ROWS = 5, 0.7, 500
+# "meaning" may put a rewording so far under the threshold. The judge's yes then gives its score.
+_REACH = 0.05
 
 
 class Link(NamedTuple):
@@ -94,7 +94,8 @@ def deduplicate(
         left out.
     threshold : float, optional
         The least score of a pair that is merged or left for review. The default is 0.8, or 0.5
-        with a model. Rows with only harmless differences score 1. No threshold turns a check off.
+        with a model. Rows with only harmless differences score 1, and rewordings at least the
+        judge's probability. No threshold turns a check off.
     decisions : mapping of (i, j) to bool, optional
         Pairs of rows that must, or must not, be in one group.
     model : classifier, optional
@@ -123,17 +124,15 @@ def deduplicate(
         threshold = _THRESHOLD if model is None else _MODEL_THRESHOLD
     rows = rows_of(texts, "texts", counts)
     groups = _Groups(rows, _checked(decisions, len(rows.cells)))
-    closeness = _Closeness(groups.distinct, Encoder.of(encoder), model, pos_label, n_jobs)
-    judge = Judge(closeness.sketcher.scorer.analyser, n_jobs) if model is None else None
-    sameness = Sameness(rows.fields, [column.weight for column in closeness.columns], judge)
-    with progress_bar(
-        "Deduplicating", total=len(groups.distinct), unit="row", show=progress
-    ) as bar:
-        for size, close in closeness.pairs(threshold):
+    options = Options(model, Encoder.of(encoder), pos_label, n_jobs)
+    near = _Closeness(groups.distinct, options, threshold)
+    judge = Judge(near.exact.scorer.analyser, n_jobs) if model is None else None
+    sameness = Sameness(rows.fields, [column.weight for column in near.columns], judge)
+    with progress_bar("Comparing", total=len(groups.distinct), unit="row", show=progress) as bar:
+        for size, close in near.pairs():
             triples = zip(*(column.tolist() for column in close), strict=True)
             for row, own in groupby(triples, itemgetter(0)):
-                scores = {other: score for _, other, score in own}
-                groups.place(row, scores, closeness, sameness, threshold)
+                groups.place(row, {other: score for _, other, score in own}, near, sameness)
             bar.update(size)
     return groups.result()
 
@@ -155,31 +154,28 @@ def _checked(decisions: Any, size: int) -> dict[tuple[int, int], bool]:
 class _Closeness:
     """The scores of distinct rows: by a model, an encoder, "meaning", or field by field."""
 
-    def __init__(
-        self, rows: list[Row], encoder: Encoder | None, model: Any, pos_label: Any, n_jobs: Any
-    ) -> None:
+    def __init__(self, rows: list[Row], options: Options, least: float) -> None:
         cells = [without_templates(column) for column in zip(*rows, strict=True)] or [[]]
-        self.columns, self.has_fields = list(map(Column, cells)), len(cells) > 1
-        self._by_fields = self.has_fields and encoder is None and model is None
+        self.columns, self.has_fields, self.least = list(map(Column, cells)), len(cells) > 1, least
+        self._by_fields = self.has_fields and options.encoder is None and options.model is None
+        self.reach = least - _REACH * (options.model is None and not self.has_fields)
         texts = [] if self._by_fields else list(map(joined, zip(*cells, strict=True)))
-        self._texts, self.sketcher = np.array(texts, object), Sketcher(scorer_for(texts), encoder)
-        self._exact = ExactScore.of(self.sketcher, model, pos_label, n_jobs)
+        self._texts, self.exact = np.array(texts, object), ExactScore(scorer_for(texts), options)
 
     def score(self, later: Array, earlier: Array) -> Array:
-        return self._exact.either_way(self._texts[earlier], self._texts[later])
+        return self.exact.either_way(self._texts[earlier], self._texts[later])
 
-    def pairs(self, threshold: float) -> Iterator[tuple[int, Scored]]:
+    def pairs(self) -> Iterator[tuple[int, Scored]]:
         """Yield each block's size, and its rows with the earlier ones that are worth a diff."""
         encoded = Scored.joined([])
-        if self.sketcher.encoder:
-            search = Search(self.sketcher, self._exact, small_pool=0)
-            search.add(self._texts.tolist())
-            encoded = search.within(_CLOSEST, threshold).both_ways()
-        least = _LEAST_LIKENESS * threshold * (len(self._texts) > _FEW_ROWS)
+        if self.exact.options.encoder:
+            (search := Search(self.exact)).add(self._texts.tolist())
+            encoded = search.within(_CLOSEST, self.least).both_ways()
+        floor = _LEAST_LIKENESS * self.least * (len(self._texts) > _FEW_ROWS)
         for block, near in neighbours(self.columns):
-            i, j, alike = near.where(near.scores >= least).best(_CLOSEST)
+            i, j, alike = near.where(near.scores >= floor).best(_CLOSEST)
             scores = np.minimum(alike, ALMOST) if self._by_fields else self.score(i, j)
-            close = Scored(i, j, scores).where((scores >= threshold) | (alike == 1))
+            close = Scored(i, j, scores).where((scores >= self.reach) | (alike == 1))
             is_due = (block.start <= encoded.i) & (encoded.i < block.stop) & (encoded.j < encoded.i)
             yield len(block), Scored.joined([close, encoded.where(is_due)]).best(2 * _CLOSEST)
 
@@ -211,15 +207,13 @@ class _Groups:
             position = self._joined[position]
         return position
 
-    def place(
-        self, row: int, scores: dict[int, float], near: _Closeness, same: Sameness, least: float
-    ) -> None:
+    def place(self, row: int, scores: dict[int, float], near: _Closeness, same: Sameness) -> None:
         """Let a row join the closest group that it is shown to belong to. A record may join two."""
         j, seen = self._positions[row], set[int]()
         for other, score in scores.items():
             own, head = self._head(j), self._head(i := self._positions[other])
             is_refused = any(self._head(n) == head for n in self._avoided.get(own, ()))
-            if head == own or head in seen or len(seen) == _MOST_GROUPS or is_refused:
+            if head == own or head in seen or is_refused:
                 continue
             seen.add(head)
             if head != i and not near.has_fields:
@@ -227,11 +221,11 @@ class _Groups:
                 score = scores.get(first) or float(near.score(*np.array([[row], [first]]))[0])
             old, new = (self._known.get(n, self._rows.cells[n]) for n in (head, own))
             met = self._rows.cells[i], self._rows.cells[j]
-            agreement, reasons = same((old, new), met, may_ask=score >= least)
-            link = Link(i, j, 1.0 if agreement == Agreement.HARMLESS else score, reasons)
-            if link.score < least:
+            shown, reasons = same((old, new), met, may_ask=score >= near.reach)
+            link = Link(i, j, max(score, shown or 0.0), reasons)
+            if link.score < near.least:
                 continue
-            if agreement == Agreement.CONFLICT:
+            if shown is None:
                 self._review.append(link)
                 continue
             first = self._join(link)
@@ -257,12 +251,11 @@ class _Groups:
         for i, j in self._refused:
             if heads[i] == heads[j]:
                 raise Contradiction(i, j)
-        settled = {(heads[i], heads[j]) for i, j in self._refused}
-        review = []
+        # Any two groups are reviewed once, by their closest pair.
+        settled, review = {frozenset((heads[i], heads[j])) for i, j in self._refused}, []
         for link in sorted(self._review, key=lambda link: -link.score):
-            first, second = heads[link.i], heads[link.j]
-            if first != second and {(first, second), (second, first)}.isdisjoint(settled):
-                settled.add((first, second))
+            if len(both := frozenset((heads[link.i], heads[link.j]))) > 1 and both not in settled:
+                settled.add(both)
                 review.append(link)
         members: dict[int, list[int]] = {}
         for position, head in enumerate(heads):
@@ -284,7 +277,7 @@ class Contradiction(ValueError):
         )
 
 
-def _fillings(rows: Rows, group: list[int]) -> Iterable[tuple[Any, Any]]:
+def _fillings(rows: Rows, group: list[int]) -> Iterator[tuple[Any, Any]]:
     for n, field in enumerate(rows.fields if len(rows.fields) > 1 else ()):
         if best := fullest([rows.cells[member][n] for member in group]):
             yield field, rows.values[group[best]][n]

@@ -12,17 +12,17 @@ from textsim._base.validation import check_texts
 from textsim._lexicon.handle import Lexicon
 from textsim._metrics.registry import MetricLike
 from textsim._scores.functions import IdfLike
-from textsim._scores.scorer import TextScorer
 from textsim._search import rarity
-from textsim._search.encoders import Encoder, pinned
-from textsim._search.exact import ExactScore
+from textsim._search.encoders import Encoder
+from textsim._search.exact import ExactScore, Options
 from textsim._search.scored import Scored
 from textsim._search.search import Search, check_limits
-from textsim._search.sketches import Sketcher
 from textsim._text.analysis import Tagger
 from textsim._text.definitions import Definitions
 from textsim._text.idf import IdfTable
 from textsim._text.versions import NEWEST, definitions_of
+
+_SMALL_POOL = 200
 
 
 class Duplicate(NamedTuple):
@@ -31,12 +31,9 @@ class Duplicate(NamedTuple):
     score: float
 
 
-def as_rows(found: Scored) -> list[Duplicate]:
-    return list(map(Duplicate, *(column.tolist() for column in found)))
-
-
 def _best_first(found: Scored) -> list[Duplicate]:
-    return as_rows(found.where(np.argsort(-found.scores, kind="stable")))
+    found = found.where(np.argsort(-found.scores, kind="stable"))
+    return list(map(Duplicate, *(column.tolist() for column in found)))
 
 
 class DuplicateIndex:
@@ -102,33 +99,27 @@ class DuplicateIndex:
         if encoder is not None:
             if (metric, direction) != ("meaning", "mean"):
                 raise ValueError("encoder takes the place of metric and direction. Leave them out.")
-            options["encoder"] = pinned(encoder)
+            options["encoder"] = Encoder(encoder).model
         self._start(list(check_texts(texts, "texts")), options, NEWEST)
 
     def _start(
         self, texts: list[str | None], options: dict[str, Any], definitions: Definitions
     ) -> None:
-        scoring = {n: options[n] for n in ("metric", "direction", "idf", "lexicon", "tagger")}
-        scorer = rarity.scorer_for(texts, definitions=definitions, **scoring)
-        self._encoder = Encoder.of(options.get("encoder"))
+        scoring = {n: options[n] for n in ("model", "pos_label", "n_jobs", "progress")}
+        scorer = rarity.scorer_for(texts, options, definitions)
+        exact = ExactScore(scorer, Options(encoder=Encoder.of(options.get("encoder")), **scoring))
         # The scorer alone holds the idf, which a removal may change.
         self._options, self._removing = options | {"idf": None}, threading.Lock()
         # The texts whose words the idf counts, or None if that is not known.
-        self._counted: set[str] | None = set(
-            rarity.counted_among(texts) if rarity.is_fit(options["idf"]) else ()
-        )
-        self._search = Search(*self._scoring(scorer), progress=options["progress"])
+        counted = rarity.counted_among(texts) if rarity.is_fit(options["idf"]) else ()
+        self._counted: set[str] | None = set(counted)
+        self._search = Search(exact, _SMALL_POOL)
         self._search.add(texts)
-
-    def _scoring(self, scorer: TextScorer) -> tuple[Sketcher, ExactScore]:
-        model, pos_label, n_jobs = (self._options[n] for n in ("model", "pos_label", "n_jobs"))
-        sketcher = Sketcher(scorer, self._encoder)
-        return sketcher, ExactScore.of(sketcher, model, pos_label, n_jobs)
 
     def __getstate__(self) -> dict[str, Any]:
         # Sketches are made again, so that a later textsim is free to make them otherwise.
         with self._removing:
-            scorer, counted = self._search.scorer, self._counted
+            scorer, counted = self._search.exact.scorer, self._counted
             texts = self._search.pool.view.texts.tolist()
         return {
             "texts": texts,
@@ -141,7 +132,7 @@ class DuplicateIndex:
         self._start(state["texts"], state["options"], definitions_of(state["definitions"]))
         if (counted := state.get("counted")) is not None:
             self._counted = {t for t, is_in in zip(state["texts"], counted, strict=True) if is_in}
-        elif rarity.was_fitted(self._search.scorer):
+        elif rarity.was_fitted(self._search.exact.scorer):
             # Files of earlier releases do not say, so the first removal counts afresh.
             self._counted = None
 
@@ -178,18 +169,16 @@ class DuplicateIndex:
 
     def _forget(self, gone: set[str], remaining: list[str | None]) -> None:
         """Take texts out of the fitted idf, from whose counts their words could be read."""
-        scorer = self._search.scorer
+        scorer, options = self._search.exact.scorer, self._search.exact.options
         if self._counted is None:
-            counted, idf = (
-                set(rarity.counted_among(remaining)),
-                rarity.fit(remaining, scorer.analyser),
-            )
+            counted = set(rarity.counted_among(remaining))
+            idf = rarity.fit(remaining, scorer.analyser)
         else:
             gone = (gone & self._counted) - gone.intersection(remaining)
             lemmas = list(scorer.analyser.lemmas(list(gone)))
             counted, idf = self._counted - gone, cast(IdfTable, scorer.idf).without(lemmas)
-        search = self._search.scoring_by(*self._scoring(replace(scorer, idf=idf)))
-        self._search, self._counted = search, counted
+        exact = ExactScore(replace(scorer, idf=idf), options)
+        self._search, self._counted = Search(exact, _SMALL_POOL, self._search.pool), counted
 
     def query(
         self, texts: Iterable[str], *, top_k: int = 5, threshold: float | None = None
@@ -205,7 +194,7 @@ class DuplicateIndex:
 
 def needs_of_index(index: DuplicateIndex) -> tuple[Definitions, set[str]]:
     """Return the definitions and the shipped files that an index's answers may depend on."""
-    definitions = index._search.scorer.analyser.definitions
+    definitions = index._search.exact.scorer.analyser.definitions
     return definitions, definitions.artefacts
 
 

@@ -18,27 +18,23 @@ _vectors: Cache[str, Array] = Cache(
 )
 
 
-def pinned(encoder: Any) -> Any:
-    """Turn a name or a folder into an encoder that keeps to one revision, and can be saved."""
-    if isinstance(encoder, str | os.PathLike):
-        return EncoderCosine(os.fspath(encoder)).fit([(_PROBE, _PROBE)])
-    return encoder
-
-
 class Encoder:
     """Gives each text a vector of length 1, and asks the model once for each."""
 
     def __init__(self, model: Any) -> None:
-        if not callable(getattr(model, "encode", None)) or isinstance(model, bytes):
+        if isinstance(model, str | os.PathLike):
+            # Fitted, it keeps to one revision, and can be saved.
+            model = EncoderCosine(os.fspath(model)).fit([(_PROBE, _PROBE)])
+        if not callable(getattr(model, "encode", None)):
             raise ValueError(
                 "encoder must have a method encode(texts), or be a model's name or folder; "
                 f"got {model!r:.80}."
             )
-        self._model, self._key = model, object()
+        self.model, self._key = model, object()
 
     @classmethod
     def of(cls, encoder: Any) -> "Encoder | None":
-        return None if encoder is None else cls(pinned(encoder))
+        return None if encoder is None else cls(encoder)
 
     def __call__(self, texts: Sequence[str]) -> Array:
         # Even no texts have a width.
@@ -50,7 +46,7 @@ class Encoder:
         return np.where(is_same, 1.0, row_cosines(firsts, seconds).clip(0, 1))[:, None]
 
     def _encode(self, texts: list[str]) -> list[Array]:
-        vectors = np.asarray(self._model.encode(texts), dtype=np.float32)
+        vectors = np.asarray(self.model.encode(texts), dtype=np.float32)
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise ValueError(
                 f"encoder.encode must give a row of finite numbers for each text, but for "

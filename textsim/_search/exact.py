@@ -1,9 +1,8 @@
 """The exact score of the pairs that a search has narrowed down to."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,38 +12,40 @@ from textsim._base.validation import Pair
 from textsim._estimators.threshold import positive_index
 from textsim._features.base import check_fitted
 from textsim._scores.rows import RowFunction, compute_rows
-from textsim._search.sketches import Sketcher
+from textsim._scores.scorer import TextScorer
+from textsim._search.encoders import Encoder
 
 _PAIRS_AT_ONCE = 50_000
 
-# From the numbers of queries and of indexed texts to their scores.
-Score = Callable[[Array, Array], Array]
 
-
-@dataclass(frozen=True)
-class ExactScore:
-    function: RowFunction
-    is_symmetric: bool
-    is_model: bool = False
+class Options(NamedTuple):
+    model: Any = None
+    encoder: Encoder | None = None
+    pos_label: Any = None
     n_jobs: int | None = None
+    progress: bool = False
 
-    @classmethod
-    def of(cls, sketcher: Sketcher, model: Any, pos_label: Any, n_jobs: int | None) -> "ExactScore":
-        scorer = sketcher.scorer
-        if model is None and sketcher.encoder:
+
+class ExactScore:
+    """A model's probability, or else an encoder's cosine, or else the metric's score."""
+
+    def __init__(self, scorer: TextScorer, options: Options) -> None:
+        self.scorer, self.options, self._jobs = scorer, options, options.n_jobs
+        self._function: RowFunction = scorer
+        self._is_symmetric = scorer.direction == "mean"
+        if (model := options.model) is not None:
+            if not hasattr(model, "predict_proba"):
+                raise ValueError(
+                    f"model must have predict_proba, but got {model!r:.80}. Pass a fitted "
+                    "PairClassifier, such as textsim.load_pretrained()."
+                )
+            check_fitted(model, "classes_")
+            column = positive_index(model.classes_, declared_positive(model, options.pos_label))
+            self._function = partial(_probabilities, model, column)
+            self._is_symmetric = getattr(model, "task", None) == "paraphrase"
+        elif options.encoder:
             # Its vectors are remembered in this process alone.
-            return cls(sketcher.encoder.cosines, True, False, 1)
-        if model is None:
-            return cls(scorer, scorer.direction == "mean", False, n_jobs)
-        if not hasattr(model, "predict_proba"):
-            raise ValueError(
-                f"model must have predict_proba, but got {model!r:.80}. Pass a fitted "
-                "PairClassifier, such as textsim.load_pretrained()."
-            )
-        check_fitted(model, "classes_")
-        column = positive_index(model.classes_, declared_positive(model, pos_label))
-        is_symmetric = getattr(model, "task", None) == "paraphrase"
-        return cls(partial(_probabilities, model, column), is_symmetric, True, n_jobs)
+            self._function, self._jobs = options.encoder.cosines, 1
 
     def __call__(self, firsts: Array, seconds: Array) -> Array:
         """Score two arrays of texts, row by row."""
@@ -52,13 +53,13 @@ class ExactScore:
         for start in range(0, len(scores), _PAIRS_AT_ONCE):
             block = slice(start, start + _PAIRS_AT_ONCE)
             pairs = list(zip(firsts[block].tolist(), seconds[block].tolist(), strict=True))
-            scores[block] = compute_rows(self.function, pairs, key=None, n_jobs=self.n_jobs).values
+            scores[block] = compute_rows(self._function, pairs, key=None, n_jobs=self._jobs).values
         return scores
 
     def either_way(self, firsts: Array, seconds: Array) -> Array:
         """Score pairs in which neither text has a claim to be the first."""
         scores = self(firsts, seconds)
-        return scores if self.is_symmetric else np.maximum(scores, self(seconds, firsts))
+        return scores if self._is_symmetric else np.maximum(scores, self(seconds, firsts))
 
 
 class ScoresWithin:

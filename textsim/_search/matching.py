@@ -10,8 +10,9 @@ from textsim._base.arrays import Array, group_max
 from textsim._base.extras import import_extra
 from textsim._base.validation import check_text
 from textsim._search.duplicates import Duplicate
-from textsim._search.encoders import pinned
-from textsim._search.linking import Linker, Options, Shortlists
+from textsim._search.encoders import Encoder
+from textsim._search.exact import Options
+from textsim._search.linking import Linker, Shortlists
 from textsim._search.rows import Row, Rows, cell_text, is_id, rows_of
 from textsim._search.scored import Scored
 from textsim._search.search import check_limits
@@ -94,7 +95,7 @@ def match(
         raise ValueError(f"within must be (left_keys, right_keys); got {within!r:.60}.")
     left_keys, right_keys = (None, None) if within is None else within
     theirs = rows_of(right, "right", is_id)
-    options = Options(model, pinned(encoder), pos_label, n_jobs, progress)
+    options = Options(model, Encoder.of(encoder), pos_label, n_jobs, progress)
     linker = Linker(theirs, _keys(right_keys, theirs, "right"), options)
     if hasattr(left, "__dask_graph__"):
         return _match_partitions(left, left_keys, linker, top_k, threshold, one_to_one)
@@ -125,15 +126,11 @@ def _matched(
     left: Rows, keys: Any, linker: Linker, top_k: int, threshold: float | None, one_to_one: bool
 ) -> tuple[Scored, Array]:
     """Return the matches, and their margins."""
-    parts, rivals = [], []
-    for rows, lists in linker.groups(left, _keys(keys, left, "left"), is_used_up=one_to_one):
-        rivals.append(best := lists.query(rows, top_k + 1))
-        if one_to_one:
-            parts.append(_assign(rows, lists, threshold or 0))
-        else:
-            # Among equal scores, the order says which is the very same text.
-            places = np.arange(len(best.i)) - best.i.searchsorted(best.i)
-            parts.append(best.where((places < top_k) & (best.scores >= (threshold or 0))))
+    parts, rivals, cells, threshold = [], [], linker.comparable(left), threshold or 0
+    for rows, lists in linker.groups(_keys(keys, left, "left")):
+        rivals.append(best := lists.query(cells, rows, top_k + 1))
+        best = best.where((best.ranks() < top_k) & (best.scores >= threshold))
+        parts.append(_assign(cells, rows, lists, threshold) if one_to_one else best)
     found, others = Scored.joined(parts), Scored.joined(rivals)
     found, size = found.where(np.argsort(found.i, kind="stable")), len(left.cells)
     first, leaders = others.best(1), np.full(size, -1)
@@ -143,13 +140,14 @@ def _matched(
     return found, found.scores - np.where(found.j == leaders[found.i], next_highest, highest)
 
 
-def _assign(rows: Array, lists: Shortlists, threshold: float) -> Scored:
+def _assign(cells: Array, rows: Array, lists: Shortlists, threshold: float) -> Scored:
     """Assign the best few matches. Rows whose few were all taken then try what is left."""
-    parts, top_k = [lists.equals(rows)], _CHOICES
+    parts, top_k = [lists.equals(cells, rows)], _CHOICES
     lists.remove(parts[0].j)
     waiting = np.setdiff1d(rows, parts[0].i)
     while len(waiting):
-        found = lists.query(waiting, max(top_k, _FEW_PAIRS // max(len(waiting), _MOST_CHOICES)))
+        count = max(top_k, _FEW_PAIRS // max(len(waiting), _MOST_CHOICES))
+        found = lists.query(cells, waiting, count)
         found = found.where(found.scores >= threshold)
         parts.append(chosen := found.where(best_assignment(found)))
         lists.remove(chosen.j)

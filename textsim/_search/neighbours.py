@@ -9,40 +9,21 @@ from textsim._base.arrays import Array
 from textsim._base.threads import threads_for
 from textsim._search.scored import Scored
 
-_LEAST_EXPANSION = 64
-_CELLS_AT_ONCE, _POINTS_AT_ONCE = 2**24, 512
+_LEAST_EXPANSION, _CELLS, _PIECE = 64, 2**23, 512
 
 
 def scan(points: Array, is_live: Array, queries: Array, count: int) -> Scored:
-    """Return each query's nearest live points, with their products."""
-    count = min(count, int(is_live.sum()))
-    if not count:
-        return Scored.joined([])
-    found = np.empty((len(queries), count), dtype=np.intp)
-    products = np.empty(found.shape, dtype=np.float32)
-    height = max(1, _CELLS_AT_ONCE // len(points))
+    """Return each query's nearest live points, with their products. Ties go to the earliest."""
+    count, parts = min(count, int(is_live.sum())), []
+    pieces, height = np.array_split(points, len(points) // _PIECE + 1), _CELLS // len(points) + 1
     for top in range(0, len(queries), height):
         block = queries[top : top + height].astype(np.float32)
-        rows = np.empty((len(block), len(points)), dtype=np.float32)
-        for start in range(0, len(points), _POINTS_AT_ONCE):
-            part = slice(start, start + _POINTS_AT_ONCE)
-            rows[:, part] = block @ points[part].astype(np.float32).T
+        rows = np.hstack([block @ piece.astype(np.float32).T for piece in pieces])
         rows[:, ~is_live] = -np.inf
-        for query, row in enumerate(rows, top):
-            found[query] = largest(row, count)
-            products[query] = row[found[query]]
-    return Scored(np.arange(len(queries)).repeat(count), found.reshape(-1), products.reshape(-1))
-
-
-def largest(values: Array, count: int) -> Array:
-    """Return the positions of the ``count`` largest values. Ties go to the earliest."""
-    if count >= len(values):
-        return np.argsort(-values, kind="stable")
-    # At least `count` values reach the count-th largest of these maxima: a cheap floor.
-    width = min(4 * count, len(values))
-    maxima = values[: len(values) // width * width].reshape(-1, width).max(axis=0)
-    above = np.flatnonzero(values >= np.partition(maxima, -count)[-count])
-    return above[np.argsort(-values[above], kind="stable")[:count]]
+        cells = np.flatnonzero(rows >= np.partition(rows, -count)[:, [-count]])
+        i, j = np.divmod(cells, len(points))
+        parts.append(Scored(i + top, j, rows[i, j]).best(count))
+    return Scored.joined(parts)
 
 
 class Graph:

@@ -8,7 +8,7 @@ import numpy as np
 
 from textsim._base.arrays import Array, Ragged, distinct, find, number_distinct
 from textsim._search.neighbours import Graph
-from textsim._search.sketches import Sketcher, Sketches, Vocabulary
+from textsim._search.sketches import Sketches, Vocabulary
 
 _SIEVE = 2**18
 
@@ -37,14 +37,10 @@ class View(NamedTuple):
 
     def members(self, families: Array) -> Ragged:
         """Return the numbers of the texts of each of some families, in order."""
-        wanted = distinct(families)
-        is_wanted = np.zeros(len(self.firsts) + 1, dtype=bool)
-        is_wanted[wanted] = True
-        numbers = np.flatnonzero(is_wanted[self.families])
+        numbers = np.flatnonzero(np.isin(self.families, families, kind="table"))
         numbers = numbers[np.argsort(self.families[numbers], kind="stable")]
-        rows = Ragged.from_owners(numbers, find(wanted, self.families[numbers]), len(wanted))
-        places = find(wanted, families)
-        return Ragged(numbers, rows.lengths[places], rows.starts[places])
+        starts, stops = (self.families[numbers].searchsorted(families + n) for n in (0, 1))
+        return Ragged(numbers, stops - starts, starts)
 
 
 def places_of(keys: Array, wanted: Array) -> Array:
@@ -56,8 +52,7 @@ def places_of(keys: Array, wanted: Array) -> Array:
     likely = np.flatnonzero(sieve[keys & (_SIEVE - 1)])
     places = np.full(len(ordered) + 1, -1)
     places[find(ordered, keys[likely])] = likely
-    found: Array = places[find(ordered, wanted)]
-    return found
+    return places.take(find(ordered, wanted))
 
 
 def _numbered_after(old: Array, new: Array) -> tuple[Array, Array]:
@@ -70,12 +65,11 @@ def _numbered_after(old: Array, new: Array) -> tuple[Array, Array]:
 
 
 class Pool:
-    def __init__(self, sketcher: Sketcher) -> None:
-        self.graph = Graph()
-        self._lock = threading.Lock()
+    def __init__(self, no_sketches: Sketches) -> None:
+        self.graph, self._lock = Graph(), threading.Lock()
         self._buffers: dict[str, Array] = {}
         none = np.empty(0, dtype=np.intp)
-        self.view = View(np.empty(0, dtype=object), none, sketcher([]), none, 0)
+        self.view = View(np.empty(0, dtype=object), none, no_sketches, none, 0)
 
     def add(self, blocks: Iterable[tuple[Sequence[str | None], Sketches]]) -> range:
         """Add all the texts or, if interrupted, none. A None takes a number, as if removed."""

@@ -16,23 +16,16 @@ _MOST_TEXTS = 50_000
 # Among three texts, "the" may be rare and a shared "parcel" in every one. So imagined texts are
 # counted too: some with all the function words, and some with no word.
 _IMAGINED_WITH, _IMAGINED_WITHOUT = 15, 35
+_MEANING = {"metric": "meaning", "direction": "mean", "idf": "fit", "lexicon": None, "tagger": None}
 
 
 def scorer_for(
-    texts: Sequence[str | None],
-    *,
-    metric: Any = "meaning",
-    direction: str = "mean",
-    idf: Any = "fit",
-    lexicon: Any = None,
-    tagger: Any = None,
-    definitions: Definitions = NEWEST,
+    texts: Sequence[str | None], options: dict[str, Any] = _MEANING, rules: Definitions = NEWEST
 ) -> TextScorer:
+    metric, direction, idf, lexicon, tagger = map(options.__getitem__, _MEANING)
     scorer = TextScorer.single(metric, direction, None if is_fit(idf) else idf, lexicon, tagger)
-    analyser = replace(scorer.analyser, definitions=definitions)
-    return replace(
-        scorer, analyser=analyser, idf=fit(texts, analyser) if is_fit(idf) else scorer.idf
-    )
+    scorer = replace(scorer, analyser=replace(scorer.analyser, definitions=rules))
+    return replace(scorer, idf=fit(texts, scorer.analyser)) if is_fit(idf) else scorer
 
 
 def is_fit(idf: Any) -> bool:

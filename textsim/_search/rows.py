@@ -43,6 +43,7 @@ def rows_of(given: Any, name: str, is_left_out: Callable[[str, list[str]], bool]
     if isinstance(given, Rows):
         return given
     given = rereadable(given)
+    is_listed = hasattr(given, "__iter__") and not isinstance(given, Mapping)
     if hasattr(given, "columns"):
         fields, values = list(given.columns), given
         if len(set(fields)) < len(fields):
@@ -53,7 +54,7 @@ def rows_of(given: Any, name: str, is_left_out: Callable[[str, list[str]], bool]
             values = given.rows()
         else:
             raise ValueError(f"{name} is a {type(given).__name__}; pass a pandas or polars frame.")
-    elif isinstance(given, Mapping) or not _is_record(next(iter(_listed(given)), None)):
+    elif not is_listed or not _is_record(next(iter(given), None)):
         return Rows([(text if text.strip() else "",) for text in check_texts(given, name)], [0])
     else:
         fields, values = _records(list(given), name)
@@ -61,16 +62,9 @@ def rows_of(given: Any, name: str, is_left_out: Callable[[str, list[str]], bool]
         tuple(check_text(cell_text(value), f"{name}[{n}]") for value in row)
         for n, row in enumerate(values)
     ]
-    kept = [
-        field
-        for n, field in enumerate(fields)
-        if not (isinstance(field, str) and is_left_out(field, [row[n] for row in cells]))
-    ]
+    named = ((field, [row[n] for row in cells]) for n, field in enumerate(fields))
+    kept = [f for f, column in named if not (isinstance(f, str) and is_left_out(f, column))]
     return Rows(cells, fields, values).only(kept or fields)
-
-
-def _listed(given: Any) -> Any:
-    return given if hasattr(given, "__iter__") else ()
 
 
 def _is_record(row: Any) -> bool:

@@ -6,13 +6,13 @@ from enum import IntEnum
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.distance import Postfix, Prefix
 
 from textsim._base.display import printable
 from textsim._base.validation import Pair
 from textsim._explaining.abbreviations import STREET_TYPES
 from textsim._explaining.diff import Difference, differences
-from textsim._explaining.terms import FACTS, SMALL_WORDS, Term, terms_of
+from textsim._explaining.terms import AUXILIARIES, FACTS, SMALL_WORDS, Term
 from textsim._explaining.vocabulary import are_opposites, are_synonyms
 from textsim._judge.long import is_read_whole
 from textsim._judge.short import UNJUDGED, Judge
@@ -22,7 +22,8 @@ from textsim._text.definitions import word_set
 from textsim._text.sentences import sentences_of
 
 # The judge's firm yes: that the texts say the same, and that each follows from the other.
-_SAME, _FOLLOWS = 0.8, 0.5
+# models/scripts/dedupe_thresholds.py chooses them.
+SAME, FOLLOWS = 0.8, 0.5
 # It sees so many of the words that two texts begin or end with.
 _CONTEXT = 10
 _MOST_REASONS, _LONGEST_QUOTE, _REMEMBERED = 4, 40, 2**15
@@ -31,16 +32,27 @@ _KNOWN = 0.45
 # A phone number, but no date; an email address; a link.
 _CONTACT = re.compile(r"(?!\d{4}-\d\d-|\d\d?-\d\d?-\d+$)\+?(?:[-() ]*\d){7,}|\S+@\S+|\S+://\S+")
 _LETTER = re.compile(r"[^\W\d]")
-_STREET_WORDS, _LONG_STREET = {*STREET_TYPES, *"nsew"}, 7
+_STREET_WORDS = {*STREET_TYPES, *"nsew"}
 # Added to a name, these make it another person's.
 _KIN = word_set("jr junior sr senior mr mrs ms miss")
+# The judge overlooks a word that is added to a sentence. Only these may come and go in a rewording.
+_LIGHT = AUXILIARIES | word_set("""
+    ? a able actually already also an and any anything at because but by can could currently for get
+    gets getting go goes going gone got hello here hi how i if in into it its just kindly know like
+    made make makes making me mine my need needed needs now of on our please possible really should
+    so some something still take takes tell thank thanks that the there these this those through to
+    up ups us use used uses using want wanted wants way we what when where which why will with would
+    wondering yet you your
+""")
+_PAST = word_set("did had has was were")
+_ENDING = re.compile(r"(?<=...)(?:(?:ic)?ation|ion|ing|ment|ate|al|ed|[esy]){1,2}$")
 
 
 class Agreement(IntEnum):
     """How far two cells agree, from the best.
 
-    A SLIGHT difference drops a street's type or misspells its name, and a FULLER cell adds words
-    to a name. Only other fields can vouch for those, and only the judge for other WORDS.
+    A SLIGHT difference drops a street's type, and a FULLER cell adds words to a name.
+    Only other fields can vouch for those, and only the judge for other WORDS.
     """
 
     HARMLESS, SLIGHT, FULLER, WORDS, CONFLICT = range(5)
@@ -49,6 +61,10 @@ class Agreement(IntEnum):
 class Verdict(NamedTuple):
     agreement: Agreement
     reasons: tuple[str, ...]
+
+
+# A least score for two rows, or None unless they are shown to be the same; and the reasons.
+_Answer = tuple[float | None, tuple[str, ...]]
 
 
 def says_more(cell: str, other: str) -> bool:
@@ -73,36 +89,34 @@ class Sameness:
         self._fields, self._weights, self._judge = fields, weights, judge
         self._compared = lru_cache(_REMEMBERED)(_compared)
 
-    def __call__(self, rows: tuple[Row, Row], met: tuple[Row, Row], *, may_ask: bool) -> Verdict:
-        """Compare all that two groups know, given the members that ``met``.
-
-        The answer is CONFLICT unless they are shown to be the same.
-        """
+    def __call__(self, rows: tuple[Row, Row], met: tuple[Row, Row], *, may_ask: bool) -> _Answer:
+        """Compare all that two groups know, given the members that ``met``."""
         pairs = list(zip(*rows, strict=True))
         found = {n: self._compared(*pair) for n, pair in enumerate(pairs) if all(pair)}
         agreeing = [pairs[n] for n in found if found[n].agreement <= Agreement.SLIGHT]
-        n_identifiers = sum(map(_identifies, agreeing)) if len(agreeing) > 1 else 0
-        vouched = Agreement.SLIGHT if n_identifiers else Agreement.HARMLESS
+        identifiers = [pair[0] for pair in agreeing if len(agreeing) > 1 and _identifies(pair)]
+        vouched = Agreement.SLIGHT if identifiers else Agreement.HARMLESS
         unsettled = [n for n in found if found[n].agreement > vouched]
-        if n_identifiers > 1 and unsettled:
+        # Two long numbers may be a customer's and an order's, which many items share.
+        if unsettled and len(identifiers) > 1 and _LETTER.search("".join(identifiers)):
             # The first words of a record are its name. Later ones may be what was ordered.
             worded = (n for n in found if _LETTER.search(pairs[n][0]) and not _identifies(pairs[n]))
             if (n := next(worded, -1)) in unsettled and self._is_one_name(found[n], met, n):
                 unsettled.remove(n)
-        reasons = self._doubts(pairs, is_identified=n_identifiers > 0)
+        reasons = self._doubts(pairs, is_identified=bool(identifiers))
         is_same = not reasons and all(found[n].agreement < Agreement.CONFLICT for n in unsettled)
+        scores = {n: float(found[n].agreement == Agreement.HARMLESS) for n in found}
         for n in sorted(found, key=lambda n: n not in unsettled):
             own = found[n].reasons
             if is_same and n in unsettled:
-                is_same, answer = self._judged(pairs[n]) if may_ask else (False, ())
-                own += answer
+                score, answer = self._judged(pairs[n]) if may_ask else (None, ())
+                is_same, scores[n], own = score is not None, score or 0.0, own + answer
             reasons += [f"{self._fields[n]}: " * (len(pairs) > 1) + reason for reason in own]
         if blanks := [str(f) for f, p in zip(self._fields, pairs, strict=True) if any(p) > all(p)]:
             reasons.append(f"blank in one: {', '.join(blanks)}")
         if rows != met and len(pairs) > 1 and not is_same:
             reasons.append("counting the values of the rows merged with them")
-        worst = max((verdict.agreement for verdict in found.values()), default=Agreement.CONFLICT)
-        return Verdict(worst if is_same else Agreement.CONFLICT, tuple(reasons or ["equal"]))
+        return min(scores.values()) if is_same and found else None, tuple(reasons or ["equal"])
 
     def _is_one_name(self, verdict: Verdict, met: tuple[Row, Row], field: int) -> bool:
         """A long name may be made fuller in several ways, but "Lee" cannot join Ann and Bo Lee."""
@@ -123,19 +137,19 @@ class Sameness:
         is_shifted = {a for a, b in pairs if a and not b} & {b for a, b in pairs if not a}
         return ["a value stands in another field"] * bool(is_shifted)
 
-    def _judged(self, pair: Pair) -> tuple[bool, tuple[str, ...]]:
+    def _judged(self, pair: Pair) -> _Answer:
         if self._judge is None:
-            return True, ("the model agrees",)
-        if any(is_title(cell) and is_name(cell) for cell in pair):
-            return False, ()
+            return 0.0, ("the model agrees",)
+        is_named = any(is_title(cell) and is_name(cell) for cell in pair)
         pair = _differing_parts(pair)
-        if not (all(pair) and is_read_whole(pair) and _may_be_reworded(pair)):
-            return False, ()
+        if is_named or not (all(pair) and is_read_whole(pair) and _may_be_reworded(pair)):
+            return None, ()
         (found,) = self._judge([pair])
         if found[:5] == UNJUDGED[:5]:
-            return False, ("not English, so only the same wording is accepted",)
-        is_same = found.same >= _SAME and min(found.follows, found.follows_back) >= _FOLLOWS
-        return is_same, ("the judge agrees" if is_same else "the judge is not sure",)
+            return None, ("not English, so only the same wording is accepted",)
+        if found.same >= SAME and min(found.follows, found.follows_back) >= FOLLOWS:
+            return found.same, ("the judge agrees",)
+        return None, ("the judge is not sure",)
 
 
 def _compared(first: str, second: str) -> Verdict:
@@ -149,7 +163,8 @@ def _compared(first: str, second: str) -> Verdict:
         return Verdict(Agreement.CONFLICT, reasons)
     added = [term for difference in left for side in difference.sides for term in side.lone]
     if _is_address(first) or _is_address(second):
-        is_slight = len(left) == 1 and _is_one_street(left[0])
+        n_types = {sum(word in STREET_TYPES for word in plain_words(cell)[2:]) for cell in pair}
+        is_slight = len(left) == len(added) == 1 and n_types == {0, 1}
         return Verdict(Agreement.SLIGHT if is_slight else Agreement.CONFLICT, reasons)
     is_fuller = all(map(is_name, pair)) and _adds_to_a_name(pair, added)
     return Verdict(Agreement.FULLER if is_fuller else Agreement.WORDS, reasons)
@@ -168,16 +183,6 @@ def _reason(difference: Difference, pair: Pair) -> str:
 def _is_address(cell: str) -> bool:
     words = plain_words(cell) if cell[0].isdigit() else []
     return len(words) > 2 and not _STREET_WORDS.isdisjoint(words) and is_name(cell)
-
-
-def _is_one_street(difference: Difference) -> bool:
-    one, other = ([w for t in side.terms for w in plain_words(t.key)] for side in difference.sides)
-    fewer, more = sorted((one, other), key=len)
-    if len(more) == len(fewer) + 1 and more[-1] in STREET_TYPES:
-        more.pop()
-    one_name, other_name = "".join(fewer), "".join(more)
-    is_long = min(len(one_name), len(other_name)) >= _LONG_STREET and one_name.isalpha()
-    return OSA.distance(one_name, other_name) <= is_long
 
 
 def _identifies(pair: Pair) -> bool:
@@ -204,15 +209,28 @@ def _differing_parts(pair: Pair) -> Pair:
 
 
 def _may_be_reworded(pair: Pair) -> bool:
-    """The judge is asked about sentences alone, and not about names or one word for another."""
-    if not any(term.key in SMALL_WORDS for term in terms_of(" ".join(pair))):
+    """The judge is asked about sentences alone, and only if each has all that the other names."""
+    texts = [set(re.findall(r"\w+", text.lower())) for text in pair]
+    found = [difference for difference in differences(*pair) if difference.kind != "harmless"]
+    lone = [[term for own in found for term in own.sides[side].lone] for side in (0, 1)]
+    is_sentence = not SMALL_WORDS.isdisjoint(texts[0] | texts[1])
+    if not is_sentence or any(t.kind != "word" and t.key != "?" for t in lone[0] + lone[1]):
         return False
-    for kind, _, first, second in differences(*pair):
-        if any(term.kind not in ("word", "mark") for term in first.lone + second.lone):
-            return False
-        ones, others = ([t.key for t in side.terms if t.is_main] for side in (first, second))
-        if kind != "harmless" and len(ones) == len(others) == 1 and ones != others:
-            keys = ones[0], others[0]
-            if not are_synonyms(*keys) or are_opposites(*keys):
+    for difference in found:
+        ones, others = ([t.key for t in side.terms if t.is_main] for side in difference.sides)
+        if len(ones) == len(others) == 1 and ones != others:
+            # Another ending with no other change is meant: file and files, high and highest.
+            is_ending = len(found) == 1 and Prefix.similarity(*ones, *others) > 2
+            if is_ending or not are_synonyms(*ones, *others) or are_opposites(*ones, *others):
                 return False
-    return True
+    first, second = ({word for term in own for word in term.key.split()} for own in lone)
+    return _is_answered(first, second, texts[1]) and _is_answered(second, first, texts[0])
+
+
+def _is_answered(words: set[str], instead: set[str], other_text: set[str]) -> bool:
+    """Whether the other text has a form or a synonym of each of these words that says something."""
+    stems = {_ENDING.sub("", word) for word in other_text}
+    return not ("will" in words and instead & _PAST) and all(
+        _ENDING.sub("", word) in stems or any(are_synonyms(word, w) for w in instead - SMALL_WORDS)
+        for word in words - _LIGHT
+    )

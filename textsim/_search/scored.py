@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim._base.arrays import Array, cell_numbers, run_starts
+from textsim._base.arrays import Array, cell_numbers
 
 
 class Scored(NamedTuple):
@@ -22,22 +22,20 @@ class Scored(NamedTuple):
     def where(self, chosen: Array) -> "Scored":
         return Scored(self.i[chosen], self.j[chosen], self.scores[chosen])
 
-    def best(self, count: int, ties: Array | None = None) -> "Scored":
-        """Keep the best of each query, in the order of the queries and then best first."""
-        ranks = self.ranks(ties)
-        kept = np.flatnonzero(ranks < count)
-        return self.where(kept[np.lexsort((ranks[kept], self.i[kept]))])
+    def best(self, count: float = np.inf, ties: Array | None = None) -> "Scored":
+        """Keep the best of each query, in order of query, score, ``ties`` and then ``j``."""
+        keys = self.j, *([] if ties is None else [-ties]), -self.scores, self.i
+        ordered = self.where(np.lexsort(keys))
+        return ordered.where(ordered.ranks() < count)
 
-    def ranks(self, ties: Array | None = None) -> Array:
-        """Return each pair's place among its query's: by score, then ``ties``, then ``j``."""
-        order = np.lexsort((self.j, *([] if ties is None else [-ties]), -self.scores, self.i))
-        starts = run_starts(self.i[order])
-        ranks = np.empty(len(order), dtype=np.intp)
-        ranks[order] = np.arange(len(order)) - starts.repeat(np.diff(starts, append=len(order)))
-        return ranks
+    def ranks(self) -> Array:
+        """Return each pair's place among its query's, once they are in order."""
+        return np.arange(len(self.i)) - self.i.searchsorted(self.i)
+
+    def distinct(self) -> "Scored":
+        """Keep the first of each pair, in order."""
+        cells = cell_numbers(self.i, self.j, self.j.max(initial=0) + 1)
+        return self.where(np.unique(cells, return_index=True)[1])
 
     def both_ways(self) -> "Scored":
-        """Return each pair once in each order."""
-        both = Scored.joined([self, Scored(self.j, self.i, self.scores)])
-        cells = cell_numbers(both.i, both.j, both.j.max(initial=0) + 1)
-        return both.where(np.unique(cells, return_index=True)[1])
+        return Scored.joined([self, Scored(self.j, self.i, self.scores)]).distinct()

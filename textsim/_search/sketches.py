@@ -107,17 +107,15 @@ class Sketcher:
 
         def summed(weights: Array, rows: Array, share: float) -> Array:
             sums = csr_array((weights, words.values, bounds), (len(words), len(table))) @ rows
-            scaled: Array = _unit(sums.toarray() if issparse(sums) else sums) * share**0.5
-            return scaled
+            return np.asarray(_unit(sums.toarray() if issparse(sums) else sums) * share**0.5)
 
         means = summed(by_vector, vocabulary.vectors.astype(np.float32), 1 - _SPELLING_SHARE)
-        runs = _Runs(spellings)
         if self.imitates_meaning and (english := how_english(corpus)).min(initial=1) < 1:
             # In another language only spelling counts, so a second hash takes the vector's place.
-            more = summed(by_spelling, runs.hashed(means.shape[1], 1), _SPELLING_SHARE)
+            more = summed(by_spelling, _hashed(spellings, means.shape[1], 1), _SPELLING_SHARE)
             english = english.astype(np.float32)[:, None]
             means = english * means + (1 - english) * more
-        letters = summed(by_spelling, runs.hashed(_SPELLING_DIMENSIONS, 0), _SPELLING_SHARE)
+        letters = summed(by_spelling, _hashed(spellings, _SPELLING_DIMENSIONS, 0), _SPELLING_SHARE)
         points = _whole(np.hstack([means, letters]), lengths[:, None])
         return Sketches(_family_keys(corpus), points, lengths, words, shares, vocabulary)
 
@@ -141,13 +139,11 @@ def _spelling(word: Word) -> str:
 def _unit(vectors: Array) -> Array:
     vectors = vectors.astype(np.float32, copy=False)
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    unit: Array = vectors / np.maximum(lengths, 1e-30)[:, None]
-    return unit
+    return np.asarray(vectors / np.maximum(lengths, 1e-30)[:, None])
 
 
 def _whole(vectors: Array, lengths: Array | int = UNIT) -> Array:
-    whole: Array = np.rint(lengths * _unit(vectors)).astype(np.int8)
-    return whole
+    return np.asarray(np.rint(lengths * _unit(vectors)), dtype=np.int8)
 
 
 def _heaviest(corpus: Corpus, weights: Array) -> tuple[Ragged, Array]:
@@ -160,21 +156,14 @@ def _heaviest(corpus: Corpus, weights: Array) -> tuple[Ragged, Array]:
     return Ragged.from_owners(kept.values[order], owners, len(kept)), shares
 
 
-class _Runs:
-    """The runs of three characters in each word."""
-
-    def __init__(self, spellings: list[str]) -> None:
-        letters = character_rows([f" {spelling} " for spelling in spellings])
-        (hashes,) = ngram_hashes(letters.values, [3], 2 * _HASH_BITS)
-        self._sizes = letters.lengths - 2
-        self._owners, places = spans(letters.starts, self._sizes)
-        self._halves = Packing(_HASH_BITS).unpack(hashes[places])
-
-    def hashed(self, width: int, half: int) -> csr_array:
-        """Return a row for each word, in which each run adds to or takes from one column."""
-        columns, is_negative = np.divmod(self._halves[half], 2)
-        values = (1 - 2 * is_negative) / np.sqrt(self._sizes[self._owners])
-        return csr_array((values, (self._owners, columns % width)), (len(self._sizes), width))
+def _hashed(spellings: list[str], width: int, half: int) -> csr_array:
+    """Give each word a row, in which each run of three characters adds to or takes from a cell."""
+    letters = character_rows([f" {spelling} " for spelling in spellings])
+    (hashes,), sizes = ngram_hashes(letters.values, [3], 2 * _HASH_BITS), letters.lengths - 2
+    owners, places = spans(letters.starts, sizes)
+    columns, is_negative = np.divmod(Packing(_HASH_BITS).unpack(hashes[places])[half], 2)
+    values = (1 - 2 * is_negative) / np.sqrt(sizes[owners])
+    return csr_array((values, (owners, columns % width)), (len(sizes), width))
 
 
 def _family_keys(corpus: Corpus) -> Array:
