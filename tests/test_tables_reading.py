@@ -637,3 +637,10 @@ def test_two_columns_of_texts_need_a_choice(save):
         pass
     with open_texts(save(CSV), columns=["text2"]) as texts:
         assert [(row.line, row.text) for row in texts] == [(2, X[0][1]), (3, X[1][1])]
+
+
+@pytest.mark.parametrize("source", ["evidence", "Context"])
+def test_a_claim_comes_second_wherever_its_column_stands(tmp_path, source):
+    path = tmp_path / "claims.csv"
+    path.write_text(f"claim,{source},label\nIt is wet,It rains all day,1\n")
+    assert read_pairs(path)[0] == [("It rains all day", "It is wet")]

@@ -50,7 +50,8 @@ def read_labelled(
     if not rows:
         raise table.file.error("there are no pairs below the header, or none that is complete.")
     keys = [table.keys[index] for index in used]
-    y, is_entailment = None, keys[1] in ("hypothesis", "h") or "entail" in "".join(keys[2:])
+    y = None
+    is_entailment = keys[1] in ("hypothesis", "h", "claim") or "entail" in "".join(keys[2:])
     if len(used) > 2:
         labels = Labels(label for _, _, label in rows)
         cells = [(line, label) for line, _, label in rows]

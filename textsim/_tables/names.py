@@ -21,6 +21,7 @@ PAIR_NAMES = (
 )
 # These may just as well name other things, so they count only where none of the above is present.
 VAGUE_PAIR_NAMES = (
+    *((name, "claim") for name in ("evidence", "source", "context", "passage", "document", "doc")),
     ("question", "sentence"),
     ("text", "textpair"),
     ("source", "target"),
