@@ -1,10 +1,8 @@
-"""Test-set figures: ``python benchmarks/accuracy.py [--neural]``.
+"""Test-set figures: ``python benchmarks/accuracy.py``. It needs the ``neural`` extra.
 
 Each system is trained on the corpus's own training set. Accuracy, F1 and calibration error are
 means over five seeds; the interval is that of the first seed's accuracy.
 """
-
-import sys
 
 import numpy as np
 from corpora import load_products
@@ -27,11 +25,13 @@ def contenders(corpus, task):
 
     paper = systems("msrp" if corpus == "MSRP" else "rte", "supervised", max_senses=1)
     yield "tf.idf cosine", tuned(textsim.TfidfCosine())
-    yield "The paper's method", next(system.model for system in paper if system.name == "Combined")
+    yield "The paper's method", paper["Combined"]
     yield "PairClassifier", textsim.PairClassifier(task)
-    if "--neural" in sys.argv and corpus != "PAWS":
-        yield "MiniLM cosine", tuned(textsim.EncoderCosine())
+    # The judge has learned from PAWS's development set, so nothing can be learned on top there.
+    if corpus != "PAWS":
         yield "PairClassifier, neural", textsim.PairClassifier(task, neural=True)
+    if corpus == "MSRP":
+        yield "MiniLM cosine", tuned(textsim.EncoderCosine())
 
 
 def row(corpus, name, models, test):

@@ -1,4 +1,4 @@
-"""What labels add: ``python benchmarks/labels.py few|encoders``. The second needs ``neural``.
+"""What labels add: ``python benchmarks/labels.py few|ratings|encoders``. The last needs ``neural``.
 
 Figures are AUC, or Spearman's rho for ratings, on pairs that no model learned from.
 """
@@ -46,6 +46,14 @@ def few():
     print(markdown_table(["Labels", "Fast", "On the judge"], cells))
 
 
+def ratings():
+    training, test = load_stsb("train"), load_stsb("test")
+    for n in (50, len(training[1])):
+        for neural in (False, True):
+            model = textsim.PairRegressor(neural=neural, random_state=0).fit(*drawn(training, n))
+            print(f"STS-B, {n:,} ratings, neural={neural}: {100 * quality(model, *test):.1f}")
+
+
 def encoders():
     """The judge beside two pretrained networks, with 400 labels and 600 test pairs."""
     sets = {
@@ -69,4 +77,4 @@ def encoders():
 
 
 if __name__ == "__main__":
-    {own.__name__: own for own in (few, encoders)}[sys.argv[1]]()
+    {own.__name__: own for own in (few, ratings, encoders)}[sys.argv[1]]()

@@ -11,7 +11,6 @@ from measuring import timed
 from sklearn.metrics import roc_auc_score
 
 import textsim
-from textsim._base.cache import clear_caches
 from textsim._base.display import markdown_table
 from textsim._networks.trainable import Trainable
 from textsim.datasets import load_msrp, load_rte
@@ -54,36 +53,9 @@ def tuned_rows(corpus, cascade, exact, test):
         yield row(corpus, f"Cascade, share={share}", cascade.set_params(share=share), test)
 
 
-def speeds(cascade, pairs):
-    """Time the network, and the same design through sentence-transformers, in turn."""
-    from sentence_transformers import CrossEncoder
-
-    library, network = CrossEncoder(cascade.slow_.model, device="cpu"), cascade.slow_
-    systems = {
-        "The same network through sentence-transformers": library.predict,
-        "CrossEncoderClassifier.predict": network.predict,
-        "Cascade, share=0.3": cascade.set_params(share=0.3).predict,
-    }
-    rates, singles = ({name: [] for name in systems} for _ in range(2))
-    for start in range(3):
-        for name, predict in systems.items():
-            clear_caches()
-            own = pairs[start::3]
-            singles[name] += [timed(predict, [pair])[1] for pair in own[:10]]
-            rates[name].append(len(own[10:]) / timed(predict, own[10:])[1])
-    rates = {name: np.median(own) for name, own in rates.items()}
-    base = next(iter(rates.values()))
-    rows = [
-        [name, f"{rate:,.0f}", f"{rate / base:.1f}", f"{1000 * np.median(singles[name]):.0f}"]
-        for name, rate in rates.items()
-    ]
-    print(markdown_table(["System", "Pairs a second", "x the library", "One pair, ms"], rows))
-
-
 def msrp():
     cascade, exact = fitted_cascade("paraphrase", *load_msrp("train"))
     print(markdown_table(HEADER, list(tuned_rows("MSRP", cascade, exact, load_msrp("test")))))
-    speeds(cascade, load_msrp("test")[0])
 
 
 def rte():

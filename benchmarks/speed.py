@@ -15,11 +15,11 @@ import peers
 from measuring import run_python, timed
 from peers import cosine_of
 
-ROUNDS = 5
+ROUNDS = 3
 WARM_UP = [("A dog barked at the postman.", "The mail carrier heard a hound.")]
 
 
-def nltk_loop(folder, skip=False):
+def nltk_loop(folder):
     """The paper's score for the five metrics that NLTK has, each word pair scored once."""
     from nltk import pos_tag
     from nltk.corpus import wordnet, wordnet_ic
@@ -50,13 +50,9 @@ def nltk_loop(folder, skip=False):
         return [(word.lower(), classes[tag[:2]]) for word, tag in tagged if tag[:2] in classes]
 
     def best(word, pos, others):
-        if skip and (word, pos) in others:
+        if (word, pos) in others:
             return [1] * 5
-        rows = [
-            [1] * 5 if o == word else word_scores(*sorted((word, o)), pos)
-            for o, p in others
-            if p == pos and (p in "nv" or o == word)
-        ]
+        rows = [word_scores(*sorted((word, o)), pos) for o, p in others if p == pos and p in "nv"]
         return [max(column) for column in zip(*rows, [0] * 5, strict=True)]
 
     def score(pair):
@@ -92,6 +88,12 @@ def sentence_vectors(folder):
     return cosine_of(textsim.SentenceVectors().transform)
 
 
+def cross_encoder(folder):
+    from sentence_transformers import CrossEncoder
+
+    return CrossEncoder("cross-encoder/nli-deberta-v3-xsmall", device="cpu").predict
+
+
 def saved(name, method):
     def load(folder):
         import textsim
@@ -103,20 +105,18 @@ def saved(name, method):
 
 # How to start each system, and how many pairs and rounds it can afford.
 SYSTEMS = {
-    "NLTK loop, five metrics": (nltk_loop, 160, 3),
-    "The same, skipping words that have an equal": (
-        functools.partial(nltk_loop, skip=True),
-        160,
-        1,
-    ),
-    "MiniLM cosine": (minilm, 1600, 3),
+    "NLTK loop, five metrics": (nltk_loop, 160, 1),
+    "The small NLI network in sentence-transformers": (cross_encoder, 320, ROUNDS),
+    "MiniLM cosine": (minilm, 800, ROUNDS),
     "WordLlama cosine": (wordllama, 5500, ROUNDS),
     "SentenceVectors cosine": (sentence_vectors, 5500, ROUNDS),
     "scikit-learn tf.idf cosine": (sklearn_tfidf, 5500, ROUNDS),
     "SemanticSimilarity, six metrics": (saved("six", "transform"), 5500, ROUNDS),
     "SemanticSimilarity, meaning": (saved("meaning", "transform"), 5500, ROUNDS),
     "PairClassifier.predict": (saved("classifier", "predict"), 5500, ROUNDS),
-    "PairClassifier(neural=True).predict": (saved("neural", "predict"), 160, 1),
+    "PairClassifier(neural=True).predict": (saved("neural", "predict"), 320, ROUNDS),
+    "CrossEncoderClassifier.predict": (saved("network", "predict"), 320, ROUNDS),
+    "Cascade, share=0.3": (saved("cascade", "predict"), 800, ROUNDS),
 }
 
 
@@ -134,6 +134,7 @@ def measure(name, folder, mode):
 def prepare(folder):
     import joblib
     from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.frozen import FrozenEstimator
 
     import textsim
 
@@ -145,8 +146,12 @@ def prepare(folder):
     textsim.save(textsim.SemanticSimilarity().fit(X), folder / "six")
     textsim.save(textsim.SemanticSimilarity("meaning", idf="builtin"), folder / "meaning")
     textsim.save(textsim.PairClassifier(random_state=0).fit(X, y), folder / "classifier")
-    # Its time goes to the networks, whatever it was trained on.
+    # Their time goes to the networks, whatever they were trained on.
     textsim.save(textsim.PairClassifier(neural=True).fit(X[:50], y[:50]), folder / "neural")
+    network = textsim.CrossEncoderClassifier(n_epochs=1, random_state=0).fit(X[:24], y[:24])
+    textsim.save(network, folder / "network")
+    cascade = textsim.CascadeClassifier(textsim.PairClassifier(), FrozenEstimator(network))
+    textsim.save(cascade.set_params(random_state=0).fit(X[24:], y[24:]), folder / "cascade")
 
 
 def main():
