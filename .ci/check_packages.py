@@ -22,6 +22,12 @@ assert "site-packages" in textsim.__file__
 assert textsim.load_pretrained("entailment").predict([("I own a poodle", "I own a dog")])[0] == 1
 assert textsim.compare("Turn it on", "Turn it off").differences == ("opposites: on, off",)
 assert textsim.check_support("It rains. We stay in.", "It rains.")[0].probability > 0.5
+good, bad = textsim.check_answers(["We open at 9."] * 2, ["Sure! We open at 9.", "We open at 7."])
+assert good.supported and not bad.supported
+assert textsim.match(["Acme Ltd"], ["Apex Ltd", "Acme Limited"])[0][1] == 1
+assert textsim.deduplicate(["Can't log in", "Refund $50", "cant log in!"]).kept == [0, 1]
+X, y = textsim.datasets.load_example()
+assert textsim.PairClassifier(neural=True).fit(X[:20], y[:20]).score(X[20:60], y[20:60]) > 0.7
 try:
     textsim.load_pretrained("paraphrase-1")
 except FileNotFoundError as error:
@@ -61,7 +67,7 @@ def install(uv, requirement, folder):
 def check(uv, name, requirement, folder):
     run = install(uv, requirement, folder / name)
     assert run("textsim", "compare", "The shop is shut", "The store is closed").startswith(b"para")
-    run("textsim", "train", "example", "-o", "mine.textsim")
+    run("textsim", "train", "example", "--kind", "fast", "-o", "mine.textsim")
     assert "A café,duplicate".encode() in run("textsim", "predict", "mine.textsim", "new.csv")
     assert "A café,A café,".encode() in run("textsim", "predict", NETWORK, "new.csv")
     run("python", "-c", PROGRAM, NETWORK)
