@@ -67,7 +67,7 @@ def install(uv, requirement, folder):
 def check(uv, name, requirement, folder):
     run = install(uv, requirement, folder / name)
     assert run("textsim", "compare", "The shop is shut", "The store is closed").startswith(b"para")
-    run("textsim", "train", "example", "--kind", "fast", "-o", "mine.textsim")
+    run("textsim", "train", "example", "-o", "mine.textsim")
     assert "A café,duplicate".encode() in run("textsim", "predict", "mine.textsim", "new.csv")
     assert "A café,A café,".encode() in run("textsim", "predict", NETWORK, "new.csv")
     run("python", "-c", PROGRAM, NETWORK)
