@@ -1,11 +1,10 @@
 """Print the weights of ``textsim/_answers/weighing.py``: ``python models/scripts/fit_answers.py``.
 
-They are fitted on ``models/data/answers.txt``, and on the lines of ``claims.txt`` that the judge
-did not learn from. Nothing is random.
+They are fitted on ``models/data/answers.txt``, which the judge did not learn from. Nothing is
+random. Fit them again whenever the judge or the reading of answers changes.
 """
 
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +15,7 @@ from textsim._answers import weighing
 from textsim._answers.checking import THRESHOLD, cases_of
 from textsim._answers.evidence import Index
 
-sys.path.append(str(Path(__file__).parent / "judge"))
-from lessons import FOLLOWS
-from written import FOLDER, grouped
-
+DATA = Path(__file__).parents[1] / "data" / "answers.txt"
 CHOICE = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
 
 
@@ -35,7 +31,7 @@ def versions(template):
 
 def written_answers():
     """Yield each source, with the versions of each of its answers."""
-    text = (FOLDER / "answers.txt").read_text(encoding="utf-8")
+    text = DATA.read_text(encoding="utf-8")
     for block in re.split(r"(?m)^=== \w+\n", text)[1:]:
         source, *templates = block.split("\n---\n")
         yield source, [list(versions(template)) for template in templates]
@@ -62,14 +58,11 @@ def examples():
                         claims.setdefault(claim, not flaw)
                 # An answer's flawed versions together weigh as much as the clean one.
                 answers.append((found.values(), not flaw, 1 / (len(own) - 1) if flaw else 1))
-    for lesson in grouped("claims", apart=True):
-        for _, claim in judged(Index((lesson.first,)), lesson.second):
-            claims[claim] = lesson.forward == FOLLOWS
     return claims, answers
 
 
 def fitted(name, rows, labels, weights=None):
-    learner = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
+    learner = LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
     learner.fit([list(row.values()) for row in rows], labels, weights)
     found = dict(zip(rows[0], learner.coef_[0].round(2).tolist(), strict=True))
     print(name, "=", found)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 from textsim._answers.claims import Statement, statements_of
 from textsim._answers.evidence import Evidence, Index
@@ -27,12 +27,6 @@ THRESHOLD = 0.5
 _OTHER_MATTER = 0.6
 
 
-class Case(NamedTuple):
-    statement: Statement
-    # None where there is no claim.
-    evidence: Evidence | None
-
-
 def check_support(source: Source, answer: str, *, model: Any = None, why: bool = False) -> Claims:
     """Judge each claim of an answer against the parts of a source that bear on it.
 
@@ -44,8 +38,9 @@ def check_support(source: Source, answer: str, *, model: Any = None, why: bool =
     answer : str
         An answer or a summary, as plain text or Markdown.
     model : classifier, optional
-        An entailment model over pairs, with ``predict_proba``, which then decides alone. By
-        default the judge is weighed together with the words and facts that the source lacks.
+        An entailment model over pairs, with ``predict_proba``, which then decides alone. It gives
+        "contradicted" only if it has the label ``contradiction``. By default the judge is weighed
+        together with the words and facts that the source lacks.
     why : bool, default False
         Also give the reasons, which takes up to five more predictions for each claim.
 
@@ -54,9 +49,9 @@ def check_support(source: Source, answer: str, *, model: Any = None, why: bool =
     list of claims
         One for each sentence, table row and block of code: its ``text`` and its ``span`` in the
         answer; its ``verdict``, which is "supported", "contradicted", "unsupported" or "no claim";
-        the ``probability`` that it follows from the source, which is 1 for no claim; its
-        ``evidence``, and the numbers of the ``passages`` that hold it; and with ``why``, its
-        ``reasons`` in words.
+        the ``probability`` that it follows from the source, which is over 0.5 if it is supported
+        and 1 for no claim; its ``evidence``, and the numbers, from 0, of the ``passages`` that
+        hold it; and with ``why``, its ``reasons`` in words.
 
     See Also
     --------
@@ -106,9 +101,10 @@ def check_answers(
     Returns
     -------
     list of results
-        Each has a ``score``, which allows for the number of claims; ``supported``; a ``verdict``;
-        its ``claims``, and those that are ``failing``. If a source or an answer is missing or too
-        long, ``error`` says so, with a warning, and the score is 0.
+        Each has a ``score``, for which clean and flawed answers are taken to be equally common;
+        ``supported``; a ``verdict``, as for a claim, or "not checked"; its ``claims``, and those
+        that are ``failing``, the worst first. If a source or an answer is missing or too long,
+        ``error`` says so, with a warning, and the score is 0.
 
     See Also
     --------
@@ -174,11 +170,9 @@ def checked(
     return [results[n] for n in range(len(rows))]
 
 
-def cases_of(index: Index, answer: str) -> list[Case]:
+def cases_of(index: Index, answer: str) -> list[tuple[Statement, Evidence | None]]:
     said = wording(answer)
-    return [
-        Case(own, index.evidence(own, said) if own.text else None) for own in statements_of(answer)
-    ]
+    return [(own, index.evidence(own, said) if own.text else None) for own in statements_of(answer)]
 
 
 def _claims(index: Index, answer: str, model: Any, why: bool, n_jobs: int | None) -> Claims:
@@ -192,7 +186,7 @@ def _claims(index: Index, answer: str, model: Any, why: bool, n_jobs: int | None
     decisions = dict(zip(asked, _decisions(asked, model, n_jobs), strict=True))
     claims = Claims()
     # The cells of a table's row are checked apart, and the worst speaks for the row.
-    for span, group in groupby(cases, lambda case: case.statement.span):
+    for span, group in groupby(cases, lambda case: case[0].span):
         text, found = answer[slice(*span)], []
         for statement, evidence in group:
             if evidence:

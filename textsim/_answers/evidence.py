@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import compress, pairwise
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,6 @@ _ROOM = 520
 _LEAST_GAIN = 0.04
 _ORDER_MERIT, _NEARNESS_MERIT, _BREVITY_MERIT = 0.25, 0.04, 0.02
 _LONGEST_NAME = 8
-_REWORDED, _CLOSE_SECOND = 0.05, 0.7
 _LEAST_LIKENESS, _LOST, _RESTATED = 0.25, 0.7, 0.3
 _DOUBT = r"(?:myths?|false|untrue|not true|incorrect|misconceptions?|rumou?rs?|hoax|debunked)"
 _CONDITION = r"(?:only (?:if|when|appl\w+)|appl\w+ only|unless|provided that|as long as)"
@@ -35,6 +34,9 @@ _DOUBTING_LEAD = re.compile(rf"(?i)\b(?:{_DOUBT}|not|never|if|unless|avoid|exclu
 _DOUBTING_SEQUEL = re.compile(
     rf"(?i)(?:(?:but|however,|in fact,) )?(?:(?:this|that|it|these)\b.{{0,30}})?"
     rf"\b(?:(?:{_DOUBT}|wrong|not the case)\W*$|{_CONDITION}\b)"
+)
+_REVIEWING = re.compile(
+    r"(?i)\b(?:review|feedback|opinion|prais|complain|critici|customers|patrons|guests|visitors)"
 )
 _FIGURE = re.compile(r" is \W?\d[^ ]*(?: \w+)?\.$")
 
@@ -47,10 +49,12 @@ class Evidence(NamedTuple):
     is_copy: bool = False
     # The claim restates a sentence, but not the doubt or the condition that goes with it.
     is_framed: bool = False
-    # The weight of the claim's words, the share of it that the best sentence lacks, and the weight
-    # of the nouns that the whole source lacks.
-    weight: float = 0.0
+    # The claim tells what reviewers think, which is seldom in their own words.
+    sums_up_reviews: bool = False
+    # The share of the claim that the best sentence lacks; and the weight of the words, and of the
+    # nouns among them, that the evidence lacks.
     reworded: float = 0.0
+    lacking: float = 0.0
     lacking_nouns: float = 0.0
     # The words that the source has nothing like.
     lost: tuple[str, ...] = ()
@@ -73,7 +77,7 @@ class Index:
         self._rows: dict[tuple[str, ...], list[int]] = defaultdict(list)
         tables: dict[str, int] = {}
         self._tables = np.full(len(self._texts), -1)
-        for n, (_, field, _) in enumerate(self._sentences):
+        for n, (_, field, *_) in enumerate(self._sentences):
             if field.row:
                 self._tables[n] = tables.setdefault(field.row[0], len(tables))
                 self._rows[_plain_words(field.row[1])].append(n)
@@ -83,6 +87,9 @@ class Index:
         )
         self._flags = Flags([own.field.flag for own in self._sentences])
         self._is_prose = np.array([own.field.is_prose for own in self._sentences], bool)
+        self._is_comment = self._is_prose & np.array(
+            [s.is_in_record for s in self._sentences], bool
+        )
 
     def evidence(self, claim: Statement, answer: str) -> Evidence:
         """``answer`` is the wording of all that the claim stands in."""
@@ -98,35 +105,31 @@ class Index:
         self._bind_numbers(words, matches)
         merits = _BREVITY_MERIT / np.sqrt(self._sizes) - ~allowed
         merits += _ORDER_MERIT * self._words.order(analysis)
-        about = self._words.holders(claim.subject.rpartition(" ")[2].lower())
-        merits[about] += _NEARNESS_MERIT
         chosen = self._cover(matches, weights, merits)
         in_prose = compress(words, (matches[:, self._is_prose] == 1).any(axis=1))
         denied, unknown = self._flags.misread(analysis, allowed, {w.lemma for w in in_prose})
         best = float(weights @ (1 - matches[:, chosen[0]]) / (weights.sum() or 1))
-        lacks = 1 - matches.max(axis=1)
         frames = [self._frame(n, answer) for n in chosen]
         rows = sorted({*chosen, *denied, *unknown}.union(*frames))
-        # The judge must see whom a pronoun stands for.
-        earlier = about[about < rows[0]][-1:].tolist() * set(about.tolist()).isdisjoint(rows)
-        if best > _REWORDED:
-            earlier += self._runner_up(weights @ matches / weights.sum() + merits, rows)
-        lost = [word for word, lack in zip(words, lacks, strict=True) if lack > _LOST]
-        openers = {analysis[0], *(word for last, word in pairwise(analysis) if last.form == ":")}
+        nowhere = 1 - matches.max(axis=1)
+        lost = list(compress(words, nowhere > _LOST))
+        # A word that the source has only elsewhere is half found.
+        lacks = weights * (nowhere + 1 - matches[:, chosen].max(axis=1)) / 2
         framing = " ".join(self._texts[n] for n in (chosen[0], *frames[0]))
         is_framed = (
             best < _RESTATED and _FRAMING.search(framing) and not _HEEDING.search(claim.text)
         )
         if is_framed:
             denied += [n for n in frames[0] if _REFUTING.search(self._texts[n])]
-        return self._quoted(rows, self._premise(sorted({*earlier, *rows})))._replace(
+        return self._quoted(rows, self._premise(rows))._replace(
             is_framed=bool(is_framed),
-            weight=float(weights.sum()),
+            sums_up_reviews=bool(self._is_comment[chosen].any() and _REVIEWING.search(claim.text)),
             reworded=best,
-            lacking_nouns=float(weights @ (lacks * [word.word_class == NOUN for word in words])),
+            lacking=float(lacks.sum()),
+            lacking_nouns=float(lacks @ [word.word_class == NOUN for word in words]),
             lost=tuple(dict.fromkeys(map(shown, lost))),
             lacks_number=any(is_exact(word, claim.text) for word in lost),
-            lacks_name=any(is_name(w) and w not in openers and len(w.form) > 3 for w in lost),
+            lacks_name=any(is_name(word, analysis) and len(word.form) > 3 for word in lost),
             denied=tuple(self._texts[n] for n in denied),
             unknown=tuple(self._texts[n] for n in unknown),
         )
@@ -189,13 +192,6 @@ class Index:
             if not is_worth.any():
                 return chosen
             chosen.append(int(np.where(is_worth, gains + merits, -9).round(9).argmax()))
-
-    def _runner_up(self, scores: Array, rows: list[int]) -> list[int]:
-        """Words cannot choose between two like sentences, so the judge reads both."""
-        is_close = self._is_prose & (scores >= _CLOSE_SECOND * scores.max())
-        is_close &= self._sizes <= _ROOM - self._sizes[rows].sum()
-        is_close[rows] = False
-        return [int(np.where(is_close, scores, -9).argmax())] * bool(is_close.any())
 
     def _premise(self, rows: list[int]) -> str:
         """Add what a pronoun stands for, and the lead of a list, as far as there is room."""

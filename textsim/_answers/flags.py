@@ -16,7 +16,9 @@ from textsim._text.words import NAME_TAGS, Word
 
 _TURNS = word_set("; although but despite however though whereas while without yet")
 _DENIALS = NEWEST.negations | word_set("absence cannot except lack non unavailable")
-_DOUBTS = word_set("information known specified unclear unknown unspecified whether")
+_DOUBTS = word_set(
+    "information known listed mentioned specified unclear unknown unspecified whether"
+)
 _MOST_FLAGS, _MOST_SHOWN = 100, 3
 _SUBJECTS = word_set("it there they we")
 
@@ -90,7 +92,7 @@ def _clauses(words: Analysis) -> Iterator[list[Word]]:
     clause, comma = list(words[:1]), next((word for word in words if word.form == ","), None)
     for last, word in pairwise(words):
         is_new = last.form in ("and", "as", "because", "with") and (
-            word.tag == "VB" or word.form in (*_SUBJECTS, "no")
+            word.tag == "VB" or word.form in (*_SUBJECTS, "no", "the", "its")
         )
         # "While it has no bar, the cafe ..."
         is_main = word.form in _SUBJECTS or (last is comma and words[0].form in _TURNS)

@@ -13,6 +13,7 @@ _CONTAINERS = word_set("""
     amenities attributes data details features fields info items metadata options properties
     records results rows settings specs
 """)
+_WEEK = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _VERBS = word_set("accepts allows can has includes is offers requires supports was")
 _STATE = re.compile(r"(?:in|on) .*|.*(?:[a-z]{2}ed|able|proof|active|free|friendly)|.*good for .*")
 _TRUTHS: dict[str, bool | None] = {
@@ -98,7 +99,8 @@ def _record(
         is_shared = path and isinstance(record[key], str) and _truth(record[key]) == record[key]
         alike[(record[key],) if is_shared else key].append(key)
     for own in alike.values():
-        label = _joined([keys[key] for key in own])
+        labels = [keys[key] for key in own]
+        label = _joined(labels) + " (every day, seven days a week)" * ({*labels} == _WEEK)
         yield from _told(record[own[0]], (*path, label), subject, row)
 
 

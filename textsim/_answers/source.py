@@ -23,6 +23,7 @@ class Sentence(NamedTuple):
     field: Field
     # Its heading, or the line above its list.
     lead: str = ""
+    is_in_record: bool = False
 
 
 def passages_of(source: Any, where: str) -> tuple[str, ...]:
@@ -59,7 +60,7 @@ def _plain_value(value: Any) -> Any:
 def sentences_in(passages: tuple[str, ...]) -> Iterator[Sentence]:
     for n, passage in enumerate(passages):
         if fields := _json_fields(passage, is_row=len(passages) > 1):
-            yield from (Sentence(n, field) for field in fields)
+            yield from (Sentence(n, field, is_in_record=True) for field in fields)
             continue
         pieces = pieces_of(passage)
         texts = [CITATION.sub(_unless_address, _LABEL.sub("", own.text)).strip() for own in pieces]

@@ -27,7 +27,7 @@ _AS = "(?:as )?(?:stated|mentioned|noted|described|shown|seen|outlined|indicated
 _SAYS = _any(
     "state|say|mention|note|explain|suggest|indicate|report|show|confirm|add|highlight|describe",
     "discusse?|specif(?:y|ie)|reiterate|emphasi[sz]e|conclude|provide|give|offer|list|recommend",
-    r"advise|detail|outline|cover|focus(?:es)? (?:\w+ly )?on|talks? about",
+    r"advise|detail|outline|cover|refers? to|focus(?:es)? (?:\w+ly )?on|talks? about",
 )
 _MATTER = r"(?:\w+ )?(?:information|instructions|details|tips|overview)(?: (?:on|about|for|of))?"
 _ADDRESS = r"<?https?://[^\s)>]*[^\s)>.,]>?"
@@ -62,7 +62,7 @@ _LINKS = _any(
 _OPENER = _pattern(
     rf"{_LINKS}(?:[,!:]|\.$)",
     r"(?:step \d+|note|answer|summary|overview|tip|tl;dr) ?[:.–-](?!\d)",
-    r"(?:please note|note|keep in mind|it(?:'s| is) (?:important to note|worth noting)) that\b",
+    r"(?:(?:please )?note|keep in mind|it(?:'s| is) (?:also )?\w+ (?:to note|noting)) that\b",
     r"(?:we|it) can (?:be )?(?:conclude|infer|see|sa|underst)\w* that\b",
     rf"(?:{_I_AM} \w+ to|I can) (?:say|confirm|report|tell you|let you know)(?: that)?\b",
     rf"(?:did you know|{_I_AM} afraid|I think|I believe)(?: that)?\b",
@@ -72,7 +72,7 @@ _REFUSAL = _pattern(
     rf"^(?:{_I_AM}|I|we) (?:really )?(?:not (?:sure|certain|able)|have no (?:idea|information))",
     rf"^(?:I|we) (?:really )?do{_NOT} (?:know|see|have (?:\w+ )?(?:info|access|data|details))",
     f"^(?:{_I_AM}|I) (?:can(?:'t|not)|could{_NOT}|unable|wasn't able)|^as an AI",
-    r"^\W?(?:it is )?(?:unable|(?:not |im)possible) to (?:answer|determine|provide|say)",
+    r"(?:^\W?|, )(?:it is )?(?:unable|(?:not |im)possible) to (?:answer|determine|provide|say)",
     rf"(?:^|while ){_SOURCE} (?:do(?:es)?{_NOT}|lacks?|(?:\w+ )?no\b|(?:is|are) not relevant)",
     rf"^(?:none|neither) of the (?:{_GIVEN} )?{_KIND}|^(?:the|your) (?:answer|question) cannot",
     r"^(?:there is(?:n't)? )?(?:no|(?:not )?enough|insufficient) (?:\w+ )?(?:information|mention)",

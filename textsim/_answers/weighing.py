@@ -3,52 +3,49 @@
 ``models/scripts/fit_answers.py`` prints the weights.
 """
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from textsim._answers.evidence import Evidence
-from textsim._base.arrays import Array
+from textsim._features.judge import log_odds
 from textsim._judge.short import Finding, Judge
 from textsim._text.analysis import Analyser
 
 CLAIM_WEIGHTS = {
-    "constant": 1.47,
-    "follows": 0.42,
-    "follows_one_sentence": 0.4,
-    "conflicts": -2.18,
-    "weight": 0.13,
-    "lacking_nouns": -0.79,
-    "numbers": -1.32,
-    "names": -1.75,
+    "constant": 1.9,
+    "follows": 0.36,
+    "follows_in_its_words": 0.5,
+    "conflicts": -1.17,
+    "lacking": -0.19,
+    "lacking_nouns": -0.82,
+    "numbers": -2.08,
+    "names": -1.77,
+    "reviews": 1.44,
 }
-ANSWER_WEIGHTS = {"worst": 0.9, "length": 0.16}
-_MEASURE = re.compile(r"(?<=\d)-(?=[a-z]{3})")
-_DOUBT = 0.002
+ANSWER_WEIGHTS = {"worst": 0.97, "length": 0.19}
 # This share of a claim's probability is left where the source flatly denies it, or does not know.
 _LEFT_BY_A_FIELD = 0.1
 
 
 def findings(asked: Sequence[tuple[str, Evidence]], n_jobs: int | None = None) -> list[Finding]:
-    # The judge would take "37-year-old" for a code, and find it at odds with "35-foot".
-    pairs = [(_MEASURE.sub(" ", own.premise), _MEASURE.sub(" ", claim)) for claim, own in asked]
-    return Judge(Analyser.of(), n_jobs)(pairs)
+    return Judge(Analyser.of(), n_jobs)([(own.premise, claim) for claim, own in asked])
 
 
 def claim_columns(evidence: Evidence, finding: Finding) -> dict[str, float]:
-    follows = _odds(finding.follows)
+    follows = float(log_odds(finding.follows))
     return {
         "constant": 1.0,
         "follows": follows,
-        # The network is surest where one sentence has all the words, and only their sense is open.
-        "follows_one_sentence": follows * max(1 - 2 * evidence.reworded, 0),
+        # The network is surest where the evidence has all the words, and only their sense is open.
+        "follows_in_its_words": follows * np.exp(-evidence.lacking),
         "conflicts": finding.conflicts,
-        "weight": float(np.log1p(evidence.weight)),
-        "lacking_nouns": float(np.log1p(evidence.lacking_nouns)),
+        "lacking": np.log1p(evidence.lacking),
+        "lacking_nouns": np.log1p(evidence.lacking_nouns),
         "numbers": evidence.lacks_number,
         "names": evidence.lacks_name,
+        "reviews": evidence.sums_up_reviews,
     }
 
 
@@ -65,7 +62,7 @@ def claim_probability(evidence: Evidence, finding: Finding) -> float:
 
 def answer_columns(chances: Sequence[float]) -> dict[str, float]:
     """Each claim is one more chance of a false alarm, so the worst of many is less alarming."""
-    return {"worst": _odds(min(chances)), "length": float(np.log(len(chances)))}
+    return {"worst": float(log_odds(min(chances))), "length": float(np.log(len(chances)))}
 
 
 def answer_score(chances: Sequence[float]) -> float:
@@ -74,7 +71,3 @@ def answer_score(chances: Sequence[float]) -> float:
 
 def _weighed(columns: dict[str, float], weights: dict[str, float]) -> float:
     return float(expit(sum(weights[name] * value for name, value in columns.items())))
-
-
-def _odds(chance: float | Array) -> float:
-    return float(logit(np.clip(chance, _DOUBT, 1 - _DOUBT)))

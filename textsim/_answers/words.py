@@ -4,14 +4,15 @@ import calendar
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 
 import numpy as np
 
 from textsim._answers.talk import TALK_WORDS
 from textsim._base.arrays import Array, ratio
-from textsim._explaining.vocabulary import are_synonyms
-from textsim._lexicon.morphology import CARDINAL, OTHER
+from textsim._explaining.vocabulary import is_word
+from textsim._lexicon.morphology import CARDINAL, NOUN, OTHER
 from textsim._text.analysis import Analyser, Analysis
 from textsim._text.versions import NEWEST
 from textsim._text.words import NAME_TAGS, Word
@@ -21,52 +22,41 @@ from textsim._vectors.builtin import builtin_vectors
 _FAINT, _CLOSE = 0.35, 0.8
 _LOOSE = "about|almost|approximately|around|nearly|out of|over|roughly|than|under"
 _IDLE = TALK_WORDS | NEWEST.auxiliaries | NEWEST.negations
-_RAREST, _MOST_WORDS, _MOST_ABBREVIATIONS = 9.0, 150, 10
+_RAREST, _MOST_WORDS = 9.0, 150
 
 
 class WordIndex:
     def __init__(self, texts: list[str]) -> None:
         self._count = len(texts)
         holders, lemmas = defaultdict(set), set[str]()
-        capitals = re.findall(r"\b[A-Z]{2}\b", " ".join(texts))
-        self._abbreviations = [own.lower() for own in dict.fromkeys(capitals)][:_MOST_ABBREVIATIONS]
         for n, words in enumerate(Analyser.of()(texts)):
             lemmas.update(word.lemma for word in words if word.word_class < CARDINAL)
-            for term in (*_terms(words), *_neighbours(words)):
+            for term in chain(*_terms(words).values(), _neighbours(words), *map(_parts, words)):
                 holders[term].add(n)
         self._holders = {term: np.fromiter(rows, np.intp) for term, rows in holders.items()}
         self._lemmas = sorted(lemmas - _IDLE)
         self._vectors = _vectors(self._lemmas)
 
-    def holders(self, term: str) -> Array:
-        return self._holders.get(term, np.zeros(0, np.intp))
-
     def order(self, claim: Analysis) -> Array:
         """Return the share of a claim's pairs of neighbours that each sentence has."""
         counts, pairs = np.zeros(self._count), set(_neighbours(claim))
         for pair in pairs:
-            counts[self.holders(pair)] += 1
+            counts[self._holders.get(pair, [])] += 1
         return counts / (len(pairs) or 1)
 
     def matches(self, words: list[Word], analysis: Analysis) -> Array:
         """Return how well each sentence has each word, from 0 to 1."""
-        matches = np.zeros((len(words), self._count))
+        matches, terms = np.zeros((len(words), self._count)), _terms(analysis)
         cosines = _vectors([word.lemma for word in words]) @ self._vectors.T
         likeness = ((cosines - _FAINT) / (_CLOSE - _FAINT)).clip(0, 0.95).round(3)
-        compounds = defaultdict(list)
-        for one, other in pairwise(word for word in analysis if not word.is_mark):
-            for word in (one, other):
-                compounds[word.lemma].append(one.form + other.form)
         for row, word, alike in zip(matches, words, likeness, strict=True):
-            if word.word_class < CARDINAL and not is_name(word):
+            # Porto is much like Lisbon, but is no evidence for it.
+            if word.word_class < CARDINAL and not is_name(word, analysis):
                 near = np.flatnonzero(alike)
                 for n in near[np.argsort(alike[near], kind="stable")].tolist():
                     row[self._holders[self._lemmas[n]]] = alike[n]
-            elif is_name(word):
-                short = [own for own in self._abbreviations if are_synonyms(word.form, own)]
-                compounds[word.lemma] += short
-            for term in (*_spellings(word), *compounds[word.lemma] * word.form.isalpha()):
-                row[self.holders(term)] = 1
+            for term in terms[word]:
+                row[self._holders.get(term, [])] = 1
         return matches
 
 
@@ -82,7 +72,13 @@ def _is_main(word: Word) -> bool:
     )
 
 
-def is_name(word: Word) -> bool:
+def is_name(word: Word, claim: Analysis) -> bool:
+    """The first word has a capital anyway, so it is a name only if it is no known word."""
+    opens = word is claim[0] or any(a.form == ":" and b is word for a, b in pairwise(claim))
+    return _is_proper(word) and not (opens and is_word(word.form))
+
+
+def _is_proper(word: Word) -> bool:
     return word.tag in NAME_TAGS and word.text[0].isupper()
 
 
@@ -97,24 +93,39 @@ def shown(word: Word) -> str:
     return word.phrase.typed if word.phrase and word.phrase.kind != "spelling" else word.shown
 
 
-def _spellings(word: Word) -> tuple[str, ...]:
-    """The 8 of "8 pm" is no other 8."""
+def _terms(words: Analysis) -> dict[Word, list[str]]:
+    """Return the ways to know each word, alone or with its neighbour: "Wi-Fi", "United States"."""
+    terms = {word: _spellings(word) for word in words}
+    for one, other in pairwise(word for word in words if word.form.isalpha()):
+        senses = _senses(f"{one.form}_{other.form}") if _is_proper(one) else ()
+        for word in (one, other):
+            terms[word] += [one.form + other.form, *senses]
+    return terms
+
+
+def _spellings(word: Word) -> list[str]:
+    keys = [word.phrase.key] if word.phrase else []
+    # The 8 of "8 pm" is no other 8.
     if word.phrase and word.phrase.kind == "time":
-        return word.phrase.key, *[word.form] * (":" in word.form)
-    # "Venezuelan" is found in "Venezuela", and the 23 of "23-year-old" in "aged 23".
-    is_long_name = is_name(word) and len(word.form) > 6
-    stem = f"{word.form[:7]}-" if is_long_name else re.sub(r"(?<=\d)-[a-z-]{3,}$", "", word.form)
-    return word.lemma, word.form, stem, *(word.phrase or ())[1:2]
+        return keys + [word.form] * (":" in word.form)
+    # "Venezuelan" is found in "Venezuela", and "California" in "CA".
+    if _is_proper(word):
+        keys += [f"{word.form[:7]}-", *_senses(word.lemma)]
+    return [word.lemma, word.form, *keys]
 
 
-def _terms(words: Analysis) -> Iterator[str]:
-    for word in words:
-        yield from (word.lemma, *_spellings(word))
-        if word.phrase and (
-            date := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])-0?(\d+)", word.phrase.key)
-        ):
-            yield from (date[1], calendar.month_name[int(date[2])].lower(), date[3])
-    yield from (a.form + b.form for a, b in pairwise(w for w in words if w.form.isalpha()))
+@lru_cache(maxsize=10_000)
+def _senses(name: str) -> tuple[str, ...]:
+    wordnet = Analyser.of().senses.wordnet
+    nouns = (entry for entry in wordnet.readings(name) if entry % 4 == NOUN)
+    return tuple(f"sense {n}" for entry in nouns for n in wordnet.senses[entry].tolist())
+
+
+def _parts(word: Word) -> tuple[str, ...]:
+    """Beside its lemma, a source's 2019-03-04 gives "2019", "march" and "4"."""
+    date = word.phrase and re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])-0?(\d+)", word.phrase.key)
+    parts = (date[1], calendar.month_name[int(date[2])].lower(), date[3]) if date else ()
+    return word.lemma, *parts
 
 
 def _neighbours(words: Analysis) -> Iterator[str]:

@@ -76,8 +76,14 @@ def check(
 ) -> None:
     """Copy a table of answers and their sources, adding a score, a verdict and failing claims.
 
-    The columns of ragas and deepeval are found by their names. A source may be a text, a list of
-    passages, or JSON. FILE may be - for standard input.
+    The sources' column is the first of these that holds anything: retrieved_contexts,
+    retrieval_context, contexts, context, source, sources, passages, documents, document, doc,
+    article, evidence. The answers' column: response, actual_output, answer, generated_answer,
+    output, summary, completion, claim. A question (user_input, input, question, query, prompt)
+    only heads its answer in the report.
+
+    A source may be a text, sentences joined by |, or a list of passages or a record as JSON,
+    Python or NumPy writes it. FILE may be - for standard input.
 
     \b
     Examples:

@@ -67,13 +67,13 @@ class JudgeFeatures(PairTransformer):
     def _answers(self, pairs: Sequence[Pair], found: Finding, task: str) -> Array:
         if task == "entailment":
             conflicts = found.conflicts / np.maximum(1 - found.follows, _DOUBT)
-            return np.column_stack([_odds(found.follows), _odds(conflicts)])
+            return np.column_stack([log_odds(found.follows), log_odds(conflicts)])
         if task == "paraphrase":
-            return _odds(found.same)[:, None]
+            return log_odds(found.same)[:, None]
         scorer = TextScorer((MEANING,), "mean", "builtin", self._analyser())
         meaning = compute_rows(scorer, pairs, key=scorer.key).values
         likenesses = (np.where(np.isnan(own), meaning, own) for own in (found.cosine, found.rating))
-        parts = zip(_SIMILARITY_WEIGHTS, (_odds(found.same), *likenesses, meaning), strict=True)
+        parts = zip(_SIMILARITY_WEIGHTS, (log_odds(found.same), *likenesses, meaning), strict=True)
         return np.column_stack([sum(weight * part for weight, part in parts)])
 
 
@@ -139,6 +139,6 @@ class JudgeOutputs(JudgeFeatures):
         return np.hstack([states * ~is_turned, states * is_turned])
 
 
-def _odds(chances: ArrayLike) -> Array:
+def log_odds(chances: ArrayLike) -> Array:
     odds: Array = logit(np.clip(chances, _DOUBT, 1 - _DOUBT))
     return odds
