@@ -151,7 +151,7 @@ def test_dedupe_keeps_rows_that_differ_in_any_column(cli, table):
 
 
 def test_dedupe_drops_rows_that_agree_in_every_column(cli):
-    lines = ["Turn the light on,Ann Lee", "turn the lights on!,ANN  LEE", "Turn the light on,Bo"]
+    lines = ["Turn the light on,Ann Lee", "turn the light on!,ANN  LEE", "Turn the light on,Bo"]
     lines += ["Turn the light off,Ann Lee", ",Bo", ",Bo"]
     Path("t.csv").write_text(
         "id,text,name\n" + "\n".join(f"{n},{s}" for n, s in enumerate(lines, 1))

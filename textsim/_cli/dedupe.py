@@ -8,10 +8,10 @@ import click
 
 import textsim
 from textsim._cli import options
-from textsim._cli.inputs import check_output, new_names, open_model, records_of
+from textsim._cli.duplicates import take_search
+from textsim._cli.inputs import check_output, new_names, records_of
 
 if TYPE_CHECKING:
-    from textsim._search.deduplication import Deduplication
     from textsim._tables import Table
 
 
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 @click.argument("file")
 @options.joined_columns("--text-columns", "--text-column", whose="The", default="every column")
 @options.threshold("0.8, or 0.5 with a model")
-@click.option("--groups", is_flag=True, help="Keep every row, and add the columns group and kept.")
-@click.option("--review", metavar="FILE", help="List the doubtful pairs and the merges, with why.")
-@click.option("--decisions", metavar="FILE", help="Apply each yes and no in a file of --review.")
+@options.flag("--groups", "Keep every row, and add the columns group and kept.")
+@options.value("--review", "FILE", "List the doubtful pairs and the merges, with why.")
+@options.value("--decisions", "FILE", "Apply each yes and no in a file of --review.")
 @options.scoring_model
 @options.encoder
 @options.table_output
@@ -29,21 +29,7 @@ if TYPE_CHECKING:
 @options.jobs
 @options.missing_kept
 @options.reading
-def dedupe(
-    file: str,
-    text_columns: list[str],
-    threshold: float | None,
-    groups: bool,
-    review: str | None,
-    decisions: str | None,
-    model_name: str | None,
-    encoder: str | None,
-    output: str,
-    output_format: str | None,
-    pos_label: str | None,
-    jobs: int | None,
-    **reading: Any,
-) -> None:
+def dedupe(file: str, groups: bool, review: str, decisions: str, output: str, **given: Any) -> None:
     """Copy a table without the rows that are shown to be the same as an earlier one.
 
     Rows are compared field by field: in every column but a running row number, or in those that
@@ -60,44 +46,33 @@ def dedupe(
     from textsim._search.deduplication import Contradiction
     from textsim._tables import listed, open_texts, open_writer
 
-    check_output(output, file, model_name, decisions)
     if review:
         if Path(review).expanduser().resolve() == Path(output).expanduser().resolve():
             raise click.UsageError("--review and --output need two different files.")
         check_undecided(review)
-        check_output(review, file, model_name, decisions)
-    model = open_model(model_name) if model_name else None
-    with open_texts(
-        file, columns=text_columns, option_name="text_columns", every=True, **reading
-    ) as texts:
+        check_output(review, file, given["model_name"], decisions)
+    search = take_search(given, output, file, decisions)
+    chosen, kind = given.pop("text_columns"), given.pop("output_format")
+    with open_texts(file, columns=chosen, option_name="text_columns", every=True, **given) as texts:
         table, rows = texts.table, list(texts)
-        compared = list(texts.text_indices) if text_columns else _uncounted(table, rows)
-        records, audit = records_of(table, rows, compared), Review(table, rows)
-        decided = audit.read(decisions) if decisions else {}
+        compared = list(texts.text_indices) if chosen else _uncounted(table, rows)
+        records = records_of(table, rows, compared)
+        decided = Review(table, rows).read(decisions) if decisions else {}
         try:
-            result = textsim.deduplicate(
-                records,
-                threshold=threshold,
-                decisions=decided,
-                model=model,
-                encoder=encoder,
-                pos_label=pos_label,
-                n_jobs=jobs,
-                progress=True,
-            )
+            result = textsim.deduplicate(records, decisions=decided, **search)
         except Contradiction as error:
             raise Contradiction(*(rows[n].line for n in error.args)) from None
         if review:
-            audit.write(review, result, decided)
+            Review(table, rows).write(review, result, decided)
         if groups:
             added = new_names(["group", "kept"], table.columns, "dedupe_")
             numbers = {kept: number for number, kept in enumerate(result.kept, start=1)}
             heads = {member: group[0] for group in result.groups for member in group}
-            with open_writer(output, added, format=output_format, copying=table) as writer:
+            with open_writer(output, added, format=kind, copying=table) as writer:
                 for n, row in enumerate(rows):
                     writer.copy(row.line, row.cells, [numbers[heads.get(n, n)], n in numbers])
         else:
-            _write_kept(table, rows, compared, result, output, output_format)
+            _write_kept(table, rows, compared, result, output, kind)
     summary = f"Kept {len(result.kept):,} of {len(rows):,} rows, by {listed(records.fields)}."
     if result.groups:
         summary += (
@@ -109,7 +84,7 @@ def dedupe(
     if result.review:
         where = f"in {review}" if review else "--review FILE lists them"
         summary += f" Pairs to review: {len(result.review):,}; {where}."
-    if not (text_columns or result.groups) and len(compared) > 1:
+    if not (chosen or result.groups) and len(compared) > 1:
         summary += " To compare fewer columns, name them with --text-columns."
     click.echo(summary, err=True)
 
@@ -125,12 +100,7 @@ def _uncounted(table: "Table", rows: Sequence[Any]) -> list[int]:
 
 
 def _write_kept(
-    table: "Table",
-    rows: Sequence[Any],
-    compared: list[int],
-    result: "Deduplication",
-    output: str,
-    output_format: str | None,
+    table: "Table", rows: Sequence[Any], compared: list[int], result: Any, output: str, kind: str
 ) -> None:
     """Give each kept row its group's fullest cells, and any that a person's yes would lose."""
     from textsim._search.sameness import fullest, is_within
@@ -155,7 +125,7 @@ def _write_kept(
     moves = {(rows[row].line, n): rows[source].line for (row, n), source in sources.items()}
     added = new_names(["other_values"] * bool(others), table.columns, "dedupe_")
     copied = with_cells_moved(table, moves) if moves and table.parquet_file else table
-    with open_writer(output, added, format=output_format, copying=copied) as writer:
+    with open_writer(output, added, format=kind, copying=copied) as writer:
         for kept in result.kept:
             cells = [rows[sources.get((kept, n), kept)].cells[n] for n in range(len(table.columns))]
             writer.copy(rows[kept].line, cells, [others.get(kept)] * bool(others))

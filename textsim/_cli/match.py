@@ -1,6 +1,6 @@
 """textsim match"""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +8,12 @@ import click
 
 import textsim
 from textsim._cli import options
-from textsim._cli.inputs import check_output, new_names, open_model, records_of
+from textsim._cli.duplicates import take_search
+from textsim._cli.inputs import new_names, records_of
 
-_BANDS = (0.8, 0.6, 0.4, 0.0)
-_SURE_MARGIN, _SURE_SCORE = 0.1, 0.4
+# The best scores are counted in bands, from which to choose a threshold.
+_BANDS = {0.8: "from 0.8", 0.6: "from 0.6", 0.4: "from 0.4", 0.0: "under 0.4"}
+_SURE_MARGIN, _SURE_SCORE, _FIGURES = 0.1, 0.4, ("score", "margin", "doubtful")
 # These hold no text, but tell records apart.
 _TELLING = ("phone", "postcode", "price", "sku", "zip")
 
@@ -23,9 +25,9 @@ _TELLING = ("phone", "postcode", "price", "sku", "zip")
 @options.joined_columns("--right-columns", "--right-column", whose="RIGHT's")
 @options.top_k(1)
 @options.threshold("none")
-@click.option("--one-to-one", is_flag=True, help="Use each row of RIGHT at most once.")
-@click.option("--within", metavar="NAME", help="Match only rows that agree in this column.")
-@click.option("--right-within", metavar="NAME", help="RIGHT's such column, if it is not LEFT's.")
+@options.flag("--one-to-one", "Use each row of RIGHT at most once.")
+@options.value("--within", "NAME", "Match only rows that agree in this column.")
+@options.value("--right-within", "NAME", "RIGHT's such column, if it is not LEFT's.")
 @options.scoring_model
 @options.encoder
 @options.table_output
@@ -33,26 +35,8 @@ _TELLING = ("phone", "postcode", "price", "sku", "zip")
 @options.jobs
 @options.missing_kept
 @options.reading
-@click.option("--right-sheet", metavar="NAME", help="RIGHT's sheet, if it is not LEFT's.")
-def match(
-    left: str,
-    right: str,
-    left_columns: list[str],
-    right_columns: list[str],
-    top_k: int,
-    threshold: float | None,
-    one_to_one: bool,
-    within: str | None,
-    right_within: str | None,
-    model_name: str | None,
-    encoder: str | None,
-    output: str,
-    output_format: str | None,
-    pos_label: str | None,
-    jobs: int | None,
-    right_sheet: str | None,
-    **reading: Any,
-) -> None:
+@options.value("--right-sheet", "NAME", "RIGHT's sheet, if it is not LEFT's.")
+def match(left: str, right: str, within: str | None, output: str, **given: Any) -> None:
     """Join each row of LEFT to the row of RIGHT that is closest in meaning.
 
     Every row of LEFT comes out, with the columns of its match, the score, its margin over the
@@ -68,45 +52,31 @@ def match(
     from textsim._tables import listed, open_texts, open_writer
     from textsim._tables.names import name_key
 
-    if one_to_one and top_k > 1:
+    if given["one_to_one"] and given["top_k"] > 1:
         raise click.UsageError("--one-to-one gives each row one match; leave --top-k out.")
     if left == right == "-":
         raise click.UsageError("Only one of LEFT and RIGHT can be standard input.")
-    if right_within and not within:
+    if (right_within := given.pop("right_within")) and not within:
         raise click.UsageError("--right-within needs --within, for LEFT's column.")
-    check_output(output, left, right, model_name)
-    model = open_model(model_name) if model_name else None
-    reading["every"] = True
+    search, kind = take_search(given, output, left, right), given.pop("output_format")
+    left_columns, right_columns = given.pop("left_columns"), given.pop("right_columns")
+    right_sheet, reading = given.pop("right_sheet"), given | {"every": True}
     of_right: dict[str, Any] = reading | {"sheet": right_sheet or reading["sheet"]}
     with (
         open_texts(left, columns=left_columns, option_name="left_columns", **reading) as lefts,
         open_texts(right, columns=right_columns, option_name="right_columns", **of_right) as rights,
     ):
         added = new_names(rights.table.columns, lefts.table.columns, "right_")
-        added += new_names(
-            ["score", "margin", "doubtful"], [*lefts.table.columns, *added], "match_"
-        )
+        added += new_names(_FIGURES, [*lefts.table.columns, *added], "match_")
         copied = replace(lefts.table, has_header=True)
-        with open_writer(output, added, format=output_format, copying=copied) as writer:
+        with open_writer(output, added, format=kind, copying=copied) as writer:
             ours, theirs = list(lefts), list(rights)
-            sides = (
-                _Side(lefts, ours, bool(left_columns), within),
-                _Side(rights, theirs, bool(right_columns), right_within or within),
-            )
+            one = _Side(lefts, ours, bool(left_columns), within)
+            sides = one, _Side(rights, theirs, bool(right_columns), right_within or within)
             ones, others = ([*map(name_key, side.names(True))] for side in sides)
             by_fields = ones == others and len(ones) > 1 and lefts.table.has_header
-            rows = textsim.match(
-                *(side.rows(by_fields) for side in sides),
-                within=(sides[0].keys, sides[1].keys) if within else None,
-                encoder=encoder,
-                top_k=top_k,
-                threshold=threshold,
-                one_to_one=one_to_one,
-                model=model,
-                pos_label=pos_label,
-                n_jobs=jobs,
-                progress=True,
-            )
+            search["within"] = [side.keys for side in sides] if within else None
+            rows = textsim.match(*(side.rows(by_fields) for side in sides), **search)
             found: dict[int, list[list[Any]]] = {}
             for row in rows:
                 is_doubtful = row.margin < _SURE_MARGIN or row.score < _SURE_SCORE
@@ -117,13 +87,17 @@ def match(
                     writer.copy(line, own, cells)
     n_blank = sum(not row.text and i not in found for i, row in enumerate(ours))
     left_names, right_names = (listed(side.names(by_fields)) for side in sides)
+    bands = Counter(max(b for b in _BANDS if own[0][-3] >= b) for own in found.values())
+    counted = ", ".join(
+        f"{bands[floor]:,} {name}" for floor, name in _BANDS.items() if bands[floor]
+    )
     click.echo(
         f"Matched {len(found):,} of {len(ours):,} rows by {left_names} to "
         f"{len({row.j for row in rows}):,} of {len(theirs):,} by {right_names}."
         + (f" No text in {n_blank:,}." if n_blank else "")
         + (f" No match for {n:,}." if (n := len(ours) - len(found) - n_blank) else "")
         + (f" Doubtful: {n:,}." if (n := sum(own[0][-1] for own in found.values())) else "")
-        + _bands([matches[0][-3] for matches in found.values()]),
+        + (f"\nBest scores: {counted}." if counted else ""),
         err=True,
     )
 
@@ -149,16 +123,3 @@ class _Side:
     def rows(self, by_fields: bool) -> Any:
         records = records_of(self._table, self._rows, self.fields if by_fields else self._texts)
         return records._replace(fields=[*range(len(self.fields))]) if by_fields else records.texts()
-
-
-def _bands(scores: Sequence[float]) -> str:
-    """Count the best scores in bands, from which to choose a threshold."""
-    counts = dict.fromkeys(_BANDS, 0)
-    for score in scores:
-        counts[next(floor for floor in _BANDS if score >= floor)] += 1
-    parts = [
-        f"{count:,} " + (f"from {floor}" if floor else f"under {_BANDS[-2]}")
-        for floor, count in counts.items()
-        if count
-    ]
-    return f"\nBest scores: {', '.join(parts)}." if parts else ""

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +22,12 @@ class Review:
     """A pair is known by its rows' contents, so either file may be sorted, and the input grow."""
 
     def __init__(self, table: Table, rows: Sequence[Any]) -> None:
-        self._table, self._rows = table, rows
-
-    @cached_property
-    def _marks(self) -> list[str]:
-        seen, marks = Counter[str](), []
-        for row in self._rows:
+        self._table, self._rows, self._marks, seen = table, rows, list[str](), Counter[str]()
+        for row in rows:
             content = ascii(list(map(as_text, row.cells))).encode()
             seen[mark := hashlib.blake2b(content, digest_size=6).hexdigest()] += 1
             # The letters keep a spreadsheet from taking it for a number.
-            marks.append(f"r{mark}n{seen[mark]}")
-        return marks
+            self._marks.append(f"r{mark}n{seen[mark]}")
 
     def write(self, path: str, result: Deduplication, decisions: Decisions) -> None:
         """List the pairs for review, then those that have been decided, and then the merges."""

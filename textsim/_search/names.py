@@ -14,6 +14,7 @@ from rapidfuzz.distance import Indel, LCSseq
 from textsim._explaining.abbreviations import ABBREVIATIONS, LEGAL_FORMS
 from textsim._search.rarity import counted_among
 from textsim._search.words import LINKS, is_name, plain_words, valued_words
+from textsim._text.definitions import word_set
 
 # The shares of "meaning", of the two sides' covered words, of the letters in common, and of equal
 # names; and what other numbers cost. Chosen on half of Auto-FuzzyJoin, and on product titles.
@@ -21,7 +22,12 @@ _SHARES, _NUMBERS_COST = (0.37, 0.37, 0.12, 0.06, 0.08), 0.1
 # The weight of a word in brackets, and of a legal form or a link.
 _QUALIFIER, _SLIGHT = 0.5, 0.1
 _BY_INITIALS, _BY_SPELLING, _IMAGINED_NAMES = 0.9, 0.9, 50
-_LONGEST_ACRONYM, _RESPELT = 6, 0.97
+# "meaning" sees no acronyms or joined words, so one core closes this share of its gap to 1.
+_LONGEST_ACRONYM, _NAMESAKES = 6, 0.4
+_LEGAL_FORMS = {*LEGAL_FORMS, "and"} | word_set("""
+    ab aps asa bhd kg kk lda ltda oy oyj pte sarl sas sdn se sl spa srl ао зао оао ооо пао
+""")
+_JOINED_LETTERS = re.compile(r"\b([A-Z]{1,2}) ?(?:&|and\b) ?([A-Z]{1,2})\b")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -31,6 +37,7 @@ class Name(NamedTuple):
     # The first words, which are no qualifiers or legal forms: their number, and all of them joined.
     size: int
     core: str
+    initials: set[str]
     # What a run of words may be written as, joined or by initials, with its places and its worth.
     runs: dict[str, tuple[range, float]]
     numbers: set[str]
@@ -44,12 +51,13 @@ def are_names(texts: Sequence[str]) -> bool:
 @lru_cache(2**16)
 def _parts(text: str) -> tuple[list[str], list[str], list[str]]:
     """Return the core's words, the legal forms that end it, and the qualifiers."""
-    if not (words := valued_words(_BRACKETED.sub(" ", text))):
+    if not (words := valued_words(_JOINED_LETTERS.sub(r"\1\2", _BRACKETED.sub(" ", text)))):
         return plain_words(text), [], []
-    stop = len(words)
-    while stop > 1 and (words[stop - 1] in LEGAL_FORMS or words[stop - 1] == "and"):
+    # Elsewhere, an X is seldom a numeral.
+    words[-1], stop = "10" if words[-1] == "x" else words[-1], len(words)
+    while stop > 1 and words[stop - 1] in _LEGAL_FORMS:
         stop -= 1
-    start = stop > 1 and words[0] == "the"
+    start = stop > 1 and (words[0] == "the" or (words[0] in _LEGAL_FORMS and text[:2].isupper()))
     return words[start:stop], words[stop:], plain_words(" ".join(_BRACKETED.findall(text)))
 
 
@@ -92,16 +100,16 @@ class Names:
         runs |= {a + b: (range(n, n + 2), 1.0) for n, (a, b) in enumerate(pairwise(core))}
         runs["".join(core)] = range(len(core)), 1.0
         numbers = set(filter(str.isdigit, words))
-        return Name(words, weights, len(core), "".join(core), runs, numbers)
+        return Name(words, weights, len(core), *keys_of(text), runs, numbers)
 
     def __call__(self, first: str, second: str, meaning: float) -> float:
         ours, theirs = self._read(first), self._read(second)
         if meaning == 1 or not (ours.words and theirs.words):
             return meaning
-        if "".join(ours.words) == "".join(theirs.words) and ours.numbers == theirs.numbers:
-            meaning = max(meaning, _RESPELT)
         letters = LCSseq.similarity(ours.core, theirs.core) / min(len(ours.core), len(theirs.core))
-        parts = meaning, *_covers(ours, theirs), letters, ours.core == theirs.core
+        is_acronym = ours.core in theirs.initials or theirs.core in ours.initials
+        same = max(ours.core == theirs.core, _BY_INITIALS * is_acronym)
+        parts = meaning + (1 - meaning) * _NAMESAKES * same, *_covers(ours, theirs), letters, same
         score = sum(share * part for share, part in zip(_SHARES, parts, strict=True))
         has_other_numbers = ours.numbers - theirs.numbers and theirs.numbers - ours.numbers
         return score * (1 - _NUMBERS_COST * bool(has_other_numbers))

@@ -170,15 +170,7 @@ def _family_keys(corpus: Corpus) -> Array:
     table, tokens, fold = corpus.table, corpus.tokens, corpus.table.definitions.fold
     said = np.array(["" if w.is_mark else f"{fold(w.form)}\0" for w in table.words], dtype=object)
     said[list(table.phrases)] = [f"{phrase.key}\0" for phrase in table.phrases.values()]
-    in_phrase = np.zeros(len(table), dtype=bool)
-    in_phrase[list(table.phrases)] = True
-    places = np.flatnonzero(~table.is_mark[tokens.values])
-    words, owners = tokens.values[places], tokens.owners()[places]
-    # The words of one phrase count once.
-    follows = np.flatnonzero(in_phrase[words[1:]] & (np.diff(owners) == 0)) + 1
-    repeats = follows[said[words[follows]] == said[words[follows - 1]]]
-    rows = Ragged.from_owners(
-        said[np.delete(words, repeats)], np.delete(owners, repeats), len(tokens)
-    )
+    kept = np.flatnonzero(~table.is_mark[tokens.values])
+    rows = Ragged.from_owners(said[tokens.values[kept]], tokens.owners()[kept], len(tokens))
     wordings = zip(map("".join, rows.tolist()), corpus.texts, strict=True)
     return np.fromiter((hash(wording or text) for wording, text in wordings), np.int64, len(rows))

@@ -24,6 +24,8 @@ _PLAIN = (
     _SHORT
     | {short: _SHORT[without_accents(fulls[0])] for short, fulls in ABBREVIATIONS.items()}
     | {numeral.lower(): value for numeral, value in ROMAN.items() if numeral != "X"}
+    | {f"l{numeral.lower()}": str(50 + int(n)) for numeral, n in ROMAN.items() if len(numeral) > 2}
+    | {f"xl{numeral.lower()}": f"4{n}" for numeral, n in ROMAN.items() if 0 < int(n) < 10}
     | {word: str(n) for n, word in enumerate(_ORDINALS.split(), start=1)}
     | NUMBER_WORDS
 )
