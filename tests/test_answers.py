@@ -1,5 +1,6 @@
 """Claims, sources, and the verdicts of check_support and check_answers."""
 
+import calendar
 import datetime
 import json
 import pickle
@@ -15,6 +16,7 @@ from textsim import check_answers, check_support
 from textsim._answers import checking
 from textsim._answers.claims import statements_of
 from textsim._answers.records import told
+from textsim._answers.source import passages_of
 from textsim._answers.talk import asserted
 from textsim._answers.weighing import answer_score
 
@@ -83,6 +85,7 @@ def test_only_the_claim_is_left(written):
         "I'm sorry, but I can't answer that.",
         "The provided passages do not mention the price of the telescope.",
         "Unable to answer based on given passages.",
+        "Without more information, it is impossible to provide an answer.",
         "Would you like to know more about the refund policy?",
         "Let me know if you have any other questions!",
         "## Opening hours",
@@ -199,6 +202,10 @@ def test_copies_are_accepted_and_their_negations_rejected():
         (CAFE, "Bella has garage parking.", "contradicted"),
         (CAFE, "Bella has street parking.", "supported"),
         (CAFE, "Bella opened in March 2019.", "supported"),
+        (CAFE, "There is no outdoor seating, and the takeout is available.", "supported"),
+        (CAFE, "Bella has a rooftop pool.", "unsupported"),
+        (CAFE, "It hosts open mic nights.", "unsupported"),
+        ("Ivo, 37, lived on a 35-foot boat.", "The 37-year-old lived on a boat.", "supported"),
         (PLANS, "The Pro plan costs $20.", "supported"),
         (PLANS, "The Pro plan costs $5.", "contradicted"),
         (PLANS, "Pro costs $30.", "contradicted"),
@@ -219,6 +226,33 @@ def test_copies_are_accepted_and_their_negations_rejected():
 )
 def test_verdicts(source, claim, verdict):
     assert verdicts(source, claim) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "lost"),
+    [
+        ("The shop is in Fresno, CA.", "The shop is in California.", ()),
+        ("The shop is in Fresno, CA.", "The shop is in Oregon.", ("Oregon",)),
+        ("Ana left the UK for the U.S.", "Ana left Britain for the United States.", ()),
+        ("The cafe has Wi-Fi.", "The cafe has WiFi.", ()),
+        ("Swish the tea gently.", "Swishing the tea.", ()),
+        ({"open": dict.fromkeys(calendar.day_name, "9-5")}, "It is open seven days a week.", ()),
+    ],
+)
+def test_words_are_found_in_other_forms(source, claim, lost):
+    ((_, evidence),) = checking.cases_of(checking.Index(passages_of(source, "")), claim)
+    assert evidence.lost == lost
+
+
+def test_only_what_reviewers_think_may_be_freely_worded():
+    def is_free(source, claim):
+        ((_, evidence),) = checking.cases_of(checking.Index(passages_of(source, "")), claim)
+        return evidence.sums_up_reviews
+
+    review = "I loved the soup. My wife waited an hour for hers."
+    assert is_free({"reviews": [review]}, "Customers praise the soup.")
+    assert not is_free({"reviews": [review]}, "The soup is organic.")
+    assert not is_free(review, "Customers get the soup free.")
 
 
 def test_a_pronoun_stands_for_the_subject_before_it():
@@ -330,8 +364,11 @@ def test_a_batch_agrees_with_single_calls_and_reads_each_source_once(monkeypatch
 
 
 def test_a_score_allows_for_length_but_not_for_a_plain_fault():
-    assert answer_score([0.45]) < 0.5 < answer_score([0.45] + [0.9] * 20)
-    assert answer_score([0.1] + [1] * 100) < 0.5
+    assert answer_score([0.45]) < 0.5 < answer_score([0.45] + [0.95] * 10)
+    assert answer_score([0.1] + [0.98] * 100) < 0.5
+    # Copies raise no false alarms, so they excuse nothing; and two faults are worse than one.
+    assert answer_score([0.45] + [1] * 20) < 0.5
+    assert answer_score([0.3, 0.3, 0.9]) < answer_score([0.3, 0.9, 0.9])
 
 
 def test_a_bad_row_does_not_stop_the_others():

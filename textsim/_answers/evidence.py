@@ -13,7 +13,7 @@ from textsim._answers.source import sentences_in
 from textsim._answers.words import WordIndex, is_exact, is_name, main_words, shown, weights_of
 from textsim._base.arrays import Array
 from textsim._judge.short import wording
-from textsim._lexicon.morphology import CARDINAL, NOUN
+from textsim._lexicon.morphology import CARDINAL
 from textsim._scores.evidence import joined
 from textsim._text.analysis import Analyser
 from textsim._text.words import Word
@@ -51,11 +51,11 @@ class Evidence(NamedTuple):
     is_framed: bool = False
     # The claim tells what reviewers think, which is seldom in their own words.
     sums_up_reviews: bool = False
-    # The share of the claim that the best sentence lacks; and the weight of the words, and of the
-    # nouns among them, that the evidence lacks.
+    # The weight of the claim's words, the share of it that the best sentence lacks, and the weight
+    # that all the evidence lacks.
+    weight: float = 0.0
     reworded: float = 0.0
     lacking: float = 0.0
-    lacking_nouns: float = 0.0
     # The words that the source has nothing like.
     lost: tuple[str, ...] = ()
     lacks_number: bool = False
@@ -82,14 +82,10 @@ class Index:
                 self._tables[n] = tables.setdefault(field.row[0], len(tables))
                 self._rows[_plain_words(field.row[1])].append(n)
         self._row_words = {word for name in self._rows for word in name}
-        self._is_figure = (self._tables >= 0) & np.array(
-            [bool(_FIGURE.search(text)) for text in self._texts], bool
-        )
-        self._flags = Flags([own.field.flag for own in self._sentences])
-        self._is_prose = np.array([own.field.is_prose for own in self._sentences], bool)
-        self._is_comment = self._is_prose & np.array(
-            [s.is_in_record for s in self._sentences], bool
-        )
+        fields = [own.field for own in self._sentences]
+        self._is_figure = np.array([bool(f.row and _FIGURE.search(f.text)) for f in fields], bool)
+        self._is_prose = np.array([field.is_prose for field in fields], bool)
+        self._flags = Flags([field.flag for field in fields])
 
     def evidence(self, claim: Statement, answer: str) -> Evidence:
         """``answer`` is the wording of all that the claim stands in."""
@@ -114,19 +110,20 @@ class Index:
         nowhere = 1 - matches.max(axis=1)
         lost = list(compress(words, nowhere > _LOST))
         # A word that the source has only elsewhere is half found.
-        lacks = weights * (nowhere + 1 - matches[:, chosen].max(axis=1)) / 2
+        lacks = (nowhere + 1 - matches[:, chosen].max(axis=1)) / 2
         framing = " ".join(self._texts[n] for n in (chosen[0], *frames[0]))
         is_framed = (
             best < _RESTATED and _FRAMING.search(framing) and not _HEEDING.search(claim.text)
         )
         if is_framed:
             denied += [n for n in frames[0] if _REFUTING.search(self._texts[n])]
+        has_comment = any(self._is_prose[n] and self._sentences[n].is_in_record for n in chosen)
         return self._quoted(rows, self._premise(rows))._replace(
             is_framed=bool(is_framed),
-            sums_up_reviews=bool(self._is_comment[chosen].any() and _REVIEWING.search(claim.text)),
+            sums_up_reviews=has_comment and bool(_REVIEWING.search(claim.text)),
+            weight=float(weights.sum()),
             reworded=best,
-            lacking=float(lacks.sum()),
-            lacking_nouns=float(lacks @ [word.word_class == NOUN for word in words]),
+            lacking=float(weights @ lacks),
             lost=tuple(dict.fromkeys(map(shown, lost))),
             lacks_number=any(is_exact(word, claim.text) for word in lost),
             lacks_name=any(is_name(word, analysis) and len(word.form) > 3 for word in lost),

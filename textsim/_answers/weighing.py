@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logsumexp
 
 from textsim._answers.evidence import Evidence
 from textsim._features.judge import log_odds
@@ -14,17 +14,19 @@ from textsim._judge.short import Finding, Judge
 from textsim._text.analysis import Analyser
 
 CLAIM_WEIGHTS = {
-    "constant": 1.9,
+    "constant": 0.7,
     "follows": 0.36,
-    "follows_in_its_words": 0.5,
-    "conflicts": -1.17,
-    "lacking": -0.19,
-    "lacking_nouns": -0.82,
-    "numbers": -2.08,
-    "names": -1.77,
-    "reviews": 1.44,
+    "follows_in_its_words": 0.55,
+    "conflicts": -1.0,
+    "weight": 0.74,
+    "lacking": -0.93,
+    "numbers": -1.94,
+    "names": -2.0,
+    "reviews": 1.5,
 }
-ANSWER_WEIGHTS = {"worst": 0.97, "length": 0.19}
+ANSWER_WEIGHTS = {"odds": 1.03, "length": 0.64}
+# Or a fault would pass among enough claims: those in less doubt count in part, and only so many.
+_SOME_DOUBT, _LONGEST = 0.02, 15
 # This share of a claim's probability is left where the source flatly denies it, or does not know.
 _LEFT_BY_A_FIELD = 0.1
 
@@ -41,8 +43,8 @@ def claim_columns(evidence: Evidence, finding: Finding) -> dict[str, float]:
         # The network is surest where the evidence has all the words, and only their sense is open.
         "follows_in_its_words": follows * np.exp(-evidence.lacking),
         "conflicts": finding.conflicts,
+        "weight": np.log1p(evidence.weight),
         "lacking": np.log1p(evidence.lacking),
-        "lacking_nouns": np.log1p(evidence.lacking_nouns),
         "numbers": evidence.lacks_number,
         "names": evidence.lacks_name,
         "reviews": evidence.sums_up_reviews,
@@ -61,8 +63,9 @@ def claim_probability(evidence: Evidence, finding: Finding) -> float:
 
 
 def answer_columns(chances: Sequence[float]) -> dict[str, float]:
-    """Each claim is one more chance of a false alarm, so the worst of many is less alarming."""
-    return {"worst": float(log_odds(min(chances))), "length": float(np.log(len(chances)))}
+    """The odds against the claims add up, but each is one more chance of a false alarm."""
+    length = np.minimum((1 - np.array(chances)) / _SOME_DOUBT, 1).sum().clip(1, _LONGEST)
+    return {"odds": -logsumexp(-log_odds(chances)), "length": np.log(length)}
 
 
 def answer_score(chances: Sequence[float]) -> float:

@@ -79,7 +79,7 @@ def is_name(word: Word, claim: Analysis) -> bool:
 
 
 def _is_proper(word: Word) -> bool:
-    return word.tag in NAME_TAGS and word.text[0].isupper()
+    return word.text[0].isupper() and (word.tag in NAME_TAGS or word.text.endswith("."))
 
 
 def is_exact(word: Word, claim: str) -> bool:
