@@ -75,6 +75,12 @@ def test_a_bad_row_is_named_and_fails_the_gate(check):
     assert Path("b.csv").read_text(encoding="utf-8").count("not checked") == 2
 
 
+def test_a_header_is_found_above_short_cells(check):
+    rows = [["Why?", "Shut.", "Shut."], ["Hours", "Open.", "Open."]]
+    rows, _ = check(write("a.csv", ["input", "retrieval_context", "actual_output"], rows))
+    assert [row["verdict"] for row in rows] == ["supported"] * 2
+
+
 def test_columns_by_choice(check):
     name = write("a.csv", ["page", "bot", "score"], [[PASSAGES[0], PASSAGES[0], 1]])
     assert "choose one with --source-column" in check(name, status=1)[1]

@@ -100,6 +100,9 @@ def check(
     model = open_model(model_name, jobs=jobs) if model_name else None
     threshold = THRESHOLD if threshold is None else threshold
     verdicts, worst = Counter[str](), list[tuple[float, int, str]]()
+    # A column that is found by its name has a header, however little the row looks like one.
+    if reading["header"] is None and None in (source_column, answer_column):
+        reading["header"] = True
     with open_table(file, chosen=[source_column, answer_column], **reading) as table:
         source, answer = (
             _column(table, "source", source_column),
