@@ -151,7 +151,7 @@ def pair_figures(groups, truth):
         return sum(size * (size - 1) / 2 for size in Counter(labels).values())
 
     right, found = sum(count(truth[g]) for g in groups), sum(count([0] * len(g)) for g in groups)
-    return f"{right / found:.3f}, {right / count(truth):.3f}"
+    return right / found, right / count(truth)
 
 
 def sites():
@@ -163,7 +163,8 @@ def sites():
         result = textsim.deduplicate(own)
         accepted = textsim.deduplicate(own, decisions={link[:2]: True for link in result.review})
         figures = (pair_figures(found.groups, truth[chosen]) for found in (result, accepted))
-        rows.append([name, f"{len(own):,}", *figures, f"{len(result.review):,}"])
+        shown = (f"{precision:.3f}, {recall:.3f}" for precision, recall in figures)
+        rows.append([name, f"{len(own):,}", *shown, f"{len(result.review):,}"])
     show(["Sites", "Records", "Merged", "With the review accepted", "Pairs to review"], rows)
 
 

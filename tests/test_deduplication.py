@@ -98,6 +98,7 @@ def test_what_stays_apart(first, second, frame):
         She left with high honours | She left with highest honours
         Delete the file in the folder | Delete the files in the folder
         The wind is from the northeast | The wind is from the north-northeast
+        The bell rings whenever the door is shut | The door is shut whenever the bell rings
         Can I have a virtual card? | Can I have a card?
     """),
 )

@@ -78,9 +78,8 @@ class Column:
 def likeness(columns: Sequence[Column], i: Array, j: Array) -> Array:
     """Return the weighted mean of the fields that both rows have, or 1 if all look alike."""
     weights = np.array([c.weight * (c.is_filled[i] & c.is_filled[j]) for c in columns])
-    cosines, is_alike, clashes, sizes = map(
-        np.array, zip(*(column.compared(i, j) for column in columns), strict=True)
-    )
+    compared = [column.compared(i, j) for column in columns]
+    cosines, is_alike, clashes, sizes = map(np.array, zip(*compared, strict=True))
     if len(columns) == 1:
         return np.where(is_alike[0], 1.0, cosines[0] * ALMOST)
     # Another number makes another value, and the more so the more words came with it.

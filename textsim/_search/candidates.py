@@ -67,20 +67,20 @@ class Candidates:
         """Score pairs by the share of their weight that lies in rare words of both."""
         lemmas = distinct(queries.vocabulary.lemmas[queries.words.values])
 
-        def by_lemma(texts: Sketches, is_counted: Array) -> csr_array:
+        def by_lemma(texts: Sketches, is_counted: Array) -> list[csr_array]:
             columns = find(lemmas, texts.vocabulary.lemmas)
             places = np.flatnonzero((columns >= 0)[texts.words.values])
             rows = texts.words.starts.searchsorted(places, side="right") - 1
             places, rows = places[is_counted[rows]], rows[is_counted[rows]]
             cells = rows, columns[texts.words.values[places]]
-            return csr_array((texts.shares[places], cells), (len(is_counted), len(lemmas)))
+            both = texts.shares[places], np.ones(len(places))
+            return [csr_array((own, cells), (len(is_counted), len(lemmas))) for own in both]
 
-        theirs = by_lemma(self._pool, self._is_live)
-        rare = np.flatnonzero(np.bincount(theirs.indices, minlength=len(lemmas)) <= _RARE)
-        ours, theirs = by_lemma(queries, queries.words.lengths > 0)[:, rare], theirs[:, rare].T
-        shared = (
-            self._ours * ours @ theirs.sign() + (1 - self._ours) * ours.sign() @ theirs
-        ).tocoo()
+        (shares, uses), ours = by_lemma(self._pool, self._is_live), self._ours
+        rare = np.flatnonzero(uses.sum(axis=0) <= _RARE)
+        own_shares, own_uses = (own[:, rare] for own in by_lemma(queries, queries.lengths > 0))
+        shared = ours * own_shares @ uses[:, rare].T + (1 - ours) * own_uses @ shares[:, rare].T
+        shared = shared.tocoo()
         return Scored(shared.row.astype(np.intp), shared.col.astype(np.intp), shared.data)
 
     def _cosines(self, queries: Sketches, pairs: Scored) -> Array:

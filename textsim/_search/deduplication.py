@@ -257,11 +257,9 @@ class _Groups:
             if len(both := frozenset((heads[link.i], heads[link.j]))) > 1 and both not in settled:
                 settled.add(both)
                 review.append(link)
-        members: dict[int, list[int]] = {}
-        for position, head in enumerate(heads):
-            if head != position:
-                members.setdefault(head, [head]).append(position)
-        groups = sorted(members.values(), key=lambda group: (-len(group), group[0]))
+        joiners = sorted((head, n) for n, head in enumerate(heads) if head != n)
+        members = ([head, *(n for _, n in own)] for head, own in groupby(joiners, itemgetter(0)))
+        groups = sorted(members, key=len, reverse=True)
         filled = {g[0]: own for g in groups if (own := dict(_fillings(self._rows, g)))}
         kept = [position for position, head in enumerate(heads) if head == position]
         return Deduplication(kept, groups, sorted(self._merged), review, filled)

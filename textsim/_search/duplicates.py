@@ -201,8 +201,7 @@ def needs_of_index(index: DuplicateIndex) -> tuple[Definitions, set[str]]:
 def _check_number(number: Any) -> int:
     if isinstance(number, bool) or not isinstance(number, Integral):
         raise ValueError(
-            f"Expected the number of an indexed text, got {number!r:.60}. Pass one that add or "
-            "query gave."
+            f"Expected the number of an indexed text, as add gives; got {number!r:.60}."
         )
     return int(number)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from textsim._base.arrays import Array, group_max
+from textsim._base.arrays import Array
 from textsim._base.extras import import_extra
 from textsim._base.validation import check_text
 from textsim._search.duplicates import Duplicate
@@ -19,6 +19,8 @@ from textsim._search.search import check_limits
 
 # The assignment chooses among this many matches a text, or more while there are few pairs in all.
 _CHOICES, _MOST_CHOICES, _FEW_PAIRS = 5, 100, 10_000
+# top_k, threshold and one_to_one.
+_Limits = tuple[int, float, bool]
 
 
 class Match(Duplicate):
@@ -97,10 +99,10 @@ def match(
     theirs = rows_of(right, "right", is_id)
     options = Options(model, Encoder.of(encoder), pos_label, n_jobs, progress)
     linker = Linker(theirs, _keys(right_keys, theirs, "right"), options)
+    limits = top_k, threshold or 0.0, one_to_one
     if hasattr(left, "__dask_graph__"):
-        return _match_partitions(left, left_keys, linker, top_k, threshold, one_to_one)
-    ours = rows_of(left, "left", is_id)
-    found, margins = _matched(ours, left_keys, linker, top_k, threshold, one_to_one)
+        return _match_partitions(left, left_keys, linker, limits)
+    found, margins = _matched(left, left_keys, linker, limits)
     rows = list(map(Match, *(column.tolist() for column in found)))
     for row, margin in zip(rows, margins.tolist(), strict=True):
         row.margin = margin
@@ -122,22 +124,20 @@ def _keys(given: Any, rows: Rows, side: str) -> list[Row]:
     return [tuple(" ".join(cell_text(part).casefold().split()) for part in key) for key in keys]
 
 
-def _matched(
-    left: Rows, keys: Any, linker: Linker, top_k: int, threshold: float | None, one_to_one: bool
-) -> tuple[Scored, Array]:
+def _matched(given: Any, keys: Any, linker: Linker, limits: _Limits) -> tuple[Scored, Array]:
     """Return the matches, and their margins."""
-    parts, rivals, cells, threshold = [], [], linker.comparable(left), threshold or 0
+    (top_k, threshold, one_to_one), left = limits, rows_of(given, "left", is_id)
+    parts, rivals, cells = [], [], linker.comparable(left)
     for rows, lists in linker.groups(_keys(keys, left, "left")):
         rivals.append(best := lists.query(cells, rows, top_k + 1))
         best = best.where((best.ranks() < top_k) & (best.scores >= threshold))
         parts.append(_assign(cells, rows, lists, threshold) if one_to_one else best)
-    found, others = Scored.joined(parts), Scored.joined(rivals)
+    found, others = Scored.joined(parts), Scored.joined(rivals).best()
     found, size = found.where(np.argsort(found.i, kind="stable")), len(left.cells)
-    first, leaders = others.best(1), np.full(size, -1)
-    leaders[first.i] = first.j
-    second = others.where(others.j != leaders[others.i])
-    highest, next_highest = (group_max(own.i, own.scores, size)[found.i] for own in (first, second))
-    return found, found.scores - np.where(found.j == leaders[found.i], next_highest, highest)
+    first, second = (others.where(others.ranks() == n) for n in (0, 1))
+    leaders, bests = np.full(size, -1), np.zeros((2, size))
+    leaders[first.i], bests[0, first.i], bests[1, second.i] = first.j, first.scores, second.scores
+    return found, found.scores - bests[1 * (found.j == leaders[found.i]), found.i]
 
 
 def _assign(cells: Array, rows: Array, lists: Shortlists, threshold: float) -> Scored:
@@ -173,10 +173,8 @@ def best_assignment(found: Scored) -> Any:
     return chosen[rows] == columns
 
 
-def _match_partitions(
-    left: Any, keys: Any, linker: Linker, top_k: int, threshold: float | None, one_to_one: bool
-) -> Any:
-    if one_to_one:
+def _match_partitions(left: Any, keys: Any, linker: Linker, limits: _Limits) -> Any:
+    if limits[-1]:
         raise ValueError(
             "one_to_one needs all of left at once, but it is a Dask collection. Pass "
             "left.compute(), or leave one_to_one out."
@@ -192,16 +190,13 @@ def _match_partitions(
     columns = {"i": left.index.dtype, "j": np.int64, "score": np.float64, "margin": np.float64}
     keys = [None] * left.npartitions if keys is None else keys.to_delayed()
     both = zip(left.to_delayed(), keys, strict=True)
-    parts = [task(part, own, shared, top_k, threshold) for part, own in both]
+    parts = [task(part, own, shared, limits) for part, own in both]
     return frames.from_delayed(parts, meta=columns, verify_meta=False)
 
 
-def _match_partition(
-    part: Any, keys: Any, linker: Linker, top_k: int, threshold: float | None
-) -> Any:
+def _match_partition(part: Any, keys: Any, linker: Linker, limits: _Limits) -> Any:
     for label, text in part.items() if part.ndim == 1 else ():
         check_text(text, f"The row {label!r} of left")
-    ours = rows_of(part, "left", is_id)
-    (i, j, scores), margins = _matched(ours, keys, linker, top_k, threshold, False)
+    (i, j, scores), margins = _matched(part, keys, linker, limits)
     rows = part.index[i].to_frame(index=False, name="i")
     return rows.assign(j=j.astype(np.int64), score=scores, margin=margins)

@@ -27,12 +27,9 @@ class View(NamedTuple):
     size: int
 
     def text(self, number: int) -> str:
-        is_given = 0 <= number < len(self.texts)
-        if not is_given or self.texts[number] is None:
-            reason = (
-                "it was removed" if is_given else f"it has given out {len(self.texts):,} numbers"
-            )
-            raise NoSuchText(f"The index has no text {number}: {reason}. Numbers start at 0.")
+        if not 0 <= number < (size := len(self.texts)) or self.texts[number] is None:
+            reason = "was removed" if 0 <= number < size else f"has given out {size:,} numbers"
+            raise NoSuchText(f"The index has no text {number}: it {reason}. Numbers start at 0.")
         return str(self.texts[number])
 
     def members(self, families: Array) -> Ragged:

@@ -45,12 +45,8 @@ def fit(texts: Sequence[str | None], analyser: Analyser) -> IdfTable:
 
 def was_fitted(scorer: TextScorer) -> bool:
     """Tell the weights that ``fit`` gave from a user's, whose unseen words weigh no more."""
-    idf = scorer.idf
-    return (
-        isinstance(idf, IdfTable)
-        and _small_words(scorer.analyser) <= idf.keys()
-        and idf.unseen > max(idf.values())
-    )
+    idf, small = scorer.idf, _small_words(scorer.analyser)
+    return isinstance(idf, IdfTable) and small <= idf.keys() and idf.unseen > max(idf.values())
 
 
 def _small_words(analyser: Analyser) -> frozenset[str]:

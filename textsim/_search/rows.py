@@ -27,10 +27,8 @@ class Rows(NamedTuple):
     def only(self, fields: Sequence[Any]) -> "Rows":
         if fields == self.fields:
             return self
-        places = list(map(self.fields.index, fields))
-        cells, values = (
-            [tuple(row[n] for n in places) for row in rows] for rows in (self.cells, self.values)
-        )
+        places, both = list(map(self.fields.index, fields)), (self.cells, self.values)
+        cells, values = ([tuple(row[n] for n in places) for row in own] for own in both)
         return Rows(cells, list(fields), values)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache, reduce
+from itertools import compress
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -73,9 +74,7 @@ def says_more(cell: str, other: str) -> bool:
 
 def fullest(cells: Sequence[str]) -> int:
     """Return the place of the first cell that no later one says more than."""
-    return reduce(
-        lambda best, n: n if says_more(cells[n], cells[best]) else best, range(len(cells))
-    )
+    return reduce(lambda m, n: n if says_more(cells[n], cells[m]) else m, range(len(cells)))
 
 
 def is_within(cell: str, other: str) -> bool:
@@ -127,10 +126,7 @@ class Sameness:
 
     def _doubts(self, pairs: list[Pair], *, is_identified: bool) -> list[str]:
         """Say what speaks against taking the blanks for unknown."""
-        both, either = (
-            sum(weight for pair, weight in zip(pairs, self._weights, strict=True) if test(pair))
-            for test in (all, any)
-        )
+        both, either = (sum(compress(self._weights, map(test, pairs))) for test in (all, any))
         subject = next((pair for pair in pairs if _LETTER.search("".join(pair))), ())
         if (both < _KNOWN * either or not all(subject)) and not is_identified:
             return ["too few fields in common"]
@@ -141,7 +137,7 @@ class Sameness:
         if self._judge is None:
             return 0.0, ("the model agrees",)
         is_named = any(is_title(cell) and is_name(cell) for cell in pair)
-        pair = _differing_parts(pair)
+        pair = differing_parts(pair)
         if is_named or not (all(pair) and is_read_whole(pair) and _may_be_reworded(pair)):
             return None, ()
         (found,) = self._judge([pair])
@@ -171,10 +167,7 @@ def _compared(first: str, second: str) -> Verdict:
 
 
 def _reason(difference: Difference, pair: Pair) -> str:
-    one, other = (
-        printable(text[slice(*span)], _LONGEST_QUOTE)
-        for text, span in zip(pair, difference.spans, strict=True)
-    )
+    one, other = (printable(pair[n][slice(*difference.spans[n])], _LONGEST_QUOTE) for n in (0, 1))
     if one and other:
         return f"{difference.what}s differ: {one} / {other}"
     return f"only in the {'first' if one else 'second'}: {one or other}"
@@ -199,7 +192,7 @@ def _adds_to_a_name(pair: Pair, added: list[Term]) -> bool:
     return bool(is_plain) and fewer <= more and _KIN.isdisjoint(more - fewer)
 
 
-def _differing_parts(pair: Pair) -> Pair:
+def differing_parts(pair: Pair) -> Pair:
     """What both texts say is no evidence that the rest is the same, so keep only some context."""
     sentences = list(map(sentences_of, pair))
     shared = set(sentences[0]) & set(sentences[1])
@@ -216,13 +209,14 @@ def _may_be_reworded(pair: Pair) -> bool:
     is_sentence = not SMALL_WORDS.isdisjoint(texts[0] | texts[1])
     if not is_sentence or any(t.kind != "word" and t.key != "?" for t in lone[0] + lone[1]):
         return False
-    for difference in found:
-        ones, others = ([t.key for t in side.terms if t.is_main] for side in difference.sides)
-        if len(ones) == len(others) == 1 and ones != others:
-            # Another ending with no other change is meant: file and files, high and highest.
-            is_ending = len(found) == 1 and Prefix.similarity(*ones, *others) > 2
-            if is_ending or not are_synonyms(*ones, *others) or are_opposites(*ones, *others):
-                return False
+    mains = [[[t.key for t in side.terms if t.is_main] for side in own.sides] for own in found]
+    for ones, others in (own for own in mains if all(own) and own[0] != own[1]):
+        # Words that change places may change roles, and a lone new ending is meant: file, files.
+        is_single = len(ones) == len(others) == 1
+        is_ending = is_single and len(found) == 1 and Prefix.similarity(*ones, *others) > 2
+        is_other = is_single and (not are_synonyms(*ones, *others) or are_opposites(*ones, *others))
+        if [others, ones] in mains or is_ending or is_other:
+            return False
     first, second = ({word for term in own for word in term.key.split()} for own in lone)
     return _is_answered(first, second, texts[1]) and _is_answered(second, first, texts[0])
 
