@@ -99,6 +99,9 @@ def test_what_stays_apart(first, second, frame):
         Delete the file in the folder | Delete the files in the folder
         The wind is from the northeast | The wind is from the north-northeast
         The bell rings whenever the door is shut | The door is shut whenever the bell rings
+        Did you go to the fair today? | What did you do at the fair today?
+        Why did you do that? | Why did you do that to it?
+        Ann does not want to stay | Ann does not want us to stay
         Can I have a virtual card? | Can I have a card?
     """),
 )

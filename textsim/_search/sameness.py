@@ -42,10 +42,10 @@ _LIGHT = AUXILIARIES | word_set("""
     gets getting go goes going gone got hello here hi how i if in into it its just kindly know like
     made make makes making me mine my need needed needs now of on our please possible really should
     so some something still take takes tell thank thanks that the there these this those through to
-    up ups us use used uses using want wanted wants way we what when where which why will with would
+    up ups use used uses using want wanted wants way we what when where which why will with would
     wondering yet you your
 """)
-_PAST = word_set("did had has was were")
+_PAST, _ASKING = word_set("did had has was were"), word_set("how what when where which who why")
 _ENDING = re.compile(r"(?<=...)(?:(?:ic)?ation|ion|ing|ment|ate|al|ed|[esy]){1,2}$")
 
 
@@ -203,11 +203,14 @@ def differing_parts(pair: Pair) -> Pair:
 
 def _may_be_reworded(pair: Pair) -> bool:
     """The judge is asked about sentences alone, and only if each has all that the other names."""
-    texts = [set(re.findall(r"\w+", text.lower())) for text in pair]
+    texts = [set(re.findall(r"\w+", re.sub(r"n?['’]\w+", "", text.lower()))) for text in pair]
     found = [difference for difference in differences(*pair) if difference.kind != "harmless"]
     lone = [[term for own in found for term in own.sides[side].lone] for side in (0, 1)]
-    is_sentence = not SMALL_WORDS.isdisjoint(texts[0] | texts[1])
-    if not is_sentence or any(t.kind != "word" and t.key != "?" for t in lone[0] + lone[1]):
+    terms = [term for term in lone[0] + lone[1] if term.key != "?"]
+    # With next to no other words, the light ones are all that a sentence says.
+    is_sentence = SMALL_WORDS & (texts[0] | texts[1]) and all(len(t - _LIGHT) > 1 for t in texts)
+    ask_alike = _ASKING.isdisjoint(texts[0]) == _ASKING.isdisjoint(texts[1])
+    if not (is_sentence and ask_alike) or any(t.kind != "word" for t in terms):
         return False
     mains = [[[t.key for t in side.terms if t.is_main] for side in own.sides] for own in found]
     for ones, others in (own for own in mains if all(own) and own[0] != own[1]):
