@@ -14,17 +14,17 @@ from textsim._judge.short import Finding, Judge
 from textsim._text.analysis import Analyser
 
 CLAIM_WEIGHTS = {
-    "constant": 0.7,
-    "follows": 0.36,
-    "follows_in_its_words": 0.55,
-    "conflicts": -1.0,
-    "weight": 0.74,
-    "lacking": -0.93,
-    "numbers": -1.94,
-    "names": -2.0,
-    "reviews": 1.5,
+    "constant": 0.45,
+    "follows": 0.42,
+    "follows_in_its_words": 0.65,
+    "conflicts": -0.73,
+    "weight": 0.84,
+    "lacking": -0.95,
+    "numbers": -1.89,
+    "names": -2.02,
+    "reviews": 1.52,
 }
-ANSWER_WEIGHTS = {"odds": 1.03, "length": 0.64}
+ANSWER_WEIGHTS = {"odds": 1.04, "length": 0.66}
 # Or a fault would pass among enough claims: those in less doubt count in part, and only so many.
 _SOME_DOUBT, _LONGEST = 0.02, 15
 # This share of a claim's probability is left where the source flatly denies it, or does not know.
