@@ -1,7 +1,7 @@
 """The judge, through the ready models: rewordings, exact facts, other languages and long texts."""
 
 import random
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -232,7 +232,20 @@ def test_short_texts_on_other_subjects_are_not_the_same():
     texts += ["Log out everywhere", "The walls are paper thin", "Mind the step", "Free parking"]
     pairs = list(combinations(texts, 2))
     assert not any(accepted("paraphrase", *pairs))
+    assert np.mean(accepted("entailment", *permutations(texts, 2))) < 0.1
     assert scores("similarity", pairs).mean() < 0.2
+
+
+def test_unlike_initials_are_not_the_same():
+    pairs = list(combinations(["KPI", "HVAC", "SLA", "RSVP", "MRI", "CRM"], 2))
+    assert not any(accepted("paraphrase", *pairs) + accepted("entailment", *pairs))
+
+
+def test_a_long_shared_opening_does_not_hide_what_follows():
+    opening = "You answer for the billing desk of a small water company, so be brief and polite: "
+    ends = "How do I pay?", "How do I complain?", "How can I make a payment?"
+    pairs = [(opening + ends[0], opening + end) for end in ends[1:]]
+    assert accepted("paraphrase", *pairs) == [0, 1]
 
 
 def test_inference_has_three_answers():

@@ -18,6 +18,8 @@ from textsim._text.analysis import Analyser
 
 # Of the network's belief, this share is left where an exact fact speaks against it.
 _LEFT_BY_A_FACT = 0.001
+# Only in texts on one subject are two facts sure to be about the same thing.
+_LIKENESS_POWER = 4
 # The network's paraphrase output is too strict alone, so its cosine is added, by a weight that
 # was chosen on development sets. The other two constants calibrate the sum.
 _COSINE_WEIGHT, _MIDDLE, _SLOPE = 6, 3.4, 0.8
@@ -139,10 +141,10 @@ def _chances(scores: Array) -> Array:
 
 
 def _with_facts(rows: Array, agreements: Array) -> Array:
-    """What would follow but for a conflicting fact is a contradiction."""
-    follows, conflicts, same = rows[:, 0:4:2], rows[:, 1:4:2], rows[:, 4]
-    lost = follows * (1 - _LEFT_BY_A_FACT) * (agreements == CONFLICT)[:, None]
-    follows -= lost
-    conflicts += lost
+    """A conflicting fact is a contradiction where the text would follow, or is much alike."""
+    follows, conflicts, same, cosines = rows[:, 0:4:2], rows[:, 1:4:2], rows[:, 4], rows[:, 5:6]
+    moving = (1 - _LEFT_BY_A_FACT) * (agreements == CONFLICT)[:, None]
+    conflicts += moving * (follows + (1 - follows - conflicts) * cosines**_LIKENESS_POWER)
+    follows *= 1 - moving
     same[agreements >= DIFFER] *= _LEFT_BY_A_FACT
     return rows

@@ -15,6 +15,7 @@ from edits import edited_lessons
 from narrowing import narrowed_lessons
 from network import Judge, padded, small_tokeniser
 from public_lessons import fragments, longer_hypotheses, public_lessons, public_sample, revision
+from surroundings import initials, padded_lessons
 from teachers import BUILD, with_cosines
 from torch.nn import functional
 from written import GROUPED, grouped, rated, retold, strangers, with_rough_rating
@@ -81,14 +82,21 @@ def fourth_stage():
     return [lesson for lesson in lessons if is_free(*lesson.pair)]
 
 
+def fifth_stage():
+    """Long texts that differ in one place, and initials; among a sample of the fourth stage."""
+    lessons = [*random.Random(2).sample(fourth_stage(), 7000), *padded_lessons(1500)]
+    return [lesson for lesson in [*lessons, *initials(1800)] if is_free(*lesson.pair)]
+
+
 # Each stage's lessons, and its share of the peak rate at a step out of so many.
 STAGES = (
     (first_stage, lambda step, _: (step + 1) / _WARM_UP),
     (second_stage, lambda step, n: 1.3 * (1 - step / n)),
     (third_stage, lambda step, n: 0.6 * min((step + 1) / 15, 1 - step / n)),
     (fourth_stage, lambda step, n: 0.45 * min((step + 1) / 40, 1, 1.5 * (1 - step / n))),
+    (fifth_stage, lambda step, n: 0.35 * min((step + 1) / 20, 1 - step / n)),
 )
-# Before the last stage the layers go so far back to where they began, which restores much of
+# Before the fourth stage the layers go so far back to where they began, which restores much of
 # what they knew then and costs little of what they have learned.
 _RETREAT = 0.45
 
@@ -166,7 +174,7 @@ def train(n_stages):
         lessons, recent = lessons_of(), []
         print(Counter(lesson.kind.partition(",")[0] for lesson in lessons))
         batches = _batches(lessons, tokeniser, stage)
-        if done == (len(STAGES) - 1, 0):
+        if done == (3, 0):
             optimiser = _optimiser(judge)
             for weights, first in zip(judge.layers.parameters(), beginning, strict=True):
                 weights.data.lerp_(first, _RETREAT)
