@@ -102,6 +102,7 @@ def test_what_stays_apart(first, second, frame):
         Did you go to the fair today? | What did you do at the fair today?
         Why did you do that? | Why did you do that to it?
         Ann does not want to stay | Ann does not want us to stay
+        If it rains the match is cancelled | It rains and the match is cancelled
         Can I have a virtual card? | Can I have a card?
     """),
 )

@@ -27,7 +27,8 @@ class View(NamedTuple):
     size: int
 
     def text(self, number: int) -> str:
-        if not 0 <= number < (size := len(self.texts)) or self.texts[number] is None:
+        size = len(self.texts)
+        if not 0 <= number < size or self.texts[number] is None:
             reason = "was removed" if 0 <= number < size else f"has given out {size:,} numbers"
             raise NoSuchText(f"The index has no text {number}: it {reason}. Numbers start at 0.")
         return str(self.texts[number])

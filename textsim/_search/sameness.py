@@ -38,8 +38,8 @@ _STREET_WORDS = {*STREET_TYPES, *"nsew"}
 _KIN = word_set("jr junior sr senior mr mrs ms miss")
 # The judge overlooks a word that is added to a sentence. Only these may come and go in a rewording.
 _LIGHT = AUXILIARIES | word_set("""
-    ? a able actually already also an and any anything at because but by can could currently for get
-    gets getting go goes going gone got hello here hi how i if in into it its just kindly know like
+    ? a able actually already also an and any anything at but by can could currently for get
+    gets getting go goes going gone got hello here hi how i in into it its just kindly know like
     made make makes making me mine my need needed needs now of on our please possible really should
     so some something still take takes tell thank thanks that the there these this those through to
     up ups use used uses using want wanted wants way we what when where which why will with would
