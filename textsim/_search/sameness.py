@@ -24,7 +24,7 @@ from textsim._text.sentences import sentences_of
 
 # The judge's firm yes: that the texts say the same, and that each follows from the other.
 # models/scripts/dedupe_thresholds.py chooses them.
-SAME, FOLLOWS = 0.8, 0.5
+SAME, FOLLOWS = 0.8, 0.6
 # It sees so many of the words that two texts begin or end with.
 _CONTEXT = 10
 _MOST_REASONS, _LONGEST_QUOTE, _REMEMBERED = 4, 40, 2**15
