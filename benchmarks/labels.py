@@ -17,7 +17,11 @@ from textsim.datasets import load_msrp, load_paws, load_rte, load_stsb
 
 
 def drawn(data, n, seed=0):
-    rows = np.random.default_rng(seed).permutation(len(data[1]))[:n]
+    """Draw pairs at random, and again if a class has too few to fit on."""
+    random, y = np.random.default_rng(seed), data[1]
+    rows = random.permutation(len(y))[:n]
+    while y.dtype.kind != "f" and np.bincount(y[rows], minlength=2).min() < 2:
+        rows = random.permutation(len(y))[:n]
     return [tuple(data[0][row]) for row in rows], data[1][rows]
 
 

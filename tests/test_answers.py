@@ -185,6 +185,7 @@ def test_copies_are_accepted_and_their_negations_rejected():
         (SOURCE, "A shop in Bergen cut the price to 180 dollars.", "supported"),
         (SOURCE, "The shop in Bergen lowered its price to $150.", "contradicted"),
         (SOURCE, "Greta also plays the violin in an orchestra.", "unsupported"),
+        ("The lamp draws 5 mW.", "The lamp draws 5 MW.", "contradicted"),
         ("It is a myth that bats are blind.", "Bats are blind.", "contradicted"),
         ("Bats are blind. This is false.", "Bats are blind.", "contradicted"),
         ("## Myths\n\n- Bats are blind.", "Bats are blind.", "contradicted"),

@@ -12,7 +12,7 @@ from textsim._answers.flags import Flags
 from textsim._answers.source import sentences_in
 from textsim._answers.words import WordIndex, is_exact, is_name, main_words, shown, weights_of
 from textsim._base.arrays import Array
-from textsim._judge.short import wording
+from textsim._judge.short import exact_wording, wording
 from textsim._lexicon.morphology import CARDINAL
 from textsim._scores.evidence import joined
 from textsim._text.analysis import Analyser
@@ -203,8 +203,8 @@ class Index:
         return joined(list(texts)).replace(":.\n\n", ": ").replace("\n\n", " ")
 
 
-def _plain(text: str) -> str:
-    return wording(text.replace("’", "'"))
+def _plain(text: str) -> tuple[str, ...]:
+    return exact_wording(text.replace("’", "'"))
 
 
 def _plain_words(text: str) -> tuple[str, ...]:

@@ -14,15 +14,15 @@ from textsim._judge.short import Finding, Judge
 from textsim._text.analysis import Analyser
 
 CLAIM_WEIGHTS = {
-    "constant": 0.45,
-    "follows": 0.42,
-    "follows_in_its_words": 0.65,
-    "conflicts": -0.73,
-    "weight": 0.84,
-    "lacking": -0.95,
+    "constant": 0.26,
+    "follows": 0.37,
+    "follows_in_its_words": 0.61,
+    "conflicts": -0.54,
+    "weight": 0.97,
+    "lacking": -1.08,
     "numbers": -1.89,
-    "names": -2.02,
-    "reviews": 1.52,
+    "names": -2.06,
+    "reviews": 1.55,
 }
 ANSWER_WEIGHTS = {"odds": 1.04, "length": 0.66}
 # Or a fault would pass among enough claims: those in less doubt count in part, and only so many.
