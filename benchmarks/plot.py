@@ -38,6 +38,7 @@ STSB = [
     System("WordLlama", "WordLlama", "WordLlama cosine", is_peer=True),
     System("SentenceVectors", "SentenceVectors", "SentenceVectors cosine"),
     System("meaning", "meaning", "SemanticSimilarity, meaning"),
+    System("The judge", 'load_pretrained("similarity")', "The judge's similarity"),
 ]
 
 # Middle tones, which can be read on white and on black.
@@ -46,14 +47,14 @@ WIDTH, HEIGHT, TOP, BOTTOM = 880, 370, 40, 310
 LETTER_WIDTH = 7
 
 
-def column(page, heading, **wanted):
-    """Return one column's figures by system, from the rows of any table that have these cells."""
+def column(page, heading):
+    """Return one column's figures by system, from any table."""
     figures, header = {}, None
     for line in page.splitlines():
         cells = [cell.strip(" †").replace("`", "") for cell in line.strip("|").split("|")]
         header = (header or cells) if line.startswith("|") else None
         row = dict(zip(header or [], cells, strict=False))
-        if row.get(heading, "")[:1].isdigit() and "System" in row and wanted.items() <= row.items():
+        if row.get(heading, "")[:1].isdigit() and "System" in row:
             figures[row["System"]] = float(row[heading].replace(",", ""))
     return figures
 
@@ -131,8 +132,7 @@ def panel(title, found, left, right):
 
 def draw(page):
     speeds = column(page, "Pairs a second")
-    msrp = [*points(MSRP, column(page, "Accuracy", **{"Test set": "MSRP"}), speeds)]
-    # The table of matching has a column of the same name.
+    msrp = [*points(MSRP, column(section(page, "Accuracy"), "MSRP"), speeds)]
     stsb = [*points(STSB, column(section(page, "Ratings"), "STS-B en"), speeds)]
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '

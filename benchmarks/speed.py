@@ -114,6 +114,7 @@ SYSTEMS = {
     "SemanticSimilarity, six metrics": (saved("six", "transform"), 5500, ROUNDS),
     "SemanticSimilarity, meaning": (saved("meaning", "transform"), 5500, ROUNDS),
     "PairClassifier.predict": (saved("classifier", "predict"), 5500, ROUNDS),
+    "The judge's similarity": (saved("similarity", "predict"), 320, ROUNDS),
     "PairClassifier(neural=True).predict": (saved("neural", "predict"), 320, ROUNDS),
     "CrossEncoderClassifier.predict": (saved("network", "predict"), 320, ROUNDS),
     "Cascade, share=0.3": (saved("cascade", "predict"), 800, ROUNDS),
@@ -146,6 +147,7 @@ def prepare(folder):
     textsim.save(textsim.SemanticSimilarity().fit(X), folder / "six")
     textsim.save(textsim.SemanticSimilarity("meaning", idf="builtin"), folder / "meaning")
     textsim.save(textsim.PairClassifier(random_state=0).fit(X, y), folder / "classifier")
+    textsim.save(textsim.load_pretrained("similarity"), folder / "similarity")
     # Their time goes to the networks, whatever they were trained on.
     textsim.save(textsim.PairClassifier(neural=True).fit(X[:50], y[:50]), folder / "neural")
     network = textsim.CrossEncoderClassifier(n_epochs=1, random_state=0).fit(X[:24], y[:24])

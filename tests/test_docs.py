@@ -99,19 +99,15 @@ def test_the_plot_shows_the_current_results():
 
 # The words round each figure of the README, and its section, row and column in docs/results.md.
 FIGURES = {
-    "the judge is right for {}% of PAWS": ("the-judge", "PAWS test", "Accuracy"),
-    "and {}% of RTE-3": ("the-judge", "RTE-3 test", "Accuracy"),
-    "`PairClassifier` is right for {}% of MSRP": ("accuracy", "MSRP | PairClassifier", "Accuracy"),
-    "and {}% of PAWS": ("accuracy", "PAWS | PairClassifier", "Accuracy"),
-    "scores about {} pairs a second": ("speed", "PairClassifier.predict", "Pairs a second"),
-    "`CrossEncoderClassifier` reaches {}% on MSRP": (
-        ("networks", "MSRP | CrossEncoderClassifier", "Accuracy")
-    ),
-    "MSRP, at about {} pairs a second": (
-        ("networks", "CrossEncoderClassifier.predict", "Pairs a second")
-    ),
+    "Spearman's rho of {}, where": ("ratings", '`load_pretrained("similarity")`', "STS-B en"),
+    "all-MiniLM-L6-v2 has {}.": ("ratings", "all-MiniLM-L6-v2", "STS-B en"),
+    "{}% for questions": ("checking-answers", "RAGTruth questions, unread", "Balanced accuracy"),
+    "{}% for summaries": ("checking-answers", "RAGTruth summaries, unread", "Balanced accuracy"),
     "right product for {}% of Abt-Buy": ("matching", "match", "Abt-Buy"),
-    "right intent for {}% of banking77": ("matching", "match", "banking77"),
+    "character tf.idf for {}%": ("matching", "Character tf.idf", "Abt-Buy"),
+    "right for {}% of MSRP": ("accuracy", "PairClassifier", "MSRP"),
+    "{}% with `neural=True`": ("accuracy", "PairClassifier, neural", "MSRP"),
+    "reaches {}%": ("accuracy", "CrossEncoderClassifier", "MSRP"),
 }
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
 FIGURE = re.compile(rf"{NUMBER}(?=%| times| \w+ a second| seconds| [MG]B)")
@@ -137,7 +133,7 @@ def unsupported_figures(readme, results):
     for words, place in FIGURES.items():
         match = re.search(f"({NUMBER})".join(map(re.escape, words.split("{}"))), readme)
         assert match, f"The README no longer says {words!r}; change FIGURES to match"
-        exact = pytest.approx(measured(results, *place), rel=0.05 * ("about {}" in words))
+        exact = measured(results, *place)
         if float(figures.setdefault(match.span(1), match[1]).replace(",", "")) == exact:
             del figures[match.span(1)]
     return list(figures.values())
