@@ -78,6 +78,7 @@ def recorded_pairs():
     pairs += [(f"It took {words}", f"It took {own}") for words, own in facts._IN_WORDS.items()]
     forms = "5 mW|5 MW|5 Mb|5 MB|a.io/Bc|a.io/bc|aB3x|Ab3X|(5.00)|5.00|4-12|12-4|007|7|1990s|90s"
     forms += "|1 hour 30 minutes|90 minutes|$5.50|5 dollars and 50 cents|3:30|3:30 pm|5th|6th"
+    forms += "|3, 12|12, 3"
     texts = [f"It says {form} here." for form in forms.split("|")]
     pairs += zip(texts[::2], texts[1::2], strict=True)
     for n_sentences in (3, 8, 14, 40):

@@ -64,6 +64,7 @@ def test_rewordings_and_small_words(first, second, is_same):
         ("3:30 am", "3:30 pm"),
         ("AB-12-34", "AB-34-12"),
         ("Bay 4-12", "Bay 12-4"),
+        ("Flat 3, 12 Alder Road", "Flat 12, 3 Alder Road"),
         ("C++", "C#"),
         ("0042", "42"),
         ("half an hour", "40 minutes"),

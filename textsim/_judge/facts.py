@@ -26,7 +26,8 @@ _BEFORE_A_BOUND = word_set("""
 _AFTER_A_BOUND = word_set("or + plus")
 _REACH = 2
 _MONEY = {unit.base for unit in CURRENCIES.values()} - {"cent"}
-_SERIES = re.compile(r"(?<![\w.])\d{1,12}(?:[-–:/]\d{1,12})+")
+# In "Bay 4-12" and in "Flat 3, 12 Alder Road", the order counts.
+_SERIES = [re.compile(rf"(?<![\w.])\d{{1,12}}(?:{mark}\d{{1,12}})+") for mark in ("[-–:/]", ", ")]
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _PADDED = re.compile(r"0\d{2,}")
 _DECADE = re.compile(r"\d+0s")
@@ -114,7 +115,7 @@ def _facts(text: str, words: Analysis) -> Iterator[Fact]:
         bounds = (_BEFORE_A_BOUND & forms) | _AFTER_A_BOUND.intersection(after)
         parts = frozenset([key] if kind == "number" else [word.lemma for word in run])
         yield Fact(kind, key, span, bounds, parts, ("".join(before[-1:]), "".join(after)))
-    for found in _SERIES.finditer(text):
+    for found in (own for pattern in _SERIES for own in pattern.finditer(text)):
         numbers = re.findall(r"\d+", found[0])
         yield Fact("series", " ".join(numbers), found.span())
 
