@@ -152,7 +152,8 @@ def test_labels_that_mean_nothing_give_no_confidence(tiny):
     noise = np.random.default_rng(0).integers(2, size=300)
     model = quick(tiny, n_epochs=25)
     held_out = fit_and_hold_out(model, colour_pairs(300, 5)[0], noise)
-    assert len(held_out.rows) == 75
+    # Pairs that share a text stay together, so it is not exactly a quarter.
+    assert 65 <= len(held_out.rows) <= 85
     assert np.abs(model.predict_proba(UNSEEN[0]) - 0.5).mean() < 0.15
 
 
