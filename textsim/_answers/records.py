@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from textsim._explaining.terms import DAYS
 from textsim._text.definitions import word_set
 from textsim._text.sentences import sentences_of
 
@@ -13,7 +14,6 @@ _CONTAINERS = word_set("""
     amenities attributes data details features fields info items metadata options properties
     records results rows settings specs
 """)
-_WEEK = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _VERBS = word_set("accepts allows can has includes is offers requires supports was")
 _STATE = re.compile(r"(?:in|on) .*|.*(?:[a-z]{2}ed|able|proof|active|free|friendly)|.*good for .*")
 _TRUTHS: dict[str, bool | None] = {
@@ -100,7 +100,7 @@ def _record(
         alike[(record[key],) if is_shared else key].append(key)
     for own in alike.values():
         labels = [keys[key] for key in own]
-        label = _joined(labels) + " (every day, seven days a week)" * ({*labels} == _WEEK)
+        label = _joined(labels) + " (every day, seven days a week)" * ({*labels} == DAYS)
         yield from _told(record[own[0]], (*path, label), subject, row)
 
 

@@ -60,7 +60,7 @@ _ASKING = (
     | word_set("can could may might must shall should will would")
 )
 _BEFORE_IS = NEWEST.question_words | word_set("he here it she that there")
-_DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
+DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 ROMAN = {"X" * (n // 10) + _ONES[n % 10]: str(n) for n in range(40)}
 
@@ -136,7 +136,7 @@ def _word(typed: str, *, is_cased: bool, is_inner: bool) -> tuple[str, str]:
     is_capital = is_inner and typed[0].isupper() and key.partition(" ")[0] != "i"
     if number := NUMBER_WORDS.get(key) or (len(key) > 1 and ROMAN.get(typed)):
         return number, "number"
-    if key in _DAYS or (key in MONTHS and typed[0].isupper() and (is_inner or key != "may")):
+    if key in DAYS or (key in MONTHS and typed[0].isupper() and (is_inner or key != "may")):
         return key, "date"
     if currency := CURRENCIES.get((key,)):
         return currency.base, "code"
